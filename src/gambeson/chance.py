@@ -1,0 +1,104 @@
+"""Exact chances, and the way that rules ask for dice.
+
+A rule that needs a die is given a `Roll`, and says what the die is called and how to read it.
+Handed the table's dice, the rule resolves a blow. Handed to `explore`, the same rule yields its exact odds.
+"""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from fractions import Fraction
+from math import lcm
+from typing import Any, Generic, Protocol, TypeVar
+
+T = TypeVar("T", bound=Hashable)
+U = TypeVar("U", bound=Hashable)
+
+
+class Chances(Generic[T]):
+    """Outcomes with whole-number weights, so that nothing is ever rounded."""
+
+    __slots__ = ("total", "weights")
+
+    def __init__(self, weights: Mapping[T, int]) -> None:
+        self.weights = weights
+        self.total = sum(weights.values())
+
+    @staticmethod
+    def certain(outcome: U) -> "Chances[U]":
+        return Chances({outcome: 1})
+
+    def map(self, read: Callable[[T], U]) -> "Chances[U]":
+        """Read each outcome as another, merging those that come out equal."""
+        merged: dict[U, int] = {}
+        for outcome, weight in self.weights.items():
+            meaning = read(outcome)
+            merged[meaning] = merged.get(meaning, 0) + weight
+        return Chances(merged)
+
+    def then(self, stage: Callable[[T], "Chances[U]"]) -> "Chances[U]":
+        """Follow each outcome with the chances of the next stage."""
+        branches = [(stage(outcome), weight) for outcome, weight in self.weights.items()]
+        common = lcm(*[branch.total for branch, _ in branches])
+        merged: dict[U, int] = {}
+        for branch, weight in branches:
+            scale = weight * (common // branch.total)
+            for outcome, ways in branch.weights.items():
+                merged[outcome] = merged.get(outcome, 0) + scale * ways
+        return Chances(merged)
+
+    def mean(self, value: Callable[[T], int | Fraction]) -> Fraction:
+        """The expected `value`; for a yes-or-no question, its chance."""
+        return Fraction(sum(value(outcome) * ways for outcome, ways in self.weights.items()), self.total)
+
+    def fractions(self) -> dict[T, Fraction]:
+        return {outcome: Fraction(weight, self.total) for outcome, weight in self.weights.items()}
+
+    def floats(self) -> Iterator[tuple[T, float]]:
+        return ((outcome, weight / self.total) for outcome, weight in self.weights.items())
+
+
+class Die(Protocol):
+    """Anything that can be rolled for a number. Its `str` names it to the user."""
+
+    @property
+    def chances(self) -> Chances[int]: ...
+
+
+class Roll(Protocol):
+    """A source of dice: it finds what the die called `name` showed, and returns `read` of that."""
+
+    def __call__(self, name: str, die: Die, read: Callable[[int], T], /) -> T: ...
+
+
+def explore(rule: Callable[[Roll], T]) -> Chances[T]:
+    """Run `rule` once for every way that its dice can be read, and weigh the results.
+
+    The cost is the product of the readings along a path, so explore one stage at a time.
+    """
+    path: list[Any] = []  # the readings that lead to the present run, whose chance is ways/total
+    depth, ways, total = 0, 1, 1
+    pending = [(path, ways, total)]
+    ends: list[tuple[T, int, int]] = []
+
+    def roll(name: str, die: Die, read: Callable[[int], Any], /) -> Any:
+        nonlocal depth, ways, total
+        if depth == len(path):  # a new fork: follow one reading now and the others later
+            readings = die.chances.map(read)
+            (first, first_ways), *others = readings.weights.items()
+            total *= readings.total
+            pending.extend([([*path, other], ways * weight, total) for other, weight in others])
+            path.append(first)
+            ways *= first_ways
+        depth += 1
+        return path[depth - 1]
+
+    while pending:
+        path, ways, total = pending.pop()
+        depth = 0
+        result = rule(roll)
+        ends.append((result, ways, total))
+
+    common = lcm(*[total for _, _, total in ends])
+    weights: dict[T, int] = {}
+    for result, ways, total in ends:
+        weights[result] = weights.get(result, 0) + ways * (common // total)
+    return Chances(weights)

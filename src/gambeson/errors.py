@@ -1,0 +1,30 @@
+"""Mistakes in the input. Their messages are written for the user, who never sees a traceback."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class GambesonError(ValueError):
+    """Any mistake that the user can mend. `field` names the flag or form field, where one is to blame."""
+
+    def __init__(self, message: str, field: str | None = None) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+class BadInput(GambesonError):
+    """Input that cannot be understood, or is past a limit."""
+
+
+class IllegalMove(GambesonError):
+    """Input that is understood, and that the rules forbid."""
+
+
+@contextmanager
+def reading(source: str) -> Iterator[None]:
+    """Put the file or field being read in front of any complaint about it."""
+    try:
+        yield
+    except GambesonError as error:
+        lines = (f"{source}: {line}" for line in str(error).splitlines())
+        raise type(error)("\n".join(lines), error.field) from None

@@ -1,0 +1,20 @@
+"""The most that Gambeson accepts. docs/limits.md lists these for users, and a test keeps it true."""
+
+from gambeson.errors import BadInput
+
+DICE = 100
+SIDES = 20
+MULTIPLIER = 1_000
+FIGURE = 100_000  # HP, DR, EP, damage, range
+MODIFIER = 100  # attributes other than ST, skills, bonuses and penalties
+TEXT = 200  # characters in a name or an expression
+FILE_BYTES = 32_000_000
+TOML_BYTES = 1_000_000
+PIECES = 300  # weapons, pieces of armor or hit locations on one fighter
+
+
+def within(value: int, least: int, most: int, field: str) -> int:
+    """Return `value`, or refuse it by the name of its field."""
+    if not least <= value <= most:
+        raise BadInput(f"{field.replace('_', '-')} must be from {least:,} to {most:,}, not {value}", field)
+    return value

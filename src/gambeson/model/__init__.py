@@ -1,0 +1,1 @@
+"""Frozen values in the game's words. Nothing here decides anything."""

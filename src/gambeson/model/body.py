@@ -1,0 +1,104 @@
+"""Bodies and the places on them that a blow can strike."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from gambeson.dice import Dice
+from gambeson.names import Choice, choose, slug
+
+
+class Side(Choice):
+    LEFT = "left"
+    RIGHT = "right"
+
+    @property
+    def other(self) -> "Side":
+        return Side.LEFT if self is Side.RIGHT else Side.RIGHT
+
+
+class Region(Choice):
+    """How a place takes wounds."""
+
+    TORSO = "torso"
+    VITALS = "vitals"
+    GROIN = "groin"
+    SKULL = "skull"
+    FACE = "face"
+    EYE = "eye"
+    NECK = "neck"
+    ARM = "arm"
+    LEG = "leg"
+    WING = "wing"
+    HAND = "hand"
+    FOOT = "foot"
+    TAIL = "tail"
+
+
+HEAD = frozenset({Region.SKULL, Region.FACE, Region.EYE})
+LIMBS = frozenset({Region.ARM, Region.LEG, Region.WING})
+EXTREMITIES = frozenset({Region.HAND, Region.FOOT, Region.TAIL})
+ARMS = frozenset({Region.ARM, Region.HAND})
+LEGS = frozenset({Region.LEG, Region.FOOT})
+
+
+class HitTable(NamedTuple):
+    """A roll that leads to a place."""
+
+    roll: str
+    dice: Dice
+    rows: Mapping[int, str]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Place:
+    id: str
+    region: Region
+    penalty: int
+    names: tuple[str, ...]  # what it is or belongs to, nearest first: left-knee, knee, left-leg, leg
+    whole: str  # the id that is crippled with it
+    side: Side | None = None
+    dr: int = 0
+    parts: HitTable | None = None
+
+    def __str__(self) -> str:
+        return self.id.replace("-", " ")
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    name: str
+    places: Mapping[str, Place]
+    tables: Mapping[str, HitTable]  # by edition; every body has one for "4e"
+    center: Place  # where an unaimed blow lands: the torso, if there is one
+
+    @cached_property
+    def spots(self) -> tuple[Place, ...]:
+        """The places that have no finer parts: where blows end up."""
+        return tuple(place for place in self.places.values() if not place.parts)
+
+    @cached_property
+    def groups(self) -> Mapping[str, frozenset[str]]:
+        """The ids of the spots that each name takes in."""
+        names = dict.fromkeys(name for spot in self.spots for name in spot.names)
+        return {name: frozenset(spot.id for spot in self.spots if name in spot.names) for name in names}
+
+    def likeliest_spot(self, place: Place) -> Place:
+        """Where a blow to `place` most often ends up."""
+        while table := place.parts:
+            weights = table.dice.chances.map(table.rows.__getitem__).weights
+            place = self.places[max(weights, key=weights.__getitem__)]
+        return place
+
+    def find(self, name: str, weapon_side: Side = Side.RIGHT) -> Place:
+        """The place called `name`. A plain `arm` or `foot` is the one on the weapon side."""
+        wanted = name if name in self.places else slug(name)
+        wanted = wanted.replace("weapon-", f"{weapon_side}-").replace("shield-", f"{weapon_side.other}-")
+        if place := self.places.get(f"{weapon_side}-{wanted}") or self.places.get(wanted):
+            return place
+        aliases = {alias: place for place in reversed([*self.places.values()]) for alias in place.names}
+        aliases |= {"torso": self.center, **self.places}
+        if "eye" in aliases:
+            aliases["eyes"] = aliases["eye"]
+        return choose("location", name, aliases, "at")

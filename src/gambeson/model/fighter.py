@@ -1,0 +1,104 @@
+"""A fighter: attributes, skill levels and bonuses, but never a final defense, which depends on the rules."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from gambeson.dice import Dice
+from gambeson.errors import BadInput
+from gambeson.model.armor import Armor
+from gambeson.model.body import Body, Place, Side
+from gambeson.model.shield import Shield
+from gambeson.model.weapon import Weapon
+from gambeson.names import Choice, slug, unknown
+
+
+class Trait(Choice):
+    """The traits that change a blow."""
+
+    COMBAT_REFLEXES = "combat-reflexes"
+    HIGH_PAIN_THRESHOLD = "high-pain-threshold"
+    LOW_PAIN_THRESHOLD = "low-pain-threshold"
+    HARD_TO_KILL = "hard-to-kill"
+    HARD_TO_SUBDUE = "hard-to-subdue"
+    WEAPON_MASTER = "weapon-master"
+    TRAINED_BY_A_MASTER = "trained-by-a-master"
+    SHIELD_WALL_TRAINING = "shield-wall-training"
+    UNLIVING = "unliving"
+    HOMOGENOUS = "homogenous"
+    DIFFUSE = "diffuse"
+    DAMAGE_REDUCTION = "damage-reduction"
+    NO_BRAIN = "no-brain"
+    NO_EYES = "no-eyes"
+    NO_HEAD = "no-head"
+    NO_NECK = "no-neck"
+    NO_VITALS = "no-vitals"
+
+    @property
+    def label(self) -> str:
+        return " ".join(word if word in ("to", "by", "a") else word.title() for word in self.split("-"))
+
+
+LEVELED = frozenset({Trait.HARD_TO_KILL, Trait.HARD_TO_SUBDUE, Trait.DAMAGE_REDUCTION})
+
+
+@dataclass(frozen=True, eq=False)
+class Fighter:
+    name: str
+    body: Body
+    st: int = 10
+    dx: int = 10
+    ht: int = 10
+    hp: int | None = None  # None: as the edition derives it; likewise Basic Speed, thrust and swing
+    current_hp: int | None = None
+    basic_speed: Fraction | None = None
+    thrust: Dice | None = None
+    swing: Dice | None = None
+    encumbrance: int = 0
+    sm: int = 0
+    male: bool = True
+    weapon_side: Side = Side.RIGHT
+    toughness: int = 0
+    dodge_bonus: int = 0
+    acrobatics: int = 0  # or Judo: for keeping one's feet after knockback
+    parry_missiles: int | None = None  # the Parry Missile Weapons skill
+    traits: Mapping[Trait, int] = field(default_factory=dict)
+    weapons: tuple[Weapon, ...] = ()  # the first is in hand
+    armor: tuple[Armor, ...] = ()
+    shield: Shield | None = None
+    edition: str | None = None  # the edition that its sheet was made for
+    notes: tuple[str, ...] = ()  # what was guessed or not understood on the way in
+
+    def __str__(self) -> str:
+        return self.name
+
+    def level(self, trait: Trait) -> int:
+        return self.traits.get(trait, 0)
+
+    def place(self, name: str) -> Place:
+        return self.body.find(name, self.weapon_side)
+
+    def wielding(self, weapon: Weapon) -> "Fighter":
+        """The same fighter with `weapon` in hand."""
+        return replace(self, weapons=(weapon, *(other for other in self.weapons if other is not weapon)))
+
+    def weapon(self, name: str, field: str = "weapon") -> Weapon:
+        """The weapon called `name`: `Axe`, `Axe (Swung)`, `axe swung`, or words that fit only one item."""
+
+        def key(text: str) -> str:
+            return slug(text.translate(str.maketrans("(),", "   ")))
+
+        wanted = key(name)
+        for weapon in self.weapons:
+            if wanted == key(str(weapon)):
+                return weapon
+        found = [weapon for weapon in self.weapons if wanted == key(weapon.name)] or [
+            weapon for weapon in self.weapons if set(wanted.split("-")) <= set(key(str(weapon)).split("-"))
+        ]
+        if len({weapon.name for weapon in found}) == 1:
+            return found[0]
+        if found:
+            raise BadInput(f"{name!r} could be any of {self}'s: {', '.join(map(str, found))}.", field)
+        if left_out := next((note for note in self.notes if key(note).startswith(f"{wanted}-")), None):
+            raise BadInput(f"{self}: {left_out}", field)
+        raise BadInput(f"{self}: {unknown('weapon', name, map(str, self.weapons))}", field)

@@ -1,0 +1,119 @@
+"""What a blow that lands comes to: the wound, and what follows from it."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from gambeson.model.score import Score
+from gambeson.names import Choice
+
+
+class Fate(IntEnum):
+    """Ordered, since a fighter's fate only gets worse."""
+
+    CONSCIOUS = 0
+    UNCONSCIOUS = 1
+    MORTALLY_WOUNDED = 2
+    DEAD = 3
+
+    @property
+    def word(self) -> str:
+        return self.name.lower().replace("_", " ")
+
+
+class Peril(Choice):
+    """What a roll is made to avoid. The value is the name of its die."""
+
+    KNOCKBACK = "knockback"  # falling over
+    KNOCKDOWN = "knockdown"  # 4e: stunned and prone, or worse
+    FALL = "fall"  # 3e's knockdown
+    KNOCKOUT = "knockout"
+    DEATH = "death"
+    CONSCIOUSNESS = "consciousness"
+    STUN = "stun"  # staying stunned
+
+
+class Check(NamedTuple):
+    """A roll that a fighter owes."""
+
+    peril: Peril
+    score: Score
+
+
+class Pierce(Choice):
+    """What a critical hit does to DR and EP."""
+
+    NOTHING = "nothing"
+    HALF_DOWN = "half-down"
+    HALF_UP = "half-up"
+    ALL = "all"
+
+
+class Critical(NamedTuple):
+    """A row of a critical hit table. The default is a normal blow."""
+
+    times: int = 1
+    maximum: bool = False
+    pierce: Pierce = Pierce.NOTHING
+    edged_limit: int | None = None  # the most injury that an edged weapon does
+    to_eye: bool = False
+    major_wound: bool = False  # if anything gets past DR; likewise `double_shock`
+    double_shock: bool = False
+    cripples: bool = False  # if it struck a limb or an extremity
+    stuns: bool = False
+    disarms: bool = False
+    fate: Fate = Fate.CONSCIOUS
+    aside: str = ""  # an effect that is left to the GM
+
+
+NORMAL_BLOW = Critical()
+
+
+class Wound(NamedTuple):
+    damage: int  # basic damage, after criticals, range and glances
+    through: int  # past DR
+    blunt: int  # the part of `through` that EP turned into crushing
+    edged: int  # the part that reached flesh as an edge
+    absorbed: int  # by Toughness
+    trauma: int  # the book's blunt trauma
+    uncapped: int
+    injury: int  # HP lost
+    penetrated: bool
+
+
+class Harm(NamedTuple):
+    """All that one blow does to a fighter, whatever state he is in."""
+
+    injury: int = 0
+    shock: int = 0
+    shock_limit: int | None = None  # for all of a turn's shock together
+    major_wound: bool = False
+    crippled: str | None = None  # the id of a limb, an extremity or the eye
+    severed: bool = False
+    knockback: int = 0  # yards
+    stuns: bool = False
+    fells: bool = False
+    disarms: bool = False
+    fate: Fate = Fate.CONSCIOUS
+    checks: tuple[Check, ...] = ()
+
+
+class Mishap(Choice):
+    """A row of a critical miss table, or the price of a botched defense."""
+
+    BREAKS = "weapon-breaks"
+    HITS_SELF = "hits-self"
+    GRAZES_SELF = "grazes-self"
+    OFF_BALANCE = "off-balance"
+    UNREADY = "weapon-unready"
+    DROPS = "drops-weapon"
+    FLIES = "weapon-flies"
+    STRAINS = "strains"
+    FALLS = "falls"
+    SHIELD_UNREADY = "shield-unready"
+    KNOCKS_SELF_OUT = "knocks-self-out"
+    HITS_OBJECT = "hits-object"
+    GRAZES_OBJECT = "grazes-object"
+    STUMBLES = "stumbles"
+    TRIPS = "trips"
+    DROPS_GUARD = "drops-guard"
+    TEARS_MUSCLE = "tears-muscle"

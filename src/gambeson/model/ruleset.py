@@ -1,0 +1,63 @@
+"""A ruleset: one option for each house rule. The defaults are the Fourth Edition book."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, TypeVar
+
+from gambeson.names import Ratio
+
+T = TypeVar("T")
+
+
+def option(default: T, meaning: str, takes: str = "") -> T:
+    return field(default=default, metadata={"meaning": meaning, "takes": takes})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ruleset:
+    name: str = field(default="4e", compare=False)
+
+    edition: Literal["4e", "3e"] = option("4e", "The book rules underneath.")
+    pd: Literal["book", "split", "off"] = option(
+        "book", "Armor's Passive Defense in 3e: added to the defense, rolled apart from it, or gone."
+    )
+    defense_bonus: int = option(0, "Added to every active defense. T. Bone suggests 2 once PD is gone.")
+    full_skill_defenses: bool = option(
+        False, "Parry and Block use the whole skill, and Dodge twice Basic Speed."
+    )
+    glancing: Literal["off", "fail-by-1", "success-by-0"] = option(
+        "off", "Which attack and defense rolls make a blow glance: half damage against multiplied DR."
+    )
+    glancing_multiplier: Ratio | Literal["pd"] = option(
+        2,
+        "What each glance multiplies DR by; pd is 3/4 of each layer's PD, and at least 2.",
+        "a number, or pd",
+    )
+    glancing_ep: bool = option(False, "A glance multiplies EP as well as DR.")
+    edge_protection: Literal["off", "on", "low-tech"] = option(
+        "off", "Armor has EP, which turns edged damage into crushing; low-tech is the rule of LT102 instead."
+    )
+    halve_vs_impaling: Literal["book", "on"] = option(
+        "book", "Halve reworked DR and EP against impaling: where the book does, or on all mail and Kevlar."
+    )
+    very_hard_ep: bool = option(False, "Reworking moves a tenth of very hard armor's DR into EP.")
+    shield: Literal["book", "block", "passive", "cover"] = option(
+        "book", "A shield adds to all defenses, to Block only, to Block and against the attack, or is DR."
+    )
+    cover_dr: Literal["thin-slab", "book"] = option(
+        "thin-slab", "A covering shield gives its DR alone, or its DR plus a quarter of its HP."
+    )
+    bypass_penalty: int = option(-2, "To hit, for going around a covering shield.")
+    block_as_parry: bool = option(False, "A shield may block again in a turn, at a parry's rising penalty.")
+    criticals: Literal["table", "simple"] = option(
+        "table", "Roll on the critical tables, or let a critical hit only deny the defense."
+    )
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in OPTIONS}
+
+
+OPTIONS = {each.name: each for each in fields(Ruleset) if "meaning" in each.metadata}

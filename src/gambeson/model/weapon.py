@@ -1,0 +1,86 @@
+"""Weapons, one value for each way of using one."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gambeson.model.damage import CR, CUT, Damage, Sharpness
+from gambeson.names import Choice, Ratio
+
+
+class Style(Choice):
+    """The families of weapon that parry, or are parried, in a way of their own."""
+
+    PLAIN = "plain"
+    FENCING = "fencing"
+    STAFF = "staff"
+    KNIFE = "knife"
+    FLAIL = "flail"
+    WHIP = "whip"
+    UNARMED = "unarmed"
+    BRAWLING = "brawling"
+    BOXING = "boxing"
+    KARATE = "karate"  # Judo too
+
+
+BARE_HANDED = frozenset({Style.UNARMED, Style.BRAWLING, Style.BOXING, Style.KARATE})
+
+
+class Missile(Choice):
+    THROWN = "thrown"
+    SMALL_THROWN = "small-thrown"
+    ARROW = "arrow"  # bolts and sling stones too
+    BULLET = "bullet"
+    BEAM = "beam"
+
+
+THROWN = frozenset({Missile.THROWN, Missile.SMALL_THROWN})
+GUNFIRE = frozenset({Missile.BULLET, Missile.BEAM})
+
+
+class Quality(Choice):
+    CHEAP = "cheap"
+    GOOD = "good"
+    FINE = "fine"
+
+
+class Ranged(NamedTuple):
+    missile: Missile
+    half_damage: int | None  # yards
+    maximum: int
+    accuracy: int = 0
+    bulk: int = 0
+    rate_of_fire: int = 1
+    snap_shot: int | None = None
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Weapon:
+    name: str
+    skill: int
+    damage: Damage
+    mode: str = ""
+    ranged: Ranged | None = None
+    style: Style = Style.PLAIN
+    parry: int | None = 0  # a bonus beyond what its style gives; None if it cannot parry
+    unbalanced: bool = False
+    two_handed: bool = False
+    swung: bool | None = None
+    quality: Quality = Quality.GOOD
+    sharpness: Sharpness = Sharpness.NORMAL
+    ep_divisor: Ratio = 1
+    meets_ep: int | None = None
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.mode})" if self.mode else self.name
+
+    @property
+    def missile(self) -> Missile | None:
+        return self.ranged.missile if self.ranged else None
+
+    @property
+    def is_swung(self) -> bool:
+        if self.swung is not None:
+            return self.swung
+        if self.damage.muscle:
+            return self.damage.muscle == "sw"
+        return not self.ranged and self.damage.type in (CR, CUT)

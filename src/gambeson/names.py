@@ -1,0 +1,84 @@
+"""Matching the names that people type to the things they mean."""
+
+import re
+from collections.abc import Iterable, Mapping
+from enum import StrEnum
+from fractions import Fraction
+from typing import Self, TypeVar
+
+from gambeson import limits
+from gambeson.errors import BadInput
+
+T = TypeVar("T")
+Ratio = int | Fraction  # whole numbers stay `int`, which is many times faster
+
+_TYPOGRAPHY = str.maketrans("\u2212\u2010\u2011\u2013\u2014\u00d7\u00a0", "-----x ")
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
+
+
+def plain(text: str) -> str:
+    """Lower case, with a word processor's dashes and times sign as they are on a keyboard."""
+    return text.translate(_TYPOGRAPHY).casefold().strip()
+
+
+def slug(text: str) -> str:
+    """The form in which names are compared: case is ignored, and spaces, `-` and `_` are alike."""
+    return re.sub(r"[\s_-]+", "-", plain(text))
+
+
+def printable(text: str) -> str:
+    """One line of text that cannot steer a terminal."""
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def nearest(text: str, choices: Iterable[str], likeness: float = 0.5) -> str | None:
+    from difflib import get_close_matches  # only a mistake pays for this import
+
+    by_slug = {slug(choice): choice for choice in choices}
+    matches = get_close_matches(slug(text[: limits.TEXT]), by_slug, n=1, cutoff=likeness)
+    return by_slug[matches[0]] if matches else None
+
+
+def unknown(what: str, text: str, choices: Iterable[str]) -> str:
+    """Say that `text` is no `what`, and offer the nearest choice."""
+    choices = list(dict.fromkeys(choices))
+    message = f"unknown {what} {text[: limits.TEXT]!r}."
+    if guess := nearest(text, choices):
+        message += f" Did you mean {guess!r}?"
+    if choices and (not guess or len(choices) <= 6):
+        message += f" Choose from: {', '.join(choices)}."
+    return message
+
+
+def choose(what: str, text: str, choices: Mapping[str, T], field: str | None = None) -> T:
+    """The choice that `text` names."""
+    wanted = slug(text)
+    for name, choice in choices.items():
+        if slug(name) == wanted:
+            return choice
+    raise BadInput(unknown(what, text, choices), field)
+
+
+def ratio(value: object, what: str, most: int = limits.MULTIPLIER) -> Ratio:
+    """An exact number above zero, from `2`, `0.5` or `1/2`."""
+    text = str(value).strip()
+    if re.fullmatch(r"\d{1,6}(/0*[1-9]\d{0,5})?|\d{0,6}\.\d{1,6}", text) and 0 < Fraction(text) <= most:
+        number = Fraction(text)
+        return number.numerator if number.denominator == 1 else number
+    raise BadInput(f"{what} must be a number above 0 and at most {most:,}, not {text[: limits.TEXT]!r}", what)
+
+
+def decimal(number: Ratio | float) -> str:
+    """A figure as the books print it: 2, 1.5, 1/3, inf."""
+    if isinstance(number, Fraction) and 10_000 % number.denominator:
+        return str(number)
+    return f"{float(number):.10g}"
+
+
+class Choice(StrEnum):
+    """One of a fixed set of words, however it is typed."""
+
+    @classmethod
+    def _missing_(cls, value: object) -> Self:
+        what = re.sub(r"(?<!^)(?=[A-Z])", " ", cls.__name__).lower()
+        return choose(what, str(value), {member.value: member for member in cls})

@@ -1,0 +1,88 @@
+"""The critical tables (B556-557). The rows for critical hits belong to the editions."""
+
+from gambeson.chance import Roll
+from gambeson.dice import THREE_DICE
+from gambeson.model.body import Place
+from gambeson.model.damage import CR, POINTED
+from gambeson.model.fighter import Fighter, Trait
+from gambeson.model.harm import NORMAL_BLOW, Critical, Mishap
+from gambeson.model.ruleset import Ruleset
+from gambeson.model.situation import Defense
+from gambeson.model.weapon import BARE_HANDED, Missile, Quality, Weapon
+from gambeson.rules.attack import Contact
+from gambeson.rules.defense import ActiveDefense
+from gambeson.rules.defense_rolls import Reply
+from gambeson.rules.editions import book
+
+_ARMED = {
+    **dict.fromkeys((3, 4, 17, 18), Mishap.BREAKS),
+    5: Mishap.HITS_SELF,
+    6: Mishap.GRAZES_SELF,
+    **dict.fromkeys((7, 13), Mishap.OFF_BALANCE),
+    **dict.fromkeys((8, 12), Mishap.UNREADY),
+    **dict.fromkeys((9, 10, 11), Mishap.DROPS),
+    14: Mishap.FLIES,
+    15: Mishap.STRAINS,
+    16: Mishap.FALLS,
+}
+_UNARMED = {
+    **dict.fromkeys((3, 18), Mishap.KNOCKS_SELF_OUT),
+    **dict.fromkeys((4, 17), Mishap.STRAINS),
+    **dict.fromkeys((5, 16), Mishap.HITS_OBJECT),
+    6: Mishap.GRAZES_OBJECT,
+    **dict.fromkeys((7, 14), Mishap.STUMBLES),
+    8: Mishap.FALLS,
+    **dict.fromkeys((9, 10, 11), Mishap.OFF_BALANCE),
+    12: Mishap.TRIPS,
+    13: Mishap.DROPS_GUARD,
+    15: Mishap.TEARS_MUSCLE,
+}
+
+
+def roll_critical_hit(
+    roll: Roll, defender: Fighter, place: Place, from_behind: bool, rules: Ruleset
+) -> tuple[Place, Critical]:
+    """The effect of a critical hit, and the place struck, which a head blow may move to the eye."""
+    if rules.criticals == "simple":
+        return place, NORMAL_BLOW
+    table = book(rules).critical_hits
+    critical = roll("critical", THREE_DICE, lambda rolled: table(rolled, place.region))
+    if not critical.to_eye:
+        return place, critical
+    eye = defender.body.places.get("eye")
+    if eye and not from_behind and Trait.NO_EYES not in defender.traits:
+        return eye, critical
+    return place, table(4, place.region)
+
+
+def attacker_mishap(roll: Roll, weapon: Weapon, contact: Contact, reply: Reply) -> Mishap | None:
+    """A critical miss; or a critical defense, which in melee comes to the same."""
+    if contact is Contact.FUMBLE or (reply.brilliant and not weapon.ranged):
+        return _roll_critical_miss(roll, "critical", weapon)
+    return None
+
+
+def defender_mishap(roll: Roll, active: tuple[ActiveDefense, ...], reply: Reply) -> Mishap | None:
+    if reply.botched is None:
+        return None
+    defense = active[reply.botched]
+    if defense.weapon:
+        return _roll_critical_miss(roll, "fumble", defense.weapon)
+    return Mishap.FALLS if defense.kind is Defense.DODGE else Mishap.SHIELD_UNREADY
+
+
+def _roll_critical_miss(roll: Roll, name: str, weapon: Weapon) -> Mishap:
+    if weapon.style in BARE_HANDED:
+        return roll(name, THREE_DICE, _UNARMED.__getitem__)
+    mishap = roll(name, THREE_DICE, _ARMED.__getitem__)
+    is_sturdy = weapon.quality is Quality.FINE or weapon.damage.type is CR or weapon.missile is Missile.BULLET
+    if mishap is Mishap.BREAKS and is_sturdy:
+        again = roll(f"{name}-again", THREE_DICE, _ARMED.__getitem__)
+        return Mishap.BREAKS if again is Mishap.BREAKS else Mishap.DROPS
+    if mishap in (Mishap.HITS_SELF, Mishap.GRAZES_SELF) and (weapon.ranged or weapon.damage.type in POINTED):
+        mishap = roll(f"{name}-again", THREE_DICE, _ARMED.__getitem__)
+    if mishap is Mishap.FLIES and not weapon.is_swung:
+        mishap = Mishap.DROPS
+    if mishap is Mishap.FALLS and weapon.ranged:
+        return Mishap.OFF_BALANCE
+    return Mishap.BREAKS if mishap is Mishap.DROPS and weapon.quality is Quality.CHEAP else mishap

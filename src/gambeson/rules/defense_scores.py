@@ -1,0 +1,84 @@
+"""Dodge, Parry and Block as they would stand on a sheet, before the situation has its say."""
+
+from fractions import Fraction
+
+from gambeson.model.fighter import Fighter, Trait
+from gambeson.model.ruleset import Ruleset
+from gambeson.model.score import Score, Term
+from gambeson.model.shield import Shield
+from gambeson.model.situation import Defense, Direction
+from gambeson.model.weapon import Missile, Weapon
+from gambeson.rules import shields
+from gambeson.rules.editions import book
+from gambeson.rules.stats import arms, basic_speed, hit_points
+
+_HALF = Fraction(1, 2)
+
+
+def dodge_score(fighter: Fighter, rules: Ruleset, hp_now: int | None = None) -> Score:
+    edition, speed = book(rules), basic_speed(fighter)
+    base = int(speed * 2) if rules.full_skill_defenses else int(speed) + edition.defense_base
+    score = Score.of(
+        ("Dodge", base),
+        _reflexes(fighter),
+        ("bonus", fighter.dodge_bonus),
+        ("encumbrance", -fighter.encumbrance),
+    )
+    if score.total < 1:
+        score = score.plus(("minimum", 1 - score.total))
+    if hp_now is not None and edition.is_reeling(hp_now, hit_points(fighter, rules)):
+        score = score.plus(("reeling", edition.reeling_dodge(score.total) - score.total))
+    return score
+
+
+def parry_score(fighter: Fighter, weapon: Weapon, rules: Ruleset) -> Score:
+    edition = book(rules)
+    return Score.of(
+        ("Parry", _from_skill(weapon.skill, edition.parry_share.get(weapon.style, _HALF), rules)),
+        (weapon.style, edition.parry_modifier.get(weapon.style, 0)),
+        _reflexes(fighter),
+        ("bonus", weapon.parry or 0),
+        ("own large shield", edition.large_shield_parry * shields.is_hampered(fighter)),
+    )
+
+
+def missile_parry_score(fighter: Fighter, skill: int, rules: Ruleset) -> Score:
+    return Score.of(("Parry Missile Weapons", _from_skill(skill, _HALF, rules)), _reflexes(fighter))
+
+
+def block_score(fighter: Fighter, shield: Shield, rules: Ruleset) -> Score:
+    return Score.of(
+        ("Block", _from_skill(shield.skill, _HALF, rules)), _reflexes(fighter), ("bonus", shield.block_bonus)
+    )
+
+
+def with_standing_bonuses(
+    score: Score,
+    fighter: Fighter,
+    kind: Defense,
+    rules: Ruleset,
+    direction: Direction,
+    missile: Missile | None,
+) -> Score:
+    """Add the shield and the flat bonus. Where the shield is PD, `passive_defense` adds it instead."""
+    is_pd = book(rules).has_pd and rules.shield == "book"
+    shield = 0 if is_pd else shields.defense_bonus(fighter.shield, kind, direction, missile, rules)
+    return score.plus(("shield", shield), ("flat defense bonus", rules.defense_bonus))
+
+
+def parrying_weapon(fighter: Fighter) -> Weapon | None:
+    """The best mode of the weapon in hand; if that cannot parry, the best of his others."""
+    weapons = arms(fighter)
+    able = [weapon for weapon in weapons if weapon.parry is not None and not weapon.ranged]
+    in_hand = [weapon for weapon in able if weapon.name == weapons[0].name]
+    return max(in_hand or able, key=lambda weapon: weapon.skill + 2 * (weapon.parry or 0), default=None)
+
+
+def _from_skill(skill: int, share: Fraction | int, rules: Ruleset) -> int:
+    if rules.full_skill_defenses:
+        return skill
+    return skill * share.numerator // share.denominator + book(rules).defense_base
+
+
+def _reflexes(fighter: Fighter) -> Term:
+    return "Combat Reflexes", int(Trait.COMBAT_REFLEXES in fighter.traits)

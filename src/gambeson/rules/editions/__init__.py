@@ -1,0 +1,11 @@
+"""The editions. Rules ask `book(rules)` for whatever differs, and never which edition it is."""
+
+from gambeson.model.ruleset import Ruleset
+from gambeson.rules.editions.edition import Edition
+from gambeson.rules.editions.fourth import FOURTH
+
+EDITIONS = {edition.name: edition for edition in (FOURTH,)}
+
+
+def book(rules: Ruleset) -> Edition:
+    return EDITIONS[rules.edition]

@@ -1,0 +1,88 @@
+"""The questions that the two books answer differently."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gambeson.dice import Dice
+from gambeson.model.armor import Armor
+from gambeson.model.body import Region
+from gambeson.model.damage import DamageType, Split, Strike
+from gambeson.model.fighter import Fighter
+from gambeson.model.harm import Critical, Fate, Peril, Wound
+from gambeson.model.score import Term
+from gambeson.model.situation import Defense
+from gambeson.model.weapon import Style, Weapon
+from gambeson.names import Ratio
+
+
+class Cap(NamedTuple):
+    """The most injury that one blow can do, and the rule that says so."""
+
+    most: int
+    rule: str
+
+
+class Reaction(NamedTuple):
+    """What a wound does at once, and the HT rolls that it calls for, with their modifiers."""
+
+    stuns: bool = False
+    fate: Fate = Fate.CONSCIOUS
+    rolls: tuple[tuple[Peril, Term], ...] = ()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Edition:
+    name: str
+    lacks: frozenset[str]  # combat options, by name
+
+    # Fighters
+    hit_points: Callable[[Fighter], int]
+    feeble_damage: Mapping[int, tuple[Dice, Dice]]  # thrust and swing, where they depart from B16
+    book_dr: Callable[[Armor], Split]
+    dr_cost: int  # character points a level
+
+    # Attacks
+    strong_bonus: Callable[[Dice], int]
+    aim_limit: int  # the most that further turns of Aim add
+    snap_shot_penalty: int
+    reaches_vitals: frozenset[DamageType]
+    strays: Callable[[Region, Weapon], bool]  # whether a miss by 1 hits the torso instead
+
+    # Defenses
+    defense_base: int
+    parry_share: Mapping[Style, Ratio]  # of skill, where it is not a half
+    parry_modifier: Mapping[Style, int]
+    retreat_bonus: Callable[[Defense, Style | None], int]
+    parries_a_turn: Callable[[Style, bool], float]  # given whether he is in All-Out Defense
+    penalizes_repeated_parries: bool
+    blocks_a_turn: Callable[[bool], int]
+    parries_arrows: bool  # with the Parry Missile Weapons skill
+    unbalanced_needs_ready: bool
+    is_reeling: Callable[[int, int], bool]  # given his current and full HP
+    reeling_dodge: Callable[[int], int]
+    defense_critical_target: Callable[[int], int]  # the target by which a defense's criticals are judged
+    has_pd: bool
+    shield_size_bonus: int  # added to DB
+    shield_counts_against_guns: bool
+    large_shield_parry: int
+
+    # Wounds
+    wounds_as: Callable[[Region, DamageType], Region]
+    multipliers: Mapping[Region, Mapping[DamageType, Ratio]]  # where they replace the type's own
+    blinds_over: Callable[[int], int]
+    limb_cap_over: int  # how far past the crippling threshold injury still counts
+    blow_through: Callable[[Region, Strike, int], Cap | None]
+    counts_faces: bool  # whether blunt trauma needs the number of 5s and 6s
+    blunt_trauma: Callable[[int, DamageType, int], int]  # from damage, its type, and the 5s and 6s
+
+    # Aftermath
+    critical_hits: Callable[[int, Region], Critical]
+    knockback: Callable[[Wound, DamageType, int], int]  # given the victim's ST
+    shock: Callable[[int, int], int]  # from injury and full HP
+    shock_limit: int | None
+    reaction: Callable[[Fighter, int, Region, DamageType, Wound, bool], Reaction]
+    death_checks: Callable[[int, int], int]  # how many are behind him at this current and full HP
+    mortal_margin: int
+    consciousness_penalty: Callable[[int, int], int]
+    shakes_stun_first: bool  # at the start of his turn, not at its end

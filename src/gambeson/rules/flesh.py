@@ -1,0 +1,89 @@
+"""How the place struck takes a wound: multipliers, Injury Tolerance and caps (B379-380, B398-400)."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from gambeson.model.body import EXTREMITIES, HEAD, LIMBS, Place, Region
+from gambeson.model.damage import CR, CUT, IMP, PI, PI_HUGE, PI_LARGE, PI_SMALL, POINTED, DamageType, Strike
+from gambeson.model.fighter import Fighter, Trait
+from gambeson.model.ruleset import Ruleset
+from gambeson.names import Ratio
+from gambeson.rules.editions import book
+from gambeson.rules.editions.edition import Cap, Edition
+from gambeson.rules.stats import hit_points
+
+WHOLE = 30  # Every wounding multiplier is a whole number of thirtieths, which keeps wounds in integers.
+
+_USUAL: dict[DamageType, Ratio] = {
+    PI_SMALL: Fraction(1, 2),
+    CUT: Fraction(3, 2),
+    PI_LARGE: Fraction(3, 2),
+    IMP: 2,
+    PI_HUGE: 2,
+}
+_TOLERANCE = {
+    trait: {
+        kind: Fraction(1, n) for kind, n in zip((IMP, PI_HUGE, PI_LARGE, PI, PI_SMALL), parts, strict=True)
+    }
+    for trait, parts in ((Trait.HOMOGENOUS, (2, 2, 3, 5, 10)), (Trait.UNLIVING, (1, 1, 2, 3, 5)))
+}
+_ORGANS = frozenset({Region.SKULL, Region.EYE, Region.VITALS})
+_UNIFORM = HEAD | {Region.NECK, Region.VITALS, Region.GROIN}
+_LACKS = {  # the regions that each tolerance makes no worse than the torso (B60-61)
+    Trait.HOMOGENOUS: _UNIFORM,
+    Trait.DIFFUSE: _UNIFORM,
+    Trait.NO_BRAIN: HEAD,
+    Trait.NO_HEAD: HEAD,
+    Trait.NO_EYES: frozenset({Region.EYE}),
+    Trait.NO_NECK: frozenset({Region.NECK}),
+    Trait.NO_VITALS: frozenset({Region.VITALS, Region.GROIN}),
+}
+
+
+class Flesh(NamedTuple):
+    region: Region  # that it wounds as
+    multiplier: int  # in thirtieths
+    crushing: int  # the same for a crushing blow here
+    reduction: int  # Damage Reduction's divisor
+    cripples_over: int | None
+    cap: Cap | None
+
+
+def flesh(victim: Fighter, place: Place, strike: Strike, rules: Ruleset) -> Flesh:
+    edition, hp = book(rules), hit_points(victim, rules)
+    lacking = any(place.region in _LACKS.get(trait, ()) for trait in victim.traits)
+    anatomy = Region.TORSO if lacking else place.region
+    region = edition.wounds_as(anatomy, strike.type)
+    threshold = _crippling_threshold(victim, place.region, hp, edition)
+    if Trait.DIFFUSE in victim.traits:
+        cap: Cap | None = Cap(1 if strike.type in POINTED else 2, "Diffuse")
+    elif threshold is not None and place.region is not Region.EYE:
+        cap = Cap(max(1, threshold + edition.limb_cap_over), f"{place.region} wounds")
+    else:
+        cap = edition.blow_through(region, strike, hp)
+    return Flesh(
+        region,
+        _multiplier(victim, region, strike.type, edition),
+        _multiplier(victim, edition.wounds_as(anatomy, CR), CR, edition),
+        max(1, victim.level(Trait.DAMAGE_REDUCTION)),
+        threshold,
+        cap,
+    )
+
+
+def _multiplier(victim: Fighter, region: Region, damage_type: DamageType, edition: Edition) -> int:
+    multiplier = edition.multipliers.get(region, _USUAL).get(damage_type) or _USUAL.get(damage_type, 1)
+    for trait, tolerated in _TOLERANCE.items():
+        if trait in victim.traits and region not in _ORGANS:
+            multiplier = min(multiplier, tolerated.get(damage_type, multiplier))
+    return multiplier.numerator * WHOLE // multiplier.denominator
+
+
+def _crippling_threshold(victim: Fighter, region: Region, hp: int, edition: Edition) -> int | None:
+    if Trait.DIFFUSE in victim.traits:
+        return None
+    if region in LIMBS:
+        return hp // 2
+    if region in EXTREMITIES:
+        return hp // 3
+    return edition.blinds_over(hp) if region is Region.EYE and Trait.NO_EYES not in victim.traits else None

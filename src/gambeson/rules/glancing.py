@@ -1,0 +1,30 @@
+"""Glancing blows (Gird Yer Loins!)."""
+
+from fractions import Fraction
+
+from gambeson.model.ruleset import Ruleset
+from gambeson.names import Ratio
+from gambeson.rules.success import failed_by, is_critical_success, succeeds
+
+
+def glances(rolled: int, target: int, rules: Ruleset) -> bool:
+    """Whether this attack or defense roll makes the blow glance."""
+    if rules.glancing == "fail-by-1":
+        return failed_by(rolled, target) == 1
+    if rules.glancing == "success-by-0":
+        return rolled == target and succeeds(rolled, target) and not is_critical_success(rolled, target)
+    return False
+
+
+def deflection(pd: int, glance_count: int, rules: Ruleset) -> Ratio:
+    """What the glances multiply a layer's DR by."""
+    each = rules.glancing_multiplier
+    if each == "pd":
+        each = max(Fraction(2), Fraction(3 * pd, 4))
+    multiplier: Ratio = each**glance_count
+    return multiplier
+
+
+def resistance_bonus(glance_count: int) -> int:
+    """To resist whatever else the blow carries, such as a spell or a poison."""
+    return 2 * glance_count

@@ -1,0 +1,60 @@
+"""The armor at a place, as the rules in use see it."""
+
+from collections.abc import Iterator
+
+from gambeson.model.armor import Armor, ArmorKind, Depth, Layer
+from gambeson.model.body import Place
+from gambeson.model.damage import CUT, KINETIC, DamageType
+from gambeson.model.fighter import Fighter
+from gambeson.model.ruleset import Ruleset
+from gambeson.model.situation import Direction
+from gambeson.rules import rework
+from gambeson.rules.editions import book
+
+
+def pieces_at(wearer: Fighter, place: Place, direction: Direction) -> Iterator[Armor]:
+    return (piece for piece in wearer.armor if place.id in piece.covers and direction in piece.faces)
+
+
+def layers_at(
+    wearer: Fighter, place: Place, damage_type: DamageType, direction: Direction, rules: Ruleset
+) -> tuple[Layer, ...]:
+    """Worn armor, natural DR and the skull's own; no shield."""
+    layers = [as_layer(piece, damage_type, rules) for piece in pieces_at(wearer, place, direction)]
+    if place.dr:
+        layers.append(Layer(str(place), Depth.BONE, place.dr, place.dr))
+    return tuple(layers)
+
+
+def as_layer(piece: Armor, damage_type: DamageType, rules: Ruleset) -> Layer:
+    book_dr = int(book(rules).book_dr(piece).against(damage_type))
+    dr, ep = _figures(piece, damage_type, rules) or (book_dr, 0)
+    depth = Depth.NATURAL if piece.kind is ArmorKind.NATURAL else Depth.WORN
+    return Layer(piece.name, depth, dr, book_dr, ep, piece_pd(piece, rules), piece.flexible)
+
+
+def reworked_pair(piece: Armor, rules: Ruleset) -> tuple[int, int]:
+    """The DR and EP that a piece with no figures of its own is given."""
+    return rework.rule_of_thumb(int(book(rules).book_dr(piece).against(CUT)), piece.kind, rules)
+
+
+def piece_pd(piece: Armor, rules: Ruleset) -> int:
+    """Its stated PD, or a guess from its book DR."""
+    if piece.pd is not None:
+        return piece.pd
+    if piece.kind is ArmorKind.NATURAL:
+        return 0
+    dr = int(book(rules).book_dr(piece).against(CUT))
+    is_kevlar = piece.kind is ArmorKind.FLEXIBLE and "mail" not in piece.name.casefold()
+    return min(dr, 2 if is_kevlar else 3 if dr <= 4 else 4)
+
+
+def _figures(piece: Armor, damage_type: DamageType, rules: Ruleset) -> tuple[int, float] | None:
+    """DR and EP under Edge Protection, or None where the book's DR stands."""
+    if rules.edge_protection != "on" or damage_type not in KINETIC:
+        return None
+    if piece.reworked:
+        return int(piece.reworked.dr.against(damage_type)), piece.reworked.ep.against(damage_type)
+    if piece.kind is ArmorKind.NATURAL:
+        return None
+    return rework.against(reworked_pair(piece, rules), piece, damage_type, rules)

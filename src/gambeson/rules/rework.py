@@ -1,0 +1,42 @@
+"""Restating book armor as DR and EP by T. Bone's rules of thumb. The rounding is ours."""
+
+from gambeson.model.armor import Armor, ArmorKind
+from gambeson.model.damage import CUT, IMP, DamageType
+from gambeson.model.ruleset import Ruleset
+from gambeson.rules.editions import book
+
+
+def rule_of_thumb(dr: int, kind: ArmorKind, rules: Ruleset) -> tuple[int, int]:
+    """The new DR and EP of armor whose book DR against cutting is `dr`."""
+    if dr == 0:
+        return 0, 0
+    match kind:
+        case ArmorKind.NATURAL:
+            return dr, 0
+        case ArmorKind.VERY_HARD:
+            tenth = (dr + 5) // 10 if rules.very_hard_ep else 0
+            return dr - tenth, tenth
+        case ArmorKind.MAIL:  # the book's figure includes a point of padding
+            rings = rule_of_thumb(dr - 1, ArmorKind.FLEXIBLE, rules)
+            padding = rule_of_thumb(1, ArmorKind.SEMI_FLEXIBLE, rules)
+            return rings[0] + padding[0], rings[1] + padding[1]
+        case ArmorKind.FLEXIBLE:
+            new_dr, ep = dr // 3, 3 * dr // 2
+        case ArmorKind.SEMI_FLEXIBLE:
+            new_dr, ep = (3 * dr + 2) // 4, dr
+        case ArmorKind.HARD:
+            new_dr, ep = (3 * dr + 3) // 4, (dr + 1) // 3
+    return new_dr, max(ep, dr + 1 - new_dr)  # together they must exceed the old DR
+
+
+def is_weak_to_points(piece: Armor, rules: Ruleset) -> bool:
+    """Whether its reworked figures are halved against impaling."""
+    dr = book(rules).book_dr(piece)
+    woven = piece.kind in (ArmorKind.MAIL, ArmorKind.FLEXIBLE)
+    return dr.against(IMP) < dr.against(CUT) or (woven and rules.halve_vs_impaling == "on")
+
+
+def against(pair: tuple[int, int], piece: Armor, damage_type: DamageType, rules: Ruleset) -> tuple[int, int]:
+    """A reworked DR and EP as they stand against one kinetic type."""
+    dr, ep = pair
+    return (dr // 2, ep // 2) if damage_type is IMP and is_weak_to_points(piece, rules) else pair

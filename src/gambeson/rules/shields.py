@@ -1,0 +1,121 @@
+"""What a shield does under each `shield` option: to defenses, to the attack roll, and as cover."""
+
+from typing import NamedTuple
+
+from gambeson.chance import Roll
+from gambeson.dice import ONE_DIE
+from gambeson.model.armor import Depth, Layer
+from gambeson.model.body import ARMS, Place, Region, Side
+from gambeson.model.fighter import Fighter, Trait
+from gambeson.model.ruleset import Ruleset
+from gambeson.model.shield import Shield
+from gambeson.model.situation import FRONT_HEXES, Defense, Direction, Guard, Situation
+from gambeson.model.weapon import GUNFIRE, Missile
+from gambeson.rules.editions import book
+
+SHIELD_ARC = FRONT_HEXES | {Direction.SHIELD_SIDE}
+_PRESENTED = (0, 5, 3)  # the chance that no star, one star and two stars rise to
+
+
+class Stance(NamedTuple):
+    """All that cover needs to know of the situation."""
+
+    direction: Direction = Direction.FRONT
+    guard: Guard = Guard.WEAPON
+    presenting: bool = False
+    bypassed: bool = False
+    chance: int | None = None  # the GM's own
+
+    @staticmethod
+    def of(situation: Situation) -> "Stance":
+        return Stance(
+            situation.from_, situation.guard, situation.presenting, situation.bypass, situation.cover
+        )
+
+
+def shield_size(shield: Shield | None, direction: Direction, rules: Ruleset) -> int:
+    """Its DB in 4e or its PD in 3e, if it faces the blow."""
+    if not shield:
+        return 0
+    size = shield.db + book(rules).shield_size_bonus
+    if shield.table.slung:
+        return max(0, size - 1) if direction in shield.table.faces else 0
+    return size if direction in SHIELD_ARC else 0
+
+
+def defense_bonus(
+    shield: Shield | None, defense: Defense, direction: Direction, missile: Missile | None, rules: Ruleset
+) -> int:
+    if rules.shield == "cover" or (rules.shield != "book" and defense is not Defense.BLOCK):
+        return 0
+    if missile in GUNFIRE and not book(rules).shield_counts_against_guns:
+        return 0
+    return shield_size(shield, direction, rules)
+
+
+def passive_penalty(shield: Shield | None, direction: Direction, rules: Ruleset) -> int:
+    if rules.shield != "passive":
+        return 0
+    size = shield_size(shield, direction, rules)
+    return -size if direction is Direction.FRONT_SHIELD else -(size // 2)
+
+
+def shield_arm_penalty(shield: Shield | None, place: Place, rules: Ruleset) -> int:
+    """The book doubles the penalty to hit the arm or hand behind a shield (B399)."""
+    if not shield or shield.table.slung or rules.shield in ("passive", "cover"):
+        return 0
+    if place.region not in ARMS or place.side is not shield.arm:
+        return 0
+    return -4 if place.region is Region.HAND else -2
+
+
+def is_hampered(bearer: Fighter) -> bool:
+    """Whether a large shield gets in its bearer's way."""
+    shield = bearer.shield
+    return bool(shield and shield.large and not shield.table.slung) and (
+        Trait.SHIELD_WALL_TRAINING not in bearer.traits
+    )
+
+
+def gives_cover(shield: Shield | None, stance: Stance, rules: Ruleset) -> bool:
+    """Whether there is any cover on the side that the blow comes from."""
+    if not shield or rules.shield != "cover":
+        return False
+    if stance.chance is not None:
+        return stance.chance > 0
+    return bool(shield.table.rows) and stance.direction in shield.table.faces
+
+
+def cover_chance(shield: Shield | None, place: Place, stance: Stance, rules: Ruleset) -> int:
+    """The chance in 6 that the shield is in the way."""
+    if not shield or stance.bypassed or not gives_cover(shield, stance, rules):
+        return 0
+    if stance.chance is not None:
+        return stance.chance
+    for name in (*place.names, "face") if place.region is Region.EYE else place.names:
+        if row := shield.table.rows.get(name if shield.arm is Side.LEFT else _mirrored(name)):
+            entry = row[stance.guard is Guard.COMPLETE]
+            return max(entry.chance, _PRESENTED[entry.stars]) if stance.presenting else entry.chance
+    return 0
+
+
+def roll_cover(roll: Roll, chance: int) -> bool:
+    return roll("cover", ONE_DIE, lambda rolled: rolled <= chance) if 0 < chance < 6 else chance == 6
+
+
+def cover_layer(shield: Shield, rules: Ruleset) -> Layer:
+    dr = shield.slab_dr if rules.cover_dr == "thin-slab" else shield.dr + shield.hp // 4
+    return Layer(shield.name, Depth.SHIELD, dr, dr)
+
+
+def grip_layer(shield: Shield | None, place: Place, rules: Ruleset) -> Layer | None:
+    """The dueling buckler armors the hand that holds it, from any side."""
+    if shield and shield.hand_dr and rules.shield == "cover":
+        holds_it = place.region is Region.HAND and place.side is shield.arm
+        return Layer(shield.name, Depth.WORN, shield.hand_dr, shield.hand_dr) if holds_it else None
+    return None
+
+
+def _mirrored(name: str) -> str:
+    side, _, part = name.partition("-")
+    return f"{Side(side).other}-{part}" if side in ("left", "right") else name

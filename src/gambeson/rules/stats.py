@@ -1,0 +1,86 @@
+"""The figures that follow from a fighter's attributes."""
+
+from fractions import Fraction
+
+from gambeson.dice import Dice
+from gambeson.errors import BadInput
+from gambeson.model.damage import Damage
+from gambeson.model.fighter import Fighter
+from gambeson.model.ruleset import Ruleset
+from gambeson.model.weapon import Style, Weapon
+from gambeson.rules.editions import book
+
+PUNCH = Damage.parse("thr-1 cr")
+
+# Thrust and swing, by the lowest ST that has them (B16).
+_DAMAGE_TABLE = {
+    1: "1d-6 1d-5",
+    3: "1d-5 1d-4",
+    5: "1d-4 1d-3",
+    7: "1d-3 1d-2",
+    9: "1d-2 1d-1",
+    10: "1d-2 1d",
+    11: "1d-1 1d+1",
+    12: "1d-1 1d+2",
+    13: "1d 2d-1",
+    14: "1d 2d",
+    15: "1d+1 2d+1",
+    16: "1d+1 2d+2",
+    17: "1d+2 3d-1",
+    18: "1d+2 3d",
+    19: "2d-1 3d+1",
+    20: "2d-1 3d+2",
+    21: "2d 4d-1",
+    22: "2d 4d",
+    23: "2d+1 4d+1",
+    24: "2d+1 4d+2",
+    25: "2d+2 5d-1",
+    26: "2d+2 5d",
+    27: "3d-1 5d+1",
+    29: "3d 5d+2",
+    31: "3d+1 6d-1",
+    33: "3d+2 6d",
+    35: "4d-1 6d+1",
+    37: "4d 6d+2",
+    39: "4d+1 7d-1",
+}
+_STRONGEST = 40
+
+
+def hit_points(fighter: Fighter, rules: Ruleset) -> int:
+    return book(rules).hit_points(fighter) if fighter.hp is None else fighter.hp
+
+
+def current_hp(fighter: Fighter, rules: Ruleset) -> int:
+    return hit_points(fighter, rules) if fighter.current_hp is None else fighter.current_hp
+
+
+def basic_speed(fighter: Fighter) -> Fraction:
+    return Fraction(fighter.dx + fighter.ht, 4) if fighter.basic_speed is None else fighter.basic_speed
+
+
+def turn_order(fighter: Fighter) -> tuple[Fraction, int]:
+    """A sort key: the higher Basic Speed acts first, then the higher DX (B363)."""
+    return -basic_speed(fighter), -fighter.dx
+
+
+def arms(fighter: Fighter) -> tuple[Weapon, ...]:
+    """His weapons, the one in hand first. A fighter with none has his fists."""
+    return fighter.weapons or (Weapon("Punch", fighter.dx, PUNCH, style=Style.UNARMED),)
+
+
+def damage_dice(fighter: Fighter, weapon: Weapon, rules: Ruleset) -> Dice:
+    """The weapon's dice in this fighter's hands."""
+    damage = weapon.damage
+    if not damage.muscle:
+        return damage.dice
+    swings = damage.muscle == "sw"
+    muscle = (fighter.swing if swings else fighter.thrust) or _by_strength(fighter, rules)[swings]
+    return muscle.plus(damage.dice.add, damage.dice.number)
+
+
+def _by_strength(fighter: Fighter, rules: Ruleset) -> tuple[Dice, ...]:
+    if fighter.st > _STRONGEST:
+        raise BadInput(f"{fighter}: the damage table ends at ST {_STRONGEST}. State thrust and swing.")
+    row = _DAMAGE_TABLE[max(st for st in _DAMAGE_TABLE if st <= max(1, fighter.st))]
+    return book(rules).feeble_damage.get(fighter.st) or tuple(map(Dice.parse, row.split()))

@@ -1,0 +1,18 @@
+"""Success rolls: 3d against a target (B343-348)."""
+
+
+def succeeds(rolled: int, target: int) -> bool:
+    return rolled <= 4 or rolled <= min(target, 16)
+
+
+def failed_by(rolled: int, target: int) -> int:
+    """The margin of a failure, or 0 for a success. Skill past 16 does not widen it: 17 then fails by 1."""
+    return 0 if succeeds(rolled, target) else rolled - min(target, 16)
+
+
+def is_critical_success(rolled: int, target: int) -> bool:
+    return rolled <= 4 or rolled <= min(6, target - 10)
+
+
+def is_critical_failure(rolled: int, target: int, *, by_ten: bool = True) -> bool:
+    return rolled == 18 or (rolled == 17 and target <= 15) or (by_ten and failed_by(rolled, target) >= 10)
