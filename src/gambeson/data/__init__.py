@@ -1,0 +1,18 @@
+"""The tables and examples that ship with Gambeson."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+FOLDER = Path(__file__).parent
+
+
+@cache
+def table(name: str) -> dict[str, Any]:
+    return tomllib.loads((FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def examples(folder: str) -> dict[str, Path]:
+    """The bundled `fighters` or `battles`, by name."""
+    return {path.stem: path for path in sorted((FOLDER / folder).glob("*.toml"))}

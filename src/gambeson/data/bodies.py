@@ -1,0 +1,124 @@
+"""Building a body from the rows of a hit location table."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from gambeson import data
+from gambeson.dice import ONE_DIE, THREE_DICE, Dice
+from gambeson.errors import BadInput
+from gambeson.model.body import EXTREMITIES, LIMBS, Body, HitTable, Place, Region, Side
+from gambeson.names import choose, slug
+
+Row = Mapping[str, Any]
+
+_REGIONS = {region.value: region for region in Region} | {
+    "eyes": Region.EYE,
+    "brain": Region.SKULL,
+    "head": Region.FACE,
+    "tentacle": Region.ARM,
+    "fin": Region.TAIL,
+}
+
+
+@cache
+def body_plan(name: str) -> Body:
+    plan = choose("body", name, data.table("bodies")["plans"], "body")
+    body = build_body(slug(name), plan["locations"])
+    others = {
+        edition: _hit_table("location", THREE_DICE, rows) for edition, rows in plan.get("tables", {}).items()
+    }
+    return Body(body.name, body.places, {**body.tables, **others}, body.center)
+
+
+def build_body(name: str, rows: Sequence[Row], dice: Dice = THREE_DICE) -> Body:
+    builder = _Builder(has_sides={"left-arm", "right-arm"} <= {slug(row["id"]) for row in rows})
+    added = [(builder.add(row), row) for row in rows]
+    rolled = {place.id: row["roll"] for place, row in added if row.get("roll")}
+    tables = {"4e": _hit_table("location", dice, rolled)} if rolled else {}
+    center = builder.places.get("torso") or max(
+        (place for place, _ in added), key=lambda place: (place.penalty, len(_span(rolled.get(place.id, ""))))
+    )
+    return Body(name, builder.places, tables, center)
+
+
+class _Builder:
+    def __init__(self, has_sides: bool) -> None:
+        self.has_sides = has_sides
+        self.places: dict[str, Place] = {}
+
+    def add(self, row: Row, parent: Place | None = None) -> Place:
+        """Add the place that `row` describes, then its parts."""
+        given = slug(row["id"])
+        side, plain = _split_side(given)
+        kind = slug(row.get("kind") or plain)
+        region = _REGIONS.get(kind) or (parent.region if parent else Region.TORSO)
+        own_id = self._unused(f"{parent.id}-{given}" if parent and given in self.places else given)
+        names = [own_id, given, plain, kind, *(parent.names if parent else ())]
+        if plain in ("torso", "vitals") and not parent:  # both lie behind the chest, for armor and for cover
+            names = [*([own_id] if plain == "vitals" else []), "chest", "torso", own_id]
+        elif plain in ("chest", "abdomen"):
+            names.append("torso")
+        is_part_of_limb = parent and parent.side and (region in LIMBS or region in EXTREMITIES)
+        bare = Place(
+            own_id,
+            region,
+            row.get("penalty", 0),
+            tuple(dict.fromkeys(names)),
+            parent.whole if parent and is_part_of_limb else own_id,
+            side or (parent.side if parent else None),
+            row.get("dr", 0) + (parent.dr if parent else 0),
+        )
+        self.places[own_id] = bare
+        parts = self._parts(row, bare, plain) if row.get("parts") or not parent else None
+        self.places[own_id] = Place(
+            own_id, region, bare.penalty, bare.names, bare.whole, bare.side, bare.dr, parts
+        )
+        return self.places[own_id]
+
+    def _parts(self, row: Row, place: Place, plain: str) -> HitTable | None:
+        die, dice, rows = "part", ONE_DIE, row.get("parts")
+        usual = data.table("bodies")["parts"].get(plain) if self.has_sides else None
+        if rows:
+            dice = Dice.parse(row.get("dice", "1d"))
+        elif usual and place.side:
+            rows = [{**part, "id": f"{place.side}-{part['id']}"} for part in usual]
+        elif usual and plain == "torso":  # these can be aimed at, and are never rolled
+            for part in usual:
+                self.add(part)
+        elif self.has_sides and place.id in ("hand", "foot"):
+            die = "side"
+            rows = [
+                {"id": f"{side}-{plain}", "roll": roll, "penalty": place.penalty}
+                for side, roll in ((Side.RIGHT, "1-3"), (Side.LEFT, "4-6"))
+            ]
+        added = {self.add(part, place).id: part.get("roll") for part in rows or ()}
+        rolled = {place_id: roll for place_id, roll in added.items() if roll}
+        return _hit_table(die, dice, rolled) if rolled else None
+
+    def _unused(self, wanted: str) -> str:
+        numbered = (f"{wanted}-{n}" for n in range(2, len(self.places) + 3))
+        return next(name for name in (wanted, *numbered) if name not in self.places)
+
+
+def _split_side(name: str) -> tuple[Side | None, str]:
+    side, _, rest = name.partition("-")
+    return (Side(side), rest) if side in ("left", "right") and rest else (None, name)
+
+
+def _span(text: str) -> list[int]:
+    """The rolls in `6-7, 13`."""
+    ranges = re.findall(r"(\d{1,3})(?:-(\d{1,3}))?", slug(str(text)))
+    return [roll for low, high in ranges for roll in range(int(low), int(high or low) + 1)]
+
+
+def _hit_table(die: str, dice: Dice, spans: Mapping[str, str]) -> HitTable:
+    rows: dict[int, str] = {}
+    for place_id, span in spans.items():
+        for roll in _span(span):
+            if rows.setdefault(roll, place_id) != place_id:
+                raise BadInput(f"a roll of {roll} is given to both {rows[roll]} and {place_id}")
+    if missing := [str(roll) for roll in dice.chances.weights if roll not in rows]:
+        raise BadInput(f"no location is given for a roll of {', '.join(missing)} on {dice}")
+    return HitTable(die, dice, rows)

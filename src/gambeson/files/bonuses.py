@@ -1,0 +1,34 @@
+"""A sheet stores final 4e defenses; a fighter holds only what they have beyond the 4e formula."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from gambeson.data.bodies import body_plan
+from gambeson.data.shields import cover_table
+from gambeson.files.figures import traits_in
+from gambeson.model.fighter import Fighter
+from gambeson.model.ruleset import Ruleset
+from gambeson.model.shield import Shield
+from gambeson.model.weapon import Style, Weapon
+from gambeson.rules.defense_scores import block_score, dodge_score, parry_score
+from gambeson.rules.stats import PUNCH
+
+_BOOK = Ruleset()
+
+
+class Bonuses:
+    """Each method takes a stored score, with any DB already taken out."""
+
+    def __init__(self, traits: list[str]) -> None:
+        self._fighter = Fighter("", body_plan("humanoid"), traits=traits_in(traits))
+
+    def dodge(self, stored: int, basic_speed: float, encumbrance: int = 0) -> int:
+        fighter = replace(self._fighter, basic_speed=Fraction(basic_speed), encumbrance=encumbrance)
+        return stored - dodge_score(fighter, _BOOK).total
+
+    def parry(self, stored: int, skill: int, style: Style) -> int:
+        return stored - parry_score(self._fighter, Weapon("", skill, PUNCH, style=style), _BOOK).total
+
+    def block(self, stored: int, skill: int) -> int:
+        shield = Shield("", cover_table("none"), db=0, dr=0, hp=0, slab_dr=0, skill=skill)
+        return stored - block_score(self._fighter, shield, _BOOK).total

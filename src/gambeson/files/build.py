@@ -1,0 +1,178 @@
+"""From a fighter document to a `Fighter`."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from gambeson import data
+from gambeson.data.bodies import body_plan, build_body
+from gambeson.data.shields import cover_rows, cover_table
+from gambeson.errors import BadInput, reading
+from gambeson.files import figures, guesses
+from gambeson.files.schema import ArmorEntry, FighterFile, Sex, ShieldEntry, WeaponEntry
+from gambeson.files.text import Document
+from gambeson.files.validation import validate
+from gambeson.model.armor import Armor, ArmorKind, Reworked
+from gambeson.model.body import Body, Region, Side
+from gambeson.model.fighter import Fighter, Trait
+from gambeson.model.shield import CoverTable, Shield
+from gambeson.model.situation import ALL_ROUND
+from gambeson.model.weapon import Ranged, Style, Weapon
+from gambeson.names import choose, nearest, slug
+from gambeson.rules.shields import SHIELD_ARC
+
+_GIVEN_OTHERWISE = {
+    "enhanced-dodge": "dodge_bonus",
+    "enhanced-parry": "the weapon's parry",
+    "enhanced-block": "the shield's block_bonus",
+    "damage-resistance": 'an [[armor]] of kind = "natural"',
+    "tough-skin": 'an [[armor]] of kind = "natural" with flexible = true',
+    "toughness": "toughness (GULLIVER's), or an [[armor]] of kind = \"natural\" (the book's)",
+}
+
+
+def fighter_from(document: Document) -> Fighter:
+    file = validate(FighterFile, document)
+    with reading("location" if file.location else "body"):
+        rows = [row.model_dump() for row in file.location]
+        body = build_body(file.body, rows, file.location_dice) if rows else body_plan(file.body)
+    with reading("shield"):
+        shield = _shield(file.shield, file, body) if file.shield else None
+    if file.hp is not None and file.current_hp is not None and file.current_hp > file.hp:
+        raise BadInput(f"current_hp: {file.current_hp} is more than hp, {file.hp}", "current_hp")
+    fighter = Fighter(
+        file.name,
+        body,
+        **{name: getattr(file, name) for name in _AS_WRITTEN},
+        male=file.sex is Sex.MALE,
+        weapon_side=shield.arm.other if shield else file.handed,
+        traits=figures.traits_in(file.traits),
+        weapons=tuple(map(_weapon, file.weapon)),
+        armor=tuple(armor_from(piece, body) for piece in file.armor),
+        shield=shield,
+        notes=(*file.notes, *_idle_traits(file.traits)),
+    )
+    with reading("wields"):
+        return fighter.wielding(fighter.weapon(file.wields)) if file.wields else fighter
+
+
+_AS_WRITTEN = (
+    *("st", "dx", "ht", "hp", "current_hp", "basic_speed", "thrust", "swing", "encumbrance", "sm"),
+    *("toughness", "dodge_bonus", "acrobatics", "parry_missiles", "edition"),
+)
+
+
+def armor_from(entry: ArmorEntry, body: Body) -> Armor:
+    kind, reason = (entry.kind, "stated") if entry.kind else guesses.armor_kind(entry.name, entry.notes)
+    with reading(f"armor {entry.name!r}, covers"):
+        covers = _spots(entry.covers, body, spare_eyes=kind is ArmorKind.NATURAL) - _spots(
+            entry.except_, body
+        )
+    is_woven = kind in (ArmorKind.MAIL, ArmorKind.FLEXIBLE)
+    return Armor(
+        entry.name,
+        kind,
+        entry.dr,
+        covers,
+        flexible=is_woven if entry.flexible is None else entry.flexible,
+        pd=entry.pd,
+        reworked=Reworked(entry.reworked.dr, entry.reworked.ep) if entry.reworked else None,
+        dr_3e=entry.dr_3e,
+        faces=ALL_ROUND if entry.faces is None else frozenset(entry.faces),
+        kind_reason=reason,
+    )
+
+
+def _group_names(body: Body) -> dict[str, str]:
+    """Each name for a part of the body, singular and plural, and the group that it means."""
+    plurals = {"feet" if name == "foot" else f"{name}s": name for name in body.groups if name[-1] != "s"}
+    sided = ("left-", "right-")
+    return {name: name for name in body.groups} | {
+        plural: name for plural, name in plurals.items() if not name.startswith(sided)
+    }
+
+
+def _spots(names: Iterable[str], body: Body, spare_eyes: bool = False) -> frozenset[str]:
+    groups = {name: body.groups[group] for name, group in _group_names(body).items()}
+    groups["all"] = frozenset(
+        spot.id for spot in body.spots if not (spare_eyes and spot.region is Region.EYE)
+    )
+    if "skull" in groups and "face" in groups:
+        groups.setdefault("head", groups["skull"] | groups["face"])
+    return frozenset().union(
+        *(groups.get(name) or choose("location", name, groups, "covers") for name in names)
+    )
+
+
+def _weapon(entry: WeaponEntry) -> Weapon:
+    ranged = None
+    if entry.range:
+        missile = entry.missile or guesses.missile(f"{entry.name} {entry.mode}", entry.damage.type)
+        ranged = Ranged(
+            missile, *entry.range, entry.accuracy, entry.bulk, entry.rate_of_fire, entry.snap_shot
+        )
+    elif entry.missile:
+        raise BadInput(f'weapon {entry.name!r}: a missile needs a range, like "150/200"', "range")
+    code = entry.parry
+    return Weapon(
+        entry.name,
+        entry.skill,
+        entry.damage,
+        entry.mode,
+        ranged,
+        style=entry.style or (Style.FENCING if code and code.fencing else Style.PLAIN),
+        parry=code.number if code and not ranged else None,
+        unbalanced=entry.unbalanced or bool(code and code.unbalanced),
+        two_handed=entry.two_handed,
+        swung=entry.swung,
+        quality=entry.quality,
+        sharpness=entry.sharpness,
+        ep_divisor=entry.ep_divisor,
+        meets_ep=entry.meets_ep,
+    )
+
+
+def _shield(entry: ShieldEntry, bearer: FighterFile, body: Body) -> Shield:
+    if entry.type is None and entry.cover is None:
+        raise BadInput("give a type, such as heater, or a cover table of your own", "type")
+    usual = choose("shield type", entry.type or "heater", data.table("shields")["types"], "type")
+    table = _cover(usual["cover"] if entry.cover is None else entry.cover, body)
+    db = usual["db"] if entry.db is None else entry.db
+    dr = usual["dr"] if entry.dr is None else entry.dr
+    arm: Side = entry.arm or bearer.handed.other
+    return Shield(
+        entry.name or slug(entry.type or "shield").replace("-", " "),
+        table if entry.faces is None else replace(table, faces=frozenset(entry.faces)),
+        db + entry.extra_db,
+        dr,
+        usual["hp"] if entry.hp is None else entry.hp,
+        slab_dr=usual.get("slab_dr", dr) if entry.dr is None else dr,
+        skill=bearer.dx - 4 if entry.skill is None else entry.skill,  # the default, B220
+        arm=arm,
+        large=db >= 3,
+        hand_dr=usual.get("hand_dr", 0),
+        block_bonus=entry.block_bonus,
+    )
+
+
+def _cover(cover: object, body: Body) -> CoverTable:
+    if not isinstance(cover, dict):
+        return cover_table(str(cover))
+    names = _group_names(body)
+    rows = {choose("location", part, names, "cover"): chance for part, chance in cover.items()}
+    return CoverTable("your own", cover_rows(rows), SHIELD_ARC)
+
+
+def _idle_traits(names: Iterable[str]) -> list[str]:
+    """Notes on the traits that change nothing. One that looks as if it should is a mistake."""
+    notes = []
+    for name in names:
+        if figures.traits_in([name]):
+            continue
+        for trait, instead in _GIVEN_OTHERWISE.items():
+            if slug(name).startswith(trait):
+                raise BadInput(f"traits: give {name!r} as {instead}", "traits")
+        guess = nearest(name, (trait.label for trait in Trait), likeness=0.8)
+        if guess:
+            raise BadInput(f"traits: unknown trait {name!r}. Did you mean {guess!r}?", "traits")
+        notes.append(f"The trait {name!r} changes nothing here.")
+    return notes

@@ -1,0 +1,33 @@
+"""Encumbrance, which GCS computes and does not store."""
+
+import re
+from collections.abc import Iterable
+
+from gambeson.files.gcs.rows import Row
+
+_POUNDS = {"": 1, "lb": 1, "#": 1, "oz": 1 / 16, "kg": 2, "g": 1 / 500, "tn": 2000, "t": 2000}
+_LEVELS = (1, 2, 3, 6)  # times Basic Lift (B17); past the last is Extra-Heavy
+
+
+def pounds(text: str) -> float:
+    match = re.fullmatch(r"(\d*\.?\d+) ?([a-z#]*?)s?", text.lower().replace(",", "").strip())
+    return float(match[1]) * _POUNDS.get(match[2], 1) if match else 0
+
+
+def carried_weight(items: Iterable[Row]) -> float:
+    """Early version 2 sheets store no totals, so theirs are added up here."""
+    return sum(
+        item.count * (pounds(item.weight) + carried_weight(item.children))
+        if item.calc.extended_weight is None
+        else pounds(item.calc.extended_weight)
+        for item in items
+    )
+
+
+def basic_lift(st: float) -> float:
+    lift = st * st / 5
+    return int(lift + 0.5) if lift >= 10 else lift
+
+
+def encumbrance(weight: float, lift: float) -> int:
+    return sum(round(weight, 4) > round(times * lift, 4) for times in _LEVELS)

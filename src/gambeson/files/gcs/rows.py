@@ -1,0 +1,238 @@
+"""The parts of a GCS file that matter here, under the spellings of every version."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any
+
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+Number = Annotated[float, Field(ge=-1e9, le=1e9)]
+
+
+def _either(*names: str, default: Any = "") -> Any:
+    return Field(default, validation_alias=AliasChoices(*names))
+
+
+class Part(BaseModel):
+    """GCS leaves out whatever is zero, false or empty."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_blanks(cls, table: Any) -> Any:
+        return {k: v for k, v in table.items() if v not in (None, "")} if isinstance(table, dict) else table
+
+
+# Recent saves may hold {compare, qualifier} where older ones hold a name.
+Words = Annotated[
+    str, BeforeValidator(lambda value: value.get("qualifier", "") if isinstance(value, dict) else value)
+]
+
+
+class Feature(Part):
+    type: str = ""
+    amount: Number = 0
+    per_level: bool = False
+    switchable: bool = False
+    attribute: str = ""
+    situation: str = ""
+    specialization: Words = ""
+    locations: Annotated[
+        list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+    ] = _either("locations", "location", default=[])
+
+
+class Default(Part):
+    type: str = ""
+    name: Words = ""
+    modifier: Number = 0
+
+
+class WeaponText(Part):
+    parry: str = ""
+    block: str = ""
+    strength: str = ""
+    accuracy: str = ""
+    range: str = ""
+    rate_of_fire: str = ""
+    bulk: str = ""
+
+
+class WeaponCalc(WeaponText):
+    level: Number = 0
+    damage: str = ""
+
+
+class WeaponDamage(Part):
+    st: str = ""
+
+
+class WeaponMode(WeaponText):
+    id: str = ""
+    type: str = ""
+    usage: str = ""
+    hide: bool = False
+    damage: WeaponDamage = WeaponDamage()
+    defaults: list[Default] = []
+    calc: WeaponCalc = WeaponCalc()
+
+    @property
+    def is_ranged(self) -> bool:
+        return self.type == "ranged_weapon" if self.type else self.id.startswith("W")
+
+    def text(self, field: str) -> str:
+        return str(getattr(self.calc, field) or getattr(self, field))
+
+
+class RowCalc(Part):
+    level: Number = 0
+    current_level: Number | None = None
+    extended_weight: str | None = None
+
+
+class Row(Part):
+    """A trait, skill, spell, item or modifier, or a container of them."""
+
+    title: str = _either("name", "description")
+    raw_notes: str = _either("local_notes", "notes")
+    type: str = ""
+    tags: list[str] = _either("tags", "categories", default=[])
+    tech_level: str = ""
+    disabled: bool = False
+    equipped: bool = False
+    switched_on: bool = False
+    quantity: Number | None = None
+    weight: str = _either("base_weight", "weight")
+    levels: Number = _either("levels", "level", default=0)
+    use_level_from_trait: bool = False
+    replacements: dict[str, str] = {}
+    features: list[Feature] = []
+    weapons: list[WeaponMode] = []
+    modifiers: list["Row"] = []
+    children: list["Row"] = []
+    calc: RowCalc = RowCalc()
+
+    @property
+    def name(self) -> str:
+        return self.fill(self.title).strip()
+
+    @property
+    def notes(self) -> str:
+        """Its own notes and those of its enabled modifiers."""
+        return "; ".join(
+            self.fill(row.raw_notes) for row in (self, *enabled(self.modifiers)) if row.raw_notes
+        )
+
+    @property
+    def level(self) -> float:
+        return self.levels if self.calc.current_level is None else self.calc.current_level
+
+    @property
+    def count(self) -> float:
+        return float(self.type == "equipment_container") if self.quantity is None else self.quantity
+
+    def fill(self, text: str) -> str:
+        return re.sub(r"@([^@]+)@", lambda key: self.replacements.get(key[1], key[0]), text)
+
+    def active_features(self, *, is_item: bool) -> Iterator[Feature]:
+        """Its features and those of its enabled modifiers, with amounts multiplied out by level."""
+        for owner in (self, *enabled(self.modifiers)):
+            level = self.level if owner is self or is_item or owner.use_level_from_trait else owner.levels
+            for feature in owner.features:
+                if self.switched_on or not feature.switchable:
+                    yield (
+                        feature.model_copy(update={"amount": feature.amount * level})
+                        if feature.per_level
+                        else feature
+                    )
+
+
+def walk(rows: Iterable[Row]) -> Iterator[Row]:
+    for row in rows:
+        yield row
+        yield from walk(row.children)
+
+
+def enabled(rows: Iterable[Row]) -> Iterator[Row]:
+    """Unchosen options stay in the file as disabled rows."""
+    for row in rows:
+        if not row.disabled:
+            yield row
+            yield from enabled(row.children)
+
+
+def in_use(items: Iterable[Row], *, needs_container: bool) -> Iterator[Row]:
+    for item in items:
+        used = item.equipped and item.count > 0
+        if used:
+            yield item
+        if used or not needs_container:
+            yield from in_use(item.children, needs_container=needs_container)
+
+
+class Location(Part):
+    id: str
+    table_name: str = ""
+    slots: Annotated[int, Field(ge=0, le=1000)] = 0
+    hit_penalty: int = 0
+    dr_bonus: int = 0
+    sub_table: "BodyType | None" = None
+
+
+class BodyType(Part):
+    name: str = "custom"
+    roll: str = "3d"
+    locations: list[Location] = []
+
+
+class Settings(Part):
+    body: BodyType = _either("body_type", "hit_locations", default=BodyType())
+
+
+class AttributeCalc(Part):
+    value: Number = 0
+    current: Number | None = None
+
+
+class Attribute(Part):
+    attr_id: str
+    damage: Number = 0
+    calc: AttributeCalc | None = None
+
+    @property
+    def current(self) -> float:
+        calc = self.calc or AttributeCalc()
+        return calc.value - self.damage if calc.current is None else calc.current
+
+
+class Profile(Part):
+    name: str = ""
+    gender: str = ""
+    handedness: str = ""
+    size: Number = _either("SM", default=0)
+
+
+class SheetCalc(Part):
+    thrust: str = ""
+    swing: str = ""
+    basic_lift: str = ""
+    dodge_bonus: Number = 0
+    lifting_st_bonus: Number = 0
+
+
+class Sheet(Part):
+    version: int
+    modified_date: str = ""
+    profile: Profile = Profile()
+    settings: Settings = Settings()
+    attributes: list[Attribute]
+    traits: list[Row] = _either("traits", "advantages", default=[])
+    skills: list[Row] = []
+    spells: list[Row] = []
+    equipment: list[Row] = []
+    calc: SheetCalc | None = None
+
+
+class Library(Part):
+    rows: list[Row]

@@ -1,0 +1,95 @@
+"""Shields and cloaks, and the DB that a sheet may have folded into its defenses."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from gambeson import limits
+from gambeson.files import figures, guesses
+from gambeson.files.bonuses import Bonuses
+from gambeson.files.gcs.rows import Row, WeaponMode
+from gambeson.files.text import Document
+
+_DEFENSES = ("dodge", "parry", "block")
+
+
+class Carried(NamedTuple):
+    item: Row
+    db: int
+    included: dict[str, int]  # how much of each stored defense is this item's doing
+    blocks_with: WeaponMode | None
+
+    @property
+    def type(self) -> str:
+        return guesses.shield_type(self.item.name, self.db)
+
+
+def carried_shields(items: Iterable[Row]) -> list[Carried]:
+    return [shield for shield in map(_as_shield, items) if shield]
+
+
+def included_db(shields: Iterable[Carried], defense: str) -> int:
+    return sum(shield.included[defense] for shield in shields)
+
+
+def shield_entry(shields: list[Carried], bonuses: Bonuses, notes: list[str]) -> Document:
+    """The first shield, with the DB of a cloak added; or the cloak alone."""
+    main, *others = sorted(shields, key=lambda shield: shield.type == "cloak")
+    entry: Document = {"type": main.type, "name": main.item.name[: limits.TEXT] or "Shield", "db": main.db}
+    for stat in ("dr", "hp"):
+        if stated := re.search(rf"(?<!cover )\b{stat}:? ?(\d{{1,4}})\b", main.item.notes, re.IGNORECASE):
+            entry[stat] = int(stated[1])
+    for size, basic in {"light": (5, 20), "small": (6, 30), "medium": (7, 40), "large": (9, 60)}.items():
+        if (entry.get("dr"), entry.get("hp")) == basic:
+            entry["type"] = f"basic-{size}"
+            del entry["dr"], entry["hp"]
+    if main.blocks_with and main.blocks_with.calc.level > 0:
+        entry["skill"] = skill = int(main.blocks_with.calc.level)
+        stored = figures.parry_code(main.blocks_with.calc.block)
+        if stored and (bonus := bonuses.block(stored.number - included_db(shields, "block"), skill)):
+            entry["block_bonus"] = bonus
+    else:
+        notes.append(f"The sheet gives no skill for {main.item.name}: it blocks at DX-4.")
+    for other in others:
+        if other.type == "cloak" and main.type != "cloak" and "extra_db" not in entry:
+            entry["extra_db"] = other.db
+            notes.append(f"{other.item.name} adds DB {other.db} to the shield's, and gives no cover.")
+        else:
+            notes.append(f"{other.item.name} is equipped as well, and is left out: one shield counts.")
+    if included := included_db(shields, "dodge"):
+        notes.append(
+            f"The sheet's defenses include DB {included}. Here it is added only where the rules say."
+        )
+    return entry
+
+
+def _as_shield(item: Row) -> Carried | None:
+    features = list(item.active_features(is_item=True))
+    included = {
+        defense: int(
+            sum(
+                each.amount
+                for each in features
+                if each.type == "attribute_bonus" and each.attribute == defense
+            )
+        )
+        for defense in _DEFENSES
+    }
+    conditional = sum(
+        each.amount
+        for each in features
+        if each.type == "conditional_modifier"
+        and all(defense in each.situation.lower() for defense in _DEFENSES)
+        and "shield wall" not in each.situation.lower()
+    )
+    blocks_with = next((mode for mode in item.weapons if figures.parry_code(mode.text("block"))), None)
+    is_tagged = any(tag.lower() in ("shield", "shields") for tag in item.tags)
+    is_named = bool(re.search(r"shield|buckler|cloak", item.name, re.IGNORECASE))
+    noted = re.search(r"\bDB:? ?\+?(\d)\b|\+(\d) DB\b", item.notes)
+    # An amulet may add to every defense too, and is no shield.
+    db = conditional + (min(included.values()) if blocks_with or is_tagged or is_named else 0)
+    if not db and blocks_with and noted:
+        db = int(noted[1] or noted[2])
+    if db <= 0 and not (is_tagged and blocks_with):
+        return None
+    return Carried(item, max(0, int(db)), included, blocks_with)

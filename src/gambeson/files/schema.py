@@ -1,0 +1,148 @@
+"""The fighter file. Importers write the same document, so every fighter is checked in one place."""
+
+from fractions import Fraction
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, PlainValidator
+
+from gambeson import limits
+from gambeson.dice import THREE_DICE, Dice
+from gambeson.errors import BadInput
+from gambeson.files import figures
+from gambeson.files.validation import Bonus, Figure, Level, Name, Note, Strict, Text, from_text
+from gambeson.model.armor import ArmorKind
+from gambeson.model.body import Side
+from gambeson.model.damage import Damage, Sharpness, Split
+from gambeson.model.situation import Direction
+from gambeson.model.weapon import Missile, Quality, Style
+from gambeson.names import Choice, Ratio, plain, ratio
+
+
+class Sex(Choice):
+    MALE = "male"
+    FEMALE = "female"
+    OTHER = "other"
+
+
+def _parry(value: object) -> figures.ParryCode | None:
+    if value is False or plain(str(value)) in ("no", "none"):
+        return None
+    if code := figures.parry_code(0 if value is True else value):
+        return code
+    raise BadInput(f'give a modifier like -1 or "0U", or false, not {value!r}')
+
+
+def _speed(text: str) -> Fraction:
+    return Fraction(0 if text in ("0", "0.0") else ratio(text, "Basic Speed", limits.MODIFIER))
+
+
+def _listed(value: Any) -> Any:
+    return [part for part in value.split(",") if part.strip()] if isinstance(value, str) else value
+
+
+def _one_or_more(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+Names = Annotated[list[Name], BeforeValidator(_listed), Field(max_length=limits.PIECES)]
+Directions = Annotated[list[Annotated[Direction, from_text(Direction)]], BeforeValidator(_listed)]
+DR = Annotated[Split, PlainValidator(lambda value: figures.split(value, "DR"))]
+EP = Annotated[Split, PlainValidator(lambda value: figures.split(value, "EP"))]
+DiceText = Annotated[Dice, from_text(Dice.parse)]
+SideText = Annotated[Side, from_text(Side)]
+
+
+class WeaponEntry(Strict):
+    name: Name
+    mode: Text = ""
+    skill: Level
+    damage: Annotated[Damage, from_text(Damage.parse)]
+    sharpness: Annotated[Sharpness, from_text(Sharpness)] = Sharpness.NORMAL
+    ep_divisor: Annotated[Ratio, from_text(lambda text: ratio(text, "it"))] = 1
+    meets_ep: Figure | None = None
+    style: Annotated[Style, from_text(Style)] | None = None
+    parry: Annotated[figures.ParryCode | None, PlainValidator(_parry)] = figures.ParryCode(0)
+    unbalanced: bool = False
+    two_handed: bool = False
+    swung: bool | None = None
+    quality: Annotated[Quality, from_text(Quality)] = Quality.GOOD
+    range: Annotated[tuple[int | None, int], PlainValidator(figures.yards)] | None = None
+    missile: Annotated[Missile, from_text(Missile)] | None = None
+    accuracy: Bonus = 0
+    bulk: Bonus = 0
+    rate_of_fire: Figure = 1
+    snap_shot: Level | None = None
+
+
+class ReworkedEntry(Strict):
+    dr: DR
+    ep: EP = Split(0)
+
+
+class ArmorEntry(Strict):
+    name: Name = "Armor"
+    kind: Annotated[ArmorKind, from_text(ArmorKind)] | None = None
+    dr: DR
+    dr_3e: DR | None = None
+    pd: Level | None = None
+    flexible: bool | None = None
+    covers: Names
+    except_: Names = Field([], alias="except")
+    faces: Directions | None = None
+    reworked: ReworkedEntry | None = None
+    notes: Note = ""
+
+
+class ShieldEntry(Strict):
+    type: Name | None = None
+    name: Name | None = None
+    skill: Level | None = None
+    arm: SideText | None = None
+    db: Level | None = None
+    extra_db: Level = 0
+    dr: Figure | None = None
+    hp: Figure | None = None
+    block_bonus: Bonus = 0
+    cover: Any = None
+    faces: Directions | None = None
+
+
+class LocationEntry(Strict):
+    id: Name
+    kind: Name | None = None
+    roll: Annotated[Text, BeforeValidator(str)] = ""
+    penalty: Bonus = 0
+    dr: Figure = 0
+    dice: Text = "1d"
+    parts: list["LocationEntry"] = Field([], max_length=limits.PIECES)
+
+
+class FighterFile(Strict):
+    name: Name
+    st: Figure = 10
+    dx: Level = 10
+    iq: Level = 10
+    ht: Level = 10
+    hp: Figure | None = None
+    current_hp: Annotated[int, Field(ge=-10 * limits.FIGURE, le=limits.FIGURE)] | None = None
+    basic_speed: Annotated[Fraction, from_text(_speed)] | None = None
+    thrust: DiceText | None = None
+    swing: DiceText | None = None
+    encumbrance: Annotated[int, Field(ge=0, le=4)] = 0
+    sm: Bonus = 0
+    sex: Annotated[Sex, from_text(Sex)] = Sex.MALE
+    handed: SideText = Side.RIGHT
+    toughness: Figure = 0
+    dodge_bonus: Bonus = 0
+    acrobatics: Level = 0
+    parry_missiles: Level | None = None
+    traits: Annotated[list[Name], BeforeValidator(_one_or_more)] = Field([], max_length=limits.PIECES)
+    wields: Name | None = None
+    body: Name = "humanoid"
+    location_dice: DiceText = THREE_DICE
+    location: list[LocationEntry] = Field([], max_length=limits.PIECES)
+    weapon: list[WeaponEntry] = Field([], max_length=limits.PIECES)
+    armor: list[ArmorEntry] = Field([], max_length=limits.PIECES)
+    shield: ShieldEntry | None = None
+    edition: Literal["4e", "3e"] | None = None
+    notes: Annotated[list[Note], BeforeValidator(_one_or_more)] = Field([])

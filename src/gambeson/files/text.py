@@ -1,0 +1,80 @@
+"""From a file to its text, TOML or JSON."""
+
+import json
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from gambeson import limits
+from gambeson.errors import BadInput
+from gambeson.names import nearest, slug, unknown
+
+T = TypeVar("T")
+Document = dict[str, Any]
+
+
+def file_or_name(wanted: str | Path, what: str, bundled: Mapping[str, T]) -> Path | T:
+    """The bundled thing of that name, else the file at that path."""
+    if isinstance(wanted, str) and slug(wanted) in bundled:
+        return bundled[slug(wanted)]
+    path = Path(wanted)
+    if len(str(wanted)) > 4096 or not (path.suffix or len(path.parts) > 1 or path.exists()):
+        raise BadInput(f"{unknown(what, str(wanted), bundled)} A file's path also works.", what)
+    return path
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(limits.FILE_BYTES + 1)
+    except FileNotFoundError:
+        siblings = [each.name for each in path.parent.glob(f"*{path.suffix}")] if path.parent.is_dir() else []
+        guess = nearest(path.name, siblings, likeness=0.7)
+        raise BadInput("no such file." + (f" Did you mean {guess!r}?" if guess else "")) from None
+    except OSError as error:
+        raise BadInput(f"cannot be read: {error.strerror}") from None
+
+
+def decode(data: bytes) -> str:
+    from charset_normalizer import from_bytes  # not needed by commands that read no file
+
+    if len(data) > limits.FILE_BYTES:
+        raise BadInput(f"larger than the limit of {limits.FILE_BYTES:,} bytes")
+    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=0.5).best()
+    if text is None:
+        raise BadInput("not a text file")
+    if not str(text).strip():
+        raise BadInput("the file is empty")
+    return str(text).removeprefix("\ufeff")
+
+
+def parse_toml(text: str) -> Document:
+    if len(text) > limits.TOML_BYTES:
+        raise BadInput(f"larger than the limit of {limits.TOML_BYTES:,} bytes for a TOML file")
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise BadInput("nested too deeply") from None
+    except ValueError as error:
+        curly = any(quote in text for quote in "\u201c\u201d\u2018")
+        hint = ' Use straight quotes ("), not curly ones.' if curly else ""
+        raise BadInput(f"not valid TOML: {error}.{hint}") from None
+
+
+def parse_json(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except RecursionError:
+        raise BadInput("nested too deeply") from None
+    except json.JSONDecodeError as error:
+        cut_off = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+        cause = "the file is cut off" if cut_off else error.msg
+        raise BadInput(f"not valid JSON: {cause} at line {error.lineno}. Save or export it again.") from None
+    except ValueError as error:
+        raise BadInput(f"not valid JSON: {error}") from None
+
+
+def field_name(key: str) -> str:
+    """`Basic Speed` and `basic-speed` are both `basic_speed`."""
+    return slug(key).replace("-", "_")

@@ -1,0 +1,101 @@
+"""Checking a document against a schema, with every complaint in the user's terms."""
+
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, TypeVar, get_args
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    ValidationError,
+    model_validator,
+)
+
+from gambeson import limits
+from gambeson.errors import BadInput
+from gambeson.files.text import field_name
+from gambeson.names import printable, unknown
+
+M = TypeVar("M", bound=BaseModel)
+
+Text = Annotated[str, Field(max_length=limits.TEXT), AfterValidator(lambda text: printable(text).strip())]
+Name = Annotated[Text, Field(min_length=1)]
+Note = Annotated[str, AfterValidator(printable)]
+Figure = Annotated[int, Field(ge=0, le=limits.FIGURE)]
+Level = Annotated[int, Field(ge=0, le=limits.MODIFIER)]
+Bonus = Annotated[int, Field(ge=-limits.MODIFIER, le=limits.MODIFIER)]
+
+
+def from_text(parse: Callable[[str], Any]) -> PlainValidator:
+    """Validate a field with one of our own parsers."""
+    return PlainValidator(lambda value: parse(str(value)))
+
+
+class Strict(BaseModel):
+    """A table in one of our own formats: no unknown keys, though any letter case."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _tidy_keys(cls, table: Any) -> Any:
+        return tidy_keys(table) if isinstance(table, dict) else table
+
+
+def tidy_keys(table: dict[str, Any]) -> dict[str, Any]:
+    tidy: dict[str, Any] = {}
+    for key, value in table.items():
+        if tidy.setdefault(field_name(key), value) != value:
+            raise BadInput(f"{field_name(key)} is given twice")
+    return tidy
+
+
+def validate(schema: type[M], document: Any) -> M:
+    try:
+        return schema.model_validate(document)
+    except ValidationError as failure:
+        errors = failure.errors()
+        lines = dict.fromkeys(_complaint(schema, error) for error in errors[:12])
+        field = next((step for step in reversed(errors[0]["loc"]) if isinstance(step, str)), None)
+        raise BadInput("\n".join(lines), field) from None
+
+
+def _complaint(schema: type[BaseModel], error: Any) -> str:
+    path = list(error["loc"])
+    match error["type"]:
+        case "extra_forbidden":
+            key = str(path.pop())
+            message = unknown("field", key, _fields_at(schema, path))
+        case "missing":
+            message = "this field is required"
+        case "value_error":
+            message = str(error["ctx"]["error"])
+        case "recursion_loop":
+            path, message = path[:1], "nested too deeply"
+        case "model_type" | "dict_type":
+            message = f"should be a table, not {_shown(error['input'])}"
+        case "list_type" if isinstance(error["input"], dict) and issubclass(schema, Strict):
+            message = f"write [[{path[-1]}]], with double brackets"
+        case _:
+            message = f"{error['msg'].removeprefix('Input ')}, not {_shown(error['input'])}"
+    where = " ".join(str(step + 1) + "," if isinstance(step, int) else step for step in path).rstrip(",")
+    return f"{where}: {message}" if where else message
+
+
+def _shown(value: object) -> str:
+    return "a list" if isinstance(value, list) else "a table" if isinstance(value, dict) else repr(value)[:60]
+
+
+def _fields_at(schema: type[BaseModel], path: Sequence[str | int]) -> list[str]:
+    for step in path:
+        if isinstance(step, str):
+            schema = _model_in(schema.model_fields[step].annotation) or schema
+    return [field.alias or name for name, field in schema.model_fields.items()]
+
+
+def _model_in(annotation: Any) -> type[BaseModel] | None:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return annotation
+    return next(filter(None, map(_model_in, get_args(annotation))), None)
