@@ -1,0 +1,56 @@
+"""A GURPS combat calculator with house rules for armor and shields.
+
+>>> from gambeson import load_rules, plain_armor, wound
+>>> wound(13, "cut", load_rules("house"), plain_armor(dr=2, ep=5)).injury
+14
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gambeson.analysis.bare_wound import plain_armor, wound
+    from gambeson.analysis.blow import Blow, attack
+    from gambeson.errors import BadInput, GambesonError, IllegalMove
+    from gambeson.files.fighters import load_fighter
+    from gambeson.files.rulesets import load_rules
+    from gambeson.model.fighter import Fighter
+    from gambeson.model.ruleset import Ruleset
+    from gambeson.model.situation import Situation
+    from gambeson.report.explain import explain
+
+__all__ = [
+    "BadInput",
+    "Blow",
+    "Fighter",
+    "GambesonError",
+    "IllegalMove",
+    "Ruleset",
+    "Situation",
+    "attack",
+    "explain",
+    "load_fighter",
+    "load_rules",
+    "plain_armor",
+    "wound",
+]
+
+# Each name is imported on first use, so that a quick command does not load the whole package.
+_HOMES = {
+    "analysis.bare_wound": ("plain_armor", "wound"),
+    "analysis.blow": ("Blow", "attack"),
+    "errors": ("BadInput", "GambesonError", "IllegalMove"),
+    "files.fighters": ("load_fighter",),
+    "files.rulesets": ("load_rules",),
+    "model.fighter": ("Fighter",),
+    "model.ruleset": ("Ruleset",),
+    "model.situation": ("Situation",),
+    "report.explain": ("explain",),
+}
+
+
+def __getattr__(name: str) -> object:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{home}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,3 @@
+from gambeson.cli import main
+
+main()

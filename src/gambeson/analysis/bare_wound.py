@@ -1,0 +1,95 @@
+"""A wound from bare figures: damage and armor, with no fighters and no dice."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from gambeson import limits
+from gambeson.analysis.blow import Hit
+from gambeson.data.bodies import body_plan
+from gambeson.dice import Dice
+from gambeson.model.armor import Armor, ArmorKind, Reworked
+from gambeson.model.damage import DamageType, Sharpness, Split, Strike
+from gambeson.model.fighter import Fighter, Trait
+from gambeson.model.harm import NORMAL_BLOW
+from gambeson.model.ruleset import Ruleset
+from gambeson.model.situation import Direction
+from gambeson.names import Choice, Ratio, ratio
+from gambeson.rules import wound as wounding
+from gambeson.rules.aftermath import harm
+from gambeson.rules.exchange import check_type
+
+
+class Tolerance(Choice):
+    NONE = "none"
+    UNLIVING = "unliving"
+    HOMOGENOUS = "homogenous"
+    HOMOGENEOUS = "homogenous"
+    DIFFUSE = "diffuse"
+
+
+class BareWound(NamedTuple):
+    victim: Fighter
+    rules: Ruleset
+    hit: Hit
+
+    @property
+    def injury(self) -> int:
+        return self.hit.wound.injury
+
+
+def plain_armor(dr: int = 0, ep: float = 0, *, pd: int | None = None, flexible: bool = False) -> Armor:
+    """Armor whose figures are taken as given, and never reworked."""
+    limits.within(dr, 0, limits.FIGURE, "dr")
+    limits.within(pd or 0, 0, limits.MODIFIER, "pd")
+    return Armor(
+        "armor", ArmorKind.HARD, Split(dr), flexible=flexible, pd=pd, reworked=Reworked(Split(dr), Split(ep))
+    )
+
+
+def dummy(
+    armor: Armor | None, hp: int = 10, toughness: int = 0, tolerance: Tolerance = Tolerance.NONE
+) -> Fighter:
+    """An ordinary man who wears `armor` all over."""
+    body = body_plan("humanoid")
+    everywhere = frozenset(spot.id for spot in body.spots)
+    return Fighter(
+        "the target",
+        body,
+        hp=limits.within(hp, 1, limits.FIGURE, "hp"),
+        toughness=limits.within(toughness, 0, limits.FIGURE, "toughness"),
+        traits={} if tolerance is Tolerance.NONE else {Trait(tolerance): 1},
+        armor=(replace(armor, covers=everywhere),) if armor else (),
+    )
+
+
+def wound(
+    damage: int,
+    damage_type: DamageType | str,
+    rules: Ruleset,
+    armor: Armor | None = None,
+    *,
+    at: str = "torso",
+    glances: int = 0,
+    divisor: Ratio | float | str = 1,
+    sharpness: Sharpness | str = Sharpness.NORMAL,
+    hp: int = 10,
+    toughness: int = 0,
+    tolerance: Tolerance | str = Tolerance.NONE,
+    trauma: int = 0,
+) -> BareWound:
+    """What `damage` points do through `armor`. `trauma` is the number of 5s and 6s rolled, for 3e."""
+    limits.within(damage, 0, limits.FIGURE, "damage")
+    limits.within(glances, 0, 2, "glances")
+    limits.within(trauma, 0, limits.DICE, "trauma")
+    strike = Strike(Dice(0, damage), DamageType(damage_type), ratio(divisor, "divisor"), Sharpness(sharpness))
+    check_type(strike.type)
+    victim = dummy(armor, hp, toughness, Tolerance(tolerance))
+    place = victim.place(at)
+    spot = victim.body.likeliest_spot(place)
+
+    target = wounding.target(victim, spot, False, strike, Direction.FRONT, rules)
+    impact = wounding.impact(target, strike, glances, NORMAL_BLOW, rules)
+    made = wounding.wound(impact, wounding.basic_damage(impact.force, damage), rules, trauma)
+    return BareWound(
+        victim, rules, Hit(place, target, impact, made, harm(victim, spot, impact, made, NORMAL_BLOW, rules))
+    )

@@ -1,0 +1,81 @@
+"""Sources of dice for the rules: the table's own, or a random generator's."""
+
+from bisect import bisect
+from collections.abc import Callable, Mapping
+from itertools import accumulate
+from random import Random, randrange
+from typing import NamedTuple, TypeVar
+
+from gambeson.chance import Die
+from gambeson.errors import BadInput
+from gambeson.names import choose
+
+T = TypeVar("T")
+
+
+class Rolled(NamedTuple):
+    name: str
+    die: str
+    value: int
+    typed: bool
+
+
+def sample(die: Die, random: Random) -> int:
+    chances = die.chances
+    return list(chances.weights)[
+        bisect(list(accumulate(chances.weights.values())), random.randrange(chances.total))
+    ]
+
+
+def check_possible(name: str, value: int, die: Die) -> None:
+    possible = list(die.chances.weights)
+    if value not in possible:
+        closest = min(possible, key=lambda each: abs(each - value))
+        raise BadInput(
+            f"{name}={value} is impossible: {die} runs from {min(possible)} to {max(possible)}, "
+            f"and the nearest it can come is {closest}.",
+            name,
+        )
+
+
+class TableDice:
+    """The dice that were typed in, with any others rolled, and a record of both.
+
+    Each die has a stream of its own, so one seed gives the same dice under different rules.
+    """
+
+    def __init__(self, typed: Mapping[str, int], known: Mapping[str, Die | None], seed: int | None) -> None:
+        """`known` has the dice that may be typed; None for one that can only be checked when it is rolled."""
+        self.seed = randrange(1_000_000) if seed is None else seed
+        self.typed = {
+            choose("roll", name, {each: each for each in known}): value for name, value in typed.items()
+        }
+        self.log: dict[str, Rolled] = {}
+        for name, value in self.typed.items():
+            if die := known[name]:
+                check_possible(name, value, die)
+
+    def __call__(self, name: str, die: Die, read: Callable[[int], T], /) -> T:
+        name = numbered(name, sum(logged.rstrip("0123456789") == name for logged in self.log))
+        if name in self.typed:
+            check_possible(name, self.typed[name], die)
+        value = self.typed[name] if name in self.typed else sample(die, Random(f"{self.seed} {name}"))
+        self.log[name] = Rolled(name, str(die), value, name in self.typed)
+        return read(value)
+
+    @property
+    def unused(self) -> tuple[str, ...]:
+        return tuple(name for name in self.typed if name not in self.log)
+
+
+def numbered(name: str, earlier: int) -> str:
+    """The name of a die that has been rolled `earlier` times in this blow: death, death2, death3."""
+    return f"{name}{earlier + 1}" if earlier else str(name)
+
+
+class RandomDice:
+    def __init__(self, seed: int | str) -> None:
+        self.random = Random(seed)
+
+    def __call__(self, name: str, die: Die, read: Callable[[int], T], /) -> T:
+        return read(sample(die, self.random))

@@ -1,0 +1,60 @@
+"""`gambeson attack` and `gambeson show`."""
+
+from gambeson.analysis import blow
+from gambeson.cli.flags import Shared, SituationFlags, typed_rolls
+from gambeson.cli.output import print_json, print_report
+from gambeson.files.fighters import load_fighter
+from gambeson.model.situation import Situation
+from gambeson.report.blow import blow_json, blow_report
+from gambeson.report.fighter import fighter_json, fighter_report
+
+
+def attack(
+    attacker: str,
+    defender: str,
+    /,
+    *,
+    roll: list[str] | None = None,
+    seed: int | None = None,
+    situation: SituationFlags = Situation(),
+    shared: Shared = Shared(),
+) -> None:
+    """Resolve one blow between two fighters.
+
+    Example: gambeson attack viking knight --weapon axe --at neck --roll attack=9 --roll defense=14
+
+    Parameters
+    ----------
+    attacker
+        A fighter file, a character sheet, or the name of a bundled example.
+    defender
+        Likewise.
+    roll
+        A die from the table, as NAME=N: attack, location, side, part, defense, pd, cover, damage, trauma,
+        critical, knockdown, death and more. May be repeated. Any die left out is rolled.
+    seed
+        Repeats the dice that the program rolled.
+    """
+    fighters = load_fighter(attacker), load_fighter(defender)
+    result = blow.attack(*fighters, shared.ruleset(), situation, rolls=typed_rolls(roll or []), seed=seed)
+    if shared.json:
+        print_json(blow_json(result))
+    else:
+        print_report(blow_report(result))
+
+
+def show(fighter: str, /, *, shared: Shared = Shared()) -> None:
+    """A fighter as the rules see them, and what was guessed or not understood.
+
+    Example: gambeson show knight --rules house
+
+    Parameters
+    ----------
+    fighter
+        A fighter file, a character sheet, or the name of a bundled example.
+    """
+    loaded, rules = load_fighter(fighter), shared.ruleset()
+    if shared.json:
+        print_json(fighter_json(loaded, rules))
+    else:
+        print_report(fighter_report(loaded, rules))

@@ -1,0 +1,68 @@
+"""The flags that many commands share."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from cyclopts import App, ArgumentCollection, Parameter
+
+from gambeson.errors import BadInput
+from gambeson.files.rulesets import DEFAULT, load_rules, settings
+from gambeson.model.ruleset import Ruleset
+from gambeson.model.situation import Situation
+from gambeson.names import plain, slug
+
+
+def flag_name(name: str) -> str:
+    """`from_` is `--from`; and choices are matched as all names are."""
+    return slug(name).rstrip("-")
+
+
+def refuse_fractions(app: App, commands: tuple[str, ...], arguments: ArgumentCollection) -> None:
+    """Cyclopts would round 2.5 to a whole number without a word."""
+    for argument in arguments:
+        for token in argument.tokens if argument.hint in (int, int | None) else ():
+            if not re.fullmatch(r"[+-]?[0-9]{1,18}", token.value):
+                raise BadInput(f"{argument.name} takes a whole number, not {token.value[:40]!r}")
+
+
+SituationFlags = Annotated[Situation, Parameter(name="*", group="The situation")]
+
+
+@Parameter(name="*", group="Rules and output")
+@dataclass(frozen=True, kw_only=True)
+class Shared:
+    """Flags for every command that applies rules.
+
+    Parameters
+    ----------
+    rules
+        A preset or a rules file; house unless given. Commands that compare take it more than once.
+    set
+        Change one option, as OPTION=VALUE. May be repeated. `gambeson rules` lists the options.
+    json
+        Print the result as JSON.
+    """
+
+    rules: list[str] = field(default_factory=list)
+    set: list[str] = field(default_factory=list)
+    json: bool = False
+
+    def rulesets(self, default: Sequence[str] = (DEFAULT,)) -> list[Ruleset]:
+        return [load_rules(name, **settings(self.set)) for name in self.rules or default]
+
+    def ruleset(self) -> Ruleset:
+        if len(self.rules) > 1:
+            raise BadInput("this command takes --rules once.")
+        return self.rulesets()[0]
+
+
+def typed_rolls(pairs: Sequence[str]) -> dict[str, int]:
+    rolls = settings(pairs, "--roll", "attack=11")
+    if len(rolls) < len(pairs):
+        raise BadInput("--roll gives the same die twice.")
+    for name, value in rolls.items():
+        if not re.fullmatch(r"[+-]?\d{1,9}", plain(value)):
+            raise BadInput(f"--roll {name} takes the number that was rolled, not {value!r}")
+    return {name: int(plain(value)) for name, value in rolls.items()}

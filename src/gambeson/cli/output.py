@@ -1,0 +1,51 @@
+"""Laying reports out in a terminal. Results go to stdout, and notes to stderr."""
+
+import json
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable
+
+from gambeson.names import printable
+from gambeson.report.blocks import Report, Table
+
+_PIPED_WIDTH = 200  # with no screen to fit, lines are better left whole
+
+
+def print_json(result: object) -> None:
+    print(json.dumps(result, indent=2, allow_nan=False))
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(f"note: {printable(note)}", file=sys.stderr)
+
+
+def print_report(report: Report) -> None:
+    on_screen = sys.stdout.isatty()
+    width = shutil.get_terminal_size().columns if on_screen else _PIPED_WIDTH
+    headline, *working = map(printable, str(report).split("\n"))
+    indent = " " * (4 + max((len(step.stage) for step in report.steps), default=0))
+    print(textwrap.fill(headline, width) if on_screen else headline)
+    for line in working:
+        print(textwrap.fill(line, width, subsequent_indent=indent) if on_screen else line)
+    for table in report.tables:
+        _print_table(table, width)
+    print_notes(report.notes)
+
+
+def _print_table(table: Table, width: int) -> None:
+    from rich import box, console
+    from rich import table as rich_table  # only commands with tables pay for rich
+
+    grid = rich_table.Table(box=box.SIMPLE_HEAD, show_edge=False, show_header=bool(table.columns))
+    for heading in table.columns or [""]:
+        grid.add_column(printable(heading), overflow="fold")
+    for row in table.rows:
+        grid.add_row(*map(printable, row))
+    screen = console.Console(file=sys.stdout, width=width, markup=False, emoji=False, highlight=False)
+    screen.print()
+    screen.print(printable(table.title), style="bold")
+    screen.print(grid)
+    if table.note:
+        screen.print(f" {printable(table.note)}", style="dim")

@@ -1,0 +1,86 @@
+"""`gambeson wound`. It must start fast, so it imports no file reader."""
+
+from gambeson.analysis import bare_wound
+from gambeson.cli.flags import Shared
+from gambeson.cli.output import print_json, print_notes, print_report
+from gambeson.files.figures import figure
+from gambeson.model.damage import Sharpness
+from gambeson.report.wound import wound_json, wound_report
+
+
+def wound(
+    damage: int,
+    type: str,
+    /,
+    *,
+    dr: int = 0,
+    ep: str = "0",
+    at: str = "torso",
+    glances: int = 0,
+    toughness: int = 0,
+    divisor: str = "1",
+    sharpness: Sharpness = Sharpness.NORMAL,
+    pd: int | None = None,
+    flexible: bool = False,
+    trauma: int = 0,
+    tolerance: str = "none",
+    hp: int = 10,
+    shared: Shared = Shared(),
+) -> None:
+    """Injury from damage and armor, with no fighters needed.
+
+    Example: gambeson wound 13 cut --dr 2 --ep 5
+
+    Parameters
+    ----------
+    damage
+        The damage that was rolled.
+    type
+        cr, cut, imp, pi-, pi, pi+, pi++, burn, cor or tox.
+    dr
+        The DR of worn armor, taken as given. The skull's own 2 is added.
+    ep
+        Its Edge Protection: a number, or inf.
+    at
+        The location struck.
+    glances
+        0, 1 or 2. They count under any rules.
+    toughness
+        GULLIVER's Toughness.
+    divisor
+        The armor divisor.
+    sharpness
+        A blunt edge doubles EP, and a very sharp one halves it.
+    pd
+        The armor's PD, for glancing_multiplier=pd. Guessed from DR unless given.
+    flexible
+        The armor is flexible, for the book's blunt trauma.
+    trauma
+        How many damage dice showed a 5 or a 6, for 3e's blunt trauma.
+    tolerance
+        Injury Tolerance: unliving, homogenous or diffuse.
+    hp
+        The victim's full HP.
+    """
+    rules, edge = shared.ruleset(), figure(ep, "EP")
+    result = bare_wound.wound(
+        damage,
+        type,
+        rules,
+        bare_wound.plain_armor(dr, edge, pd=pd, flexible=flexible),
+        at=at,
+        glances=glances,
+        divisor=divisor,
+        sharpness=sharpness,
+        hp=hp,
+        toughness=toughness,
+        tolerance=tolerance,
+        trauma=trauma,
+    )
+    report = wound_report(result)
+    if shared.json:
+        print_json({"rules": str(rules), "headline": report.headline, **wound_json(result.hit)})
+    else:
+        print_report(report)
+    if edge and rules.edge_protection != "on":
+        print_notes([f"EP is ignored under {rules}. Add --set edge_protection=on to count it."])

@@ -1,0 +1,1 @@
+"""Results in words, tables and charts, for the terminal and the page alike."""

@@ -1,0 +1,65 @@
+"""The shapes that a report is made of. The terminal and the page each know how to lay them out."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from gambeson.model.score import Score
+
+
+class Step(NamedTuple):
+    stage: str
+    text: str
+
+
+class Table(NamedTuple):
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Report:
+    headline: str
+    steps: Sequence[Step] = ()
+    tables: Sequence[Table] = ()
+    notes: Sequence[str] = ()
+
+    def __str__(self) -> str:
+        """The headline and the working; tables are left to the front that shows them."""
+        width = max((len(step.stage) for step in self.steps), default=0)
+        working = [f"  {step.stage:<{width}}  {step.text}" for step in self.steps]
+        return "\n".join([self.headline, *([""] if working else []), *working])
+
+
+def sum_of(score: Score) -> str:
+    """`skill 14, neck -5 = 9`"""
+    (name, base), *modifiers = score.terms
+    terms = ", ".join([f"{name} {base}", *(f"{label} {value:+}" for label, value in modifiers)])
+    return f"{terms} = {score.total}" if modifiers else terms
+
+
+def percent(chance: Fraction | float) -> str:
+    """Never 0% or 100% unless it is exactly so."""
+    if chance in (0, 1):
+        return f"{float(chance):.0%}"
+    return "<0.1%" if chance < 0.0005 else ">99.9%" if chance >= 0.9995 else f"{float(chance):.1%}"
+
+
+def listed(words: Iterable[str], conjunction: str = "and") -> str:
+    *rest, last = list(words) or [""]
+    return f"{', '.join(rest)} {conjunction} {last}" if rest else last
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:]}."
+
+
+def spaced(name: str) -> str:
+    return name.replace("-", " ")

@@ -1,0 +1,284 @@
+"""A fighter as the rules see him."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import Any, TypeVar
+
+from gambeson.analysis import profile
+from gambeson.model.armor import Armor, ArmorKind
+from gambeson.model.body import Body, Place
+from gambeson.model.damage import BURN, CR, CUT, IMP, PI, DamageType, Split
+from gambeson.model.fighter import LEVELED, Fighter
+from gambeson.model.ruleset import Ruleset
+from gambeson.model.situation import ALL_ROUND, Defense, Direction, Guard
+from gambeson.model.weapon import Weapon
+from gambeson.names import decimal
+from gambeson.report.blocks import Report, Step, Table, listed, spaced, sum_of
+from gambeson.report.wound import json_figure
+from gambeson.rules import shields, stats
+from gambeson.rules.attack import USUAL_SNAP_SHOT
+from gambeson.rules.editions import book
+from gambeson.rules.layers import as_layer, piece_pd
+
+K = TypeVar("K", bound=Hashable)
+SHOWN_TYPES = (CUT, IMP, CR, PI, BURN)
+
+
+def fighter_report(fighter: Fighter, rules: Ruleset) -> Report:
+    defenses = profile.defenses(fighter, rules)
+    scores = ", ".join(f"{kind.title()} {score.total}" for kind, score in defenses.items())
+    steps = [Step("Rules", str(rules)), Step("Body", vital_statistics(fighter, rules))]
+    if fighter.traits:
+        steps.append(Step("Traits", trait_list(fighter)))
+    steps += [Step(kind.title(), sum_of(score)) for kind, score in defenses.items()]
+    if passive := profile.pd_alone(fighter, rules):
+        steps.append(Step("PD alone", f"{sum_of(passive)}, at the torso"))
+    tables = [weapon_table(fighter, rules), protection_table(fighter, rules)]
+    tables += [table for table in (piece_table(fighter, rules), cover_table(fighter, rules)) if table]
+    if guessed := list(assumptions(fighter, rules)):
+        tables.append(Table("Guessed, converted or not understood", (), [[note] for note in guessed]))
+    return Report(f"{fighter}: {stats.hit_points(fighter, rules)} HP, {scores}.", steps, tables)
+
+
+def fighter_json(fighter: Fighter, rules: Ruleset) -> dict[str, Any]:
+    body, defenses = fighter.body, profile.defenses(fighter, rules)
+    places = {name: fighter.place(name) for name in body.groups} | dict(body.places)
+    figures = {
+        name: {kind.value: profile.figures_at(fighter, place, kind, rules) for kind in DamageType}
+        for name, place in places.items()
+    }
+
+    def each(figure: Callable[[profile.Figures], float]) -> dict[str, dict[str, int | str]]:
+        return {
+            name: {kind: json_figure(figure(at)) for kind, at in row.items()} for name, row in figures.items()
+        }
+
+    def total(kind: Defense) -> int | None:
+        return defenses[kind].total if kind in defenses else None
+
+    return {
+        "rules": str(rules),
+        "name": fighter.name,
+        "hp": stats.hit_points(fighter, rules),
+        "current_hp": stats.current_hp(fighter, rules),
+        "encumbrance": fighter.encumbrance,
+        "toughness": fighter.toughness,
+        **{kind.value: total(kind) for kind in (Defense.DODGE, Defense.PARRY, Defense.BLOCK)},
+        "dr": each(lambda at: at.dr),
+        "ep": each(lambda at: at.ep),
+        "book_dr": each(lambda at: at.book_dr),
+        "weapons": [
+            {
+                "name": str(weapon),
+                "skill": weapon.skill,
+                "damage": weapon_damage(fighter, weapon, rules),
+                "parry": parry.total if (parry := profile.parry(fighter, weapon, rules)) else None,
+            }
+            for weapon in stats.arms(fighter)
+        ],
+        "shield": fighter.shield.name if fighter.shield else None,
+        "cover": {
+            spot.id: shields.cover_chance(fighter.shield, spot, shields.Stance(), rules)
+            for spot in body.spots
+        },
+        "notes": list(assumptions(fighter, rules)),
+    }
+
+
+def vital_statistics(fighter: Fighter, rules: Ruleset) -> str:
+    hp, now = stats.hit_points(fighter, rules), stats.current_hp(fighter, rules)
+    facts = (
+        (True, f"ST {fighter.st}, DX {fighter.dx}, HT {fighter.ht}, HP {hp}"),
+        (now != hp, f"now {now}"),
+        (True, f"Basic Speed {decimal(stats.basic_speed(fighter))}"),
+        (fighter.toughness, f"Toughness {fighter.toughness}"),
+        (fighter.sm, f"SM {fighter.sm:+}"),
+        (fighter.weapon_side == "left", "left-handed"),
+        (fighter.body.name.lower() != "humanoid", fighter.body.name.lower()),
+    )
+    return ", ".join(words for applies, words in facts if applies)
+
+
+def trait_list(fighter: Fighter) -> str:
+    return ", ".join(
+        f"{trait.label} {n}" if trait in LEVELED else trait.label for trait, n in fighter.traits.items()
+    )
+
+
+def weapon_damage(fighter: Fighter, weapon: Weapon, rules: Ruleset) -> str:
+    damage = weapon.damage._replace(dice=stats.damage_dice(fighter, weapon, rules), muscle=None)
+    return f"{damage} {damage.rider}".strip()
+
+
+def weapon_table(fighter: Fighter, rules: Ruleset) -> Table:
+    rows = []
+    for weapon in stats.arms(fighter):
+        parry, ranged = profile.parry(fighter, weapon, rules), weapon.ranged
+        remarks = (
+            (
+                ranged,
+                ranged and f"{spaced(ranged.missile)}, {ranged.half_damage or '-'}/{ranged.maximum} yards",
+            ),
+            (weapon.style != "plain", weapon.style),
+            (weapon.unbalanced, "unbalanced"),
+            (weapon.two_handed, "two-handed"),
+            (weapon.sharpness != "normal", weapon.sharpness),
+        )
+        rows.append(
+            [
+                str(weapon),
+                str(weapon.skill),
+                weapon_damage(fighter, weapon, rules),
+                str(parry.total) if parry else "-",
+                ", ".join(str(words) for applies, words in remarks if applies),
+            ]
+        )
+    bulk = " The large shield gives -2 to attack with any of them." if shields.is_hampered(fighter) else ""
+    return Table(
+        "Weapons", ("Weapon", "Skill", "Damage", "Parry", ""), rows, f"The first is the default.{bulk}"
+    )
+
+
+def protection_table(fighter: Fighter, rules: Ruleset) -> Table:
+    with_ep, with_pd = rules.edge_protection == "on", book(rules).has_pd and rules.pd != "off"
+
+    def cells(place: Place) -> tuple[str, ...]:
+        figures = (profile.figures_at(fighter, place, kind, rules) for kind in SHOWN_TYPES)
+        pd = [str(profile.pd_at(fighter, place, rules))] if with_pd else []
+        return (*pd, *(dr_and_ep(*each) if with_ep else str(each.dr) for each in figures))
+
+    rows = [[places, *row] for places, row in grouped(fighter.body, cells)]
+    columns = ("Location", *(["PD"] if with_pd else []), *(kind.word.title() for kind in SHOWN_TYPES))
+    note = "DR/EP, with the book's DR in brackets." if with_ep else "DR."
+    return Table("Protection", columns, rows, f"{note} Natural DR is included and the shield is not.")
+
+
+def dr_and_ep(dr: int, ep: float, book_dr: int) -> str:
+    return str(dr) if (dr, ep) == (book_dr, 0) else f"{dr}/{decimal(ep)} ({book_dr})"
+
+
+def piece_table(fighter: Fighter, rules: Ruleset) -> Table | None:
+    rows = []
+    for piece in fighter.armor:
+        layer = as_layer(piece, CUT, rules)
+        facing = (
+            ""
+            if piece.faces == ALL_ROUND
+            else ", from the front"
+            if Direction.FRONT in piece.faces
+            else ", from behind"
+        )
+        rows.append(
+            [
+                piece.name,
+                kind_and_why(piece),
+                split_words(book(rules).book_dr(piece)) + (", flexible" if piece.flexible else ""),
+                *([f"{layer.dr}/{decimal(layer.ep)}"] if rules.edge_protection == "on" else []),
+                place_list(fighter.body, piece.covers) + facing,
+            ]
+        )
+    columns = ("Piece", "Kind", "Book DR", *(["DR/EP"] if rules.edge_protection == "on" else []), "Covers")
+    note = (
+        "DR/EP that no file states is worked out by us from T. Bone's rules, and may be weaker than the book."
+    )
+    is_reworked = rules.edge_protection == "on"
+    return Table("Armor", columns, rows, note if is_reworked else "") if rows else None
+
+
+def kind_and_why(piece: Armor) -> str:
+    return piece.kind if piece.kind_reason == "stated" else f"{piece.kind} (guessed: {piece.kind_reason})"
+
+
+def split_words(figure: Split) -> str:
+    """`4, cr 2`"""
+    differing = {kind: each for kind, each in figure.exceptions if each != figure.usual}
+    shown = {
+        kind: each
+        for kind, each in differing.items()
+        if kind is PI or kind[:2] != "pi" or differing.get(PI) != each
+    }
+    return ", ".join([decimal(figure.usual), *(f"{kind} {decimal(each)}" for kind, each in shown.items())])
+
+
+def cover_table(fighter: Fighter, rules: Ruleset) -> Table | None:
+    shield = fighter.shield
+    if not shield:
+        return None
+    title = f"Shield: {shield.name}"
+    if rules.shield != "cover":
+        size = f"{'PD' if book(rules).has_pd else 'DB'} {shield.db + book(rules).shield_size_bonus}"
+        counts = {
+            "book": "every defense",
+            "block": "Block only",
+            "passive": "Block, and against the attack roll",
+        }
+        return Table(title, (), [[f"{size}, on the {shield.arm} arm. It counts for {counts[rules.shield]}."]])
+    if not shield.table.rows:
+        hand = f", and DR {shield.hand_dr} to the {shield.arm} hand" if shield.hand_dr else ""
+        return Table(title, (), [[f"It blocks, and gives no cover{hand}."]])
+    direction = next((each for each in Direction if each in shield.table.faces), Direction.FRONT)
+    stances = [
+        shields.Stance(direction, guard, presenting) for guard in Guard for presenting in (False, True)
+    ]
+    chances = grouped(
+        fighter.body, lambda spot: tuple(shields.cover_chance(shield, spot, each, rules) for each in stances)
+    )
+    rows = [[places, *(f"{n}/6" if n else "-" for n in row)] for places, row in chances if any(row)]
+    dr = shields.cover_layer(shield, rules).dr
+    faces = listed((each for each in Direction if each in shield.table.faces), "or")
+    note = f"DR {dr} when in the way, from {faces}. Cover table: {shield.table.name}."
+    return Table(title, ("Covers", "Weapon guard", "presenting", "Complete guard", "presenting"), rows, note)
+
+
+def assumptions(fighter: Fighter, rules: Ruleset) -> Iterator[str]:
+    """What was guessed on the way in, and what these rules make us guess."""
+    yield from fighter.notes
+    edition = book(rules)
+    if fighter.shield and stats.arms(fighter)[0].two_handed:
+        yield f"{stats.arms(fighter)[0].name} takes two hands, yet there is a shield too. Both are counted."
+    if fighter.edition and fighter.edition != rules.edition:
+        yield (
+            f"This is a {fighter.edition} sheet played under {rules.edition}. Its HP, damage, skills and DR are "
+            f"kept as they stand; its defenses are worked out again by the {rules.edition} formulas."
+        )
+    if (edition.has_pd and rules.pd != "off") or (
+        rules.glancing_multiplier == "pd" and rules.glancing != "off"
+    ):
+        worn = [piece for piece in fighter.armor if piece.pd is None and piece.kind is not ArmorKind.NATURAL]
+        if worn:
+            yield f"PD is guessed from DR: {', '.join(dict.fromkeys(f'{p.name} {piece_pd(p, rules)}' for p in worn))}."
+    unstated = [
+        weapon.name for weapon in fighter.weapons if weapon.ranged and weapon.ranged.snap_shot is None
+    ]
+    if edition.snap_shot_penalty and unstated:
+        yield f"Snap Shot is guessed at {USUAL_SNAP_SHOT} for {listed(dict.fromkeys(unstated))}."
+
+
+def grouped(body: Body, key: Callable[[Place], K]) -> list[tuple[str, K]]:
+    """The body's spots, gathered by what `key` says of them."""
+    alike: dict[K, list[str]] = defaultdict(list)
+    for spot in body.spots:
+        alike[key(spot)].append(spot.id)
+    return [(place_list(body, ids), value) for value, ids in alike.items()]
+
+
+def place_list(body: Body, spot_ids: Iterable[str]) -> str:
+    """Name a set of spots in as few words as will do: `torso, arms, left thigh`."""
+    left = set(spot_ids)
+    if len(left) == len(body.spots) > 1:
+        return "everywhere"
+    missing = [spot.id for spot in body.spots if spot.id not in left]
+    if len(missing) == 1 and len(left) > 3:
+        return f"all but the {spaced(missing[0])}"
+    order = {spot.id: index for index, spot in enumerate(body.spots)}
+    names = {}
+    for name, group in sorted(body.groups.items(), key=lambda item: -len(item[1])):
+        if group <= left:
+            left -= group
+            sides = Counter(body.places[spot].side for spot in group)
+            plural = len(sides) > 1 and None not in sides
+            names["feet" if plural and name == "foot" else spaced(name) + "s" * plural] = min(
+                map(order.__getitem__, group)
+            )
+    names |= {spaced(spot): order[spot] for spot in left}
+    return ", ".join(sorted(names, key=names.__getitem__)) or "nothing"

@@ -1,0 +1,66 @@
+import json
+import shlex
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from gambeson.cli import main
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("needs the folder of outside test material, ../shared")
+    return SHARED
+
+
+class Terminal:
+    """Runs commands as a user would type them, without `gambeson` in front."""
+
+    def __init__(self, capsys):
+        self.capsys = capsys
+
+    def run(self, command):
+        try:
+            main(shlex.split(command) if isinstance(command, str) else [str(word) for word in command])
+            status = 0
+        except SystemExit as stop:
+            status = stop.code
+        return (status, *self.capsys.readouterr())
+
+    def __call__(self, command):
+        status, out, err = self.run(command)
+        assert status == 0, err
+        return out
+
+    def json(self, command):
+        return json.loads(self(f"{command} --json" if isinstance(command, str) else [*command, "--json"]))
+
+    def refusal(self, command):
+        status, out, err = self.run(command)
+        assert (status, out) == (2, "")
+        return err
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Terminal(capsys)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
