@@ -213,7 +213,7 @@ protections = st.fixed_dictionaries(
             "tolerance": st.sampled_from(["none", "none", "unliving", "homogenous", "diffuse"]),
         }
     ),
-    st.sampled_from(["house", "house glancing_multiplier=pd glancing_ep=true"]),
+    st.sampled_from(["house", "gird", "house glancing_multiplier=pd glancing_ep=true"]),
 )
 def test_more_protection_never_raises_injury(base, damage, kind, blow, ruleset):
     def injury(dr, ep, **more):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -25,14 +26,21 @@ _REGIONS = {region.value: region for region in Region} | {
 @cache
 def body_plan(name: str) -> Body:
     plan = choose("body", name, data.table("bodies")["plans"], "body")
-    body = build_body(slug(name), plan["locations"])
-    others = {
+    body = _build(slug(name), plan["locations"], THREE_DICE)
+    tables = {
         edition: _hit_table("location", THREE_DICE, rows) for edition, rows in plan.get("tables", {}).items()
     }
-    return Body(body.name, body.places, {**body.tables, **others}, body.center)
+    return replace(body, tables={**body.tables, **tables})
 
 
 def build_body(name: str, rows: Sequence[Row], dice: Dice = THREE_DICE) -> Body:
+    """A body of the user's. One that is struck as a humanoid is in 4e is struck as one in 3e too."""
+    body, humanoid = _build(name, rows, dice), body_plan("humanoid")
+    is_humanoid = body.tables.get("4e") == humanoid.tables["4e"] and "vitals" in body.places
+    return replace(body, tables=humanoid.tables) if is_humanoid else body
+
+
+def _build(name: str, rows: Sequence[Row], dice: Dice) -> Body:
     builder = _Builder(has_sides={"left-arm", "right-arm"} <= {slug(row["id"]) for row in rows})
     added = [(builder.add(row), row) for row in rows]
     rolled = {place.id: row["roll"] for place, row in added if row.get("roll")}
@@ -72,9 +80,7 @@ class _Builder:
         )
         self.places[own_id] = bare
         parts = self._parts(row, bare, plain) if row.get("parts") or not parent else None
-        self.places[own_id] = Place(
-            own_id, region, bare.penalty, bare.names, bare.whole, bare.side, bare.dr, parts
-        )
+        self.places[own_id] = replace(bare, parts=parts)
         return self.places[own_id]
 
     def _parts(self, row: Row, place: Place, plain: str) -> HitTable | None:

@@ -78,6 +78,7 @@ class Wound(NamedTuple):
     uncapped: int
     injury: int  # HP lost
     penetrated: bool
+    reached: bool  # it was felt: some damage, and no less than DR
 
 
 class Harm(NamedTuple):

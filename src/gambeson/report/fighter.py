@@ -241,6 +241,8 @@ def assumptions(fighter: Fighter, rules: Ruleset) -> Iterator[str]:
             f"This is a {fighter.edition} sheet played under {rules.edition}. Its HP, damage, skills and DR are "
             f"kept as they stand; its defenses are worked out again by the {rules.edition} formulas."
         )
+    if fighter.hp is None and stats.hit_points(fighter, rules) != fighter.st:
+        yield f"No HP are stated, so they equal HT, as {rules.edition} has it."
     if (edition.has_pd and rules.pd != "off") or (
         rules.glancing_multiplier == "pd" and rules.glancing != "off"
     ):

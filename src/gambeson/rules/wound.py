@@ -105,7 +105,9 @@ def wound(impact: Impact, damage: int, rules: Ruleset, high_faces: int = 0) -> W
         penetrated = through > blunt
     uncapped = -(-uncapped // struck.reduction)
     injury = min(uncapped, struck.cap.most) if struck.cap else uncapped
-    return Wound(damage, through, blunt, edged, absorbed, trauma, uncapped, injury, penetrated)
+    return Wound(
+        damage, through, blunt, edged, absorbed, trauma, uncapped, injury, penetrated, damage >= (dr or 1)
+    )
 
 
 def needs_faces(impact: Impact, rules: Ruleset) -> bool:

@@ -3,8 +3,9 @@
 from gambeson.model.ruleset import Ruleset
 from gambeson.rules.editions.edition import Edition
 from gambeson.rules.editions.fourth import FOURTH
+from gambeson.rules.editions.third import THIRD
 
-EDITIONS = {edition.name: edition for edition in (FOURTH,)}
+EDITIONS = {edition.name: edition for edition in (FOURTH, THIRD)}
 
 
 def book(rules: Ruleset) -> Edition:
