@@ -99,3 +99,13 @@ def test_dr_from_pieces_adds_up_to_the_totals_that_gcs_stored(shared, cli):
 )  # fmt: skip
 def test_splits_that_are_only_prose(shared, cli, name, kind, dr):
     assert cli.json(["show", shared / f"sheets/{name}.gcs", "--rules", "4e"])["dr"]["torso"][kind] == dr
+
+
+def test_odds_match_fraction_for_fraction(shared, cli, write):
+    cases = json.loads((shared / "cases/odds.json").read_text(encoding="utf-8"))
+    assert len(cases) == 40
+    for case in cases:
+        [found] = cli.json(
+            ["odds", write("a.toml", case["attacker"]), write("b.toml", case["defender"]), *case["flags"]]
+        )
+        assert (found["hit"], found["injury"]) == (case["hit"], case["injury"]), case["flags"]

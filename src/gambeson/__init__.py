@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from gambeson.analysis.bare_wound import plain_armor, wound
     from gambeson.analysis.blow import Blow, attack
+    from gambeson.analysis.odds import Odds, odds
+    from gambeson.analysis.tactics import Move, tactics
     from gambeson.errors import BadInput, GambesonError, IllegalMove
     from gambeson.files.fighters import load_fighter
     from gambeson.files.rulesets import load_rules
@@ -25,13 +27,17 @@ __all__ = [
     "Fighter",
     "GambesonError",
     "IllegalMove",
+    "Move",
+    "Odds",
     "Ruleset",
     "Situation",
     "attack",
     "explain",
     "load_fighter",
     "load_rules",
+    "odds",
     "plain_armor",
+    "tactics",
     "wound",
 ]
 
@@ -39,6 +45,8 @@ __all__ = [
 _HOMES = {
     "analysis.bare_wound": ("plain_armor", "wound"),
     "analysis.blow": ("Blow", "attack"),
+    "analysis.odds": ("Odds", "odds"),
+    "analysis.tactics": ("Move", "tactics"),
     "errors": ("BadInput", "GambesonError", "IllegalMove"),
     "files.fighters": ("load_fighter",),
     "files.rulesets": ("load_rules",),

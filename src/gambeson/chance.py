@@ -36,6 +36,8 @@ class Chances(Generic[T]):
 
     def then(self, stage: Callable[[T], "Chances[U]"]) -> "Chances[U]":
         """Follow each outcome with the chances of the next stage."""
+        if len(self.weights) == 1:
+            return stage(*self.weights)
         branches = [(stage(outcome), weight) for outcome, weight in self.weights.items()]
         common = lcm(*[branch.total for branch, _ in branches])
         merged: dict[U, int] = {}
@@ -47,7 +49,10 @@ class Chances(Generic[T]):
 
     def mean(self, value: Callable[[T], int | Fraction]) -> Fraction:
         """The expected `value`; for a yes-or-no question, its chance."""
-        return Fraction(sum(value(outcome) * ways for outcome, ways in self.weights.items()), self.total)
+        terms = [(value(outcome), ways) for outcome, ways in self.weights.items()]
+        common = lcm(*[term.denominator for term, _ in terms])  # adding Fractions would reduce at every step
+        total = sum([term.numerator * ways * (common // term.denominator) for term, ways in terms])
+        return Fraction(total, common * self.total)
 
     def fractions(self) -> dict[T, Fraction]:
         return {outcome: Fraction(weight, self.total) for outcome, weight in self.weights.items()}

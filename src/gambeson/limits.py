@@ -11,6 +11,8 @@ TEXT = 200  # characters in a name or an expression
 FILE_BYTES = 32_000_000
 TOML_BYTES = 1_000_000
 PIECES = 300  # weapons, pieces of armor or hit locations on one fighter
+RULESETS = 8  # side by side
+SWEEP = 200  # steps
 
 
 def within(value: int, least: int, most: int, field: str) -> int:

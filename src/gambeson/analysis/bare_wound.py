@@ -89,7 +89,7 @@ def wound(
 
     target = wounding.target(victim, spot, False, strike, Direction.FRONT, rules)
     impact = wounding.impact(target, strike, glances, NORMAL_BLOW, rules)
-    made = wounding.wound(impact, wounding.basic_damage(impact.force, damage), rules, trauma)
+    made = wounding.wound(impact, rules, wounding.basic_damage(impact.force, damage), trauma)
     return BareWound(
         victim, rules, Hit(place, target, impact, made, harm(victim, spot, impact, made, NORMAL_BLOW, rules))
     )

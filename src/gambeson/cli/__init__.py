@@ -18,6 +18,9 @@ _COMMANDS = {  # each is a function of the same name in the module given
     "attack": "blow",
     "show": "blow",
     "rules": "rules",
+    "odds": "odds",
+    "tactics": "odds",
+    "sweep": "odds",
 }
 
 

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from cyclopts import App, ArgumentCollection, Parameter
 
+from gambeson import limits
 from gambeson.errors import BadInput
 from gambeson.files.rulesets import DEFAULT, load_rules, settings
 from gambeson.model.ruleset import Ruleset
@@ -50,6 +51,7 @@ class Shared:
     json: bool = False
 
     def rulesets(self, default: Sequence[str] = (DEFAULT,)) -> list[Ruleset]:
+        limits.within(len(self.rules), 0, limits.RULESETS, "the number of rulesets")
         return [load_rules(name, **settings(self.set)) for name in self.rules or default]
 
     def ruleset(self) -> Ruleset:

@@ -5,10 +5,17 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
 
+from gambeson.errors import BadInput
 from gambeson.names import printable
 from gambeson.report.blocks import Report, Table
 
+if TYPE_CHECKING:
+    from gambeson.report.charts import Chart
+
+_SHEETS = (".gcs", ".eqp", ".gca5", ".json")
 _PIPED_WIDTH = 200  # with no screen to fit, lines are better left whole
 
 
@@ -32,6 +39,35 @@ def print_report(report: Report) -> None:
     for table in report.tables:
         _print_table(table, width)
     print_notes(report.notes)
+
+
+def save(content: bytes, path: Path) -> None:
+    if path.suffix.lower() in _SHEETS:
+        raise BadInput(f"{path}: Gambeson never writes to a sheet or a library. Choose another name.")
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        raise BadInput(f"{path}: cannot be written: {error.strerror}") from None
+    print_notes([f"wrote {path}"])
+
+
+def save_chart(chart: "Chart", path: Path) -> None:
+    from gambeson.report.charts import rendered
+
+    save(rendered(chart, path.suffix), path)
+
+
+def save_csv(rows: Iterable[Iterable[object]], path: Path) -> bool:
+    """Returns whether it went to the screen, where nothing else should follow it."""
+    from gambeson.report.spreadsheet import as_csv
+
+    if str(path) == "-":
+        print(as_csv(rows), end="")
+        return True
+    if path.suffix.lower() == ".toml":
+        raise BadInput(f"{path}: that looks like a fighter or rules file. Give a name that ends in .csv.")
+    save(as_csv(rows).encode("utf-8-sig"), path)  # without the BOM, Excel garbles accents
+    return False
 
 
 def _print_table(table: Table, width: int) -> None:

@@ -169,6 +169,12 @@ class Situation:
     weapon_unready: bool = False
     shield_unready: bool = False
 
+    def changed(self, **choices: object) -> "Situation":
+        """`dataclasses.replace` without the checks, and ten times as fast, for solvers that try many."""
+        copy = object.__new__(Situation)
+        vars(copy).update(vars(self), **choices)
+        return copy
+
     def __post_init__(self) -> None:
         values = vars(self)
         for name, choice in _CHOICES:  # so that callers may write from_="rear"

@@ -177,7 +177,9 @@ def _defense(blow: Blow) -> Iterator[Step]:
     exchange, plan, reply = blow.exchange, blow.plan, blow.reply
     if not plan.active:
         reason = (
-            "a critical hit allows none" if blow.contact is Contact.CRITICAL else why_defenseless(exchange)
+            "a critical hit allows none"
+            if blow.contact is Contact.CRITICAL
+            else why_defenseless(exchange.situation)
         )
         yield Step("Defense", f"none: {reason}" if reason else "none")
     for index, (name, defense) in enumerate(zip(ACTIVE_DICE, plan.active[: reply.tried], strict=False)):

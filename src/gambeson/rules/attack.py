@@ -20,6 +20,7 @@ from gambeson.rules.success import failed_by, is_critical_failure, is_critical_s
 LEAST_SKILL = 3  # below this there is no roll (B345)
 USUAL_SNAP_SHOT = 12  # for a weapon that states none, as no 4e sheet does
 _TELEGRAPHED = 4
+_LEAST_DECEPTIVE_SKILL = 10
 _MELEE_POSTURE = dict(zip(Posture, (0, -2, -2, -2, -4, -4), strict=True))  # B551
 
 
@@ -65,12 +66,17 @@ def attack_score(exchange: Exchange) -> Score:
         return score.plus(("snap shot", book(rules).snap_shot_penalty)) if too_hasty else score
     if situation.maneuver is Maneuver.MOVE_AND_ATTACK:
         score = score.plus(("Move and Attack's cap of 9", min(0, 9 - score.total)))
-    if situation.deceptive and score.total < 10:
+    if situation.deceptive and score.total < _LEAST_DECEPTIVE_SKILL:
         raise IllegalMove(
             f"A Deceptive Attack must leave skill at 10 or more, and this one leaves {score.total}.",
             "deceptive",
         )
     return score
+
+
+def room_to_deceive(skill: int) -> int:
+    """The most levels of Deceptive Attack that an effective skill can pay for."""
+    return max(0, skill - _LEAST_DECEPTIVE_SKILL) // 2
 
 
 def attack_roll(exchange: Exchange, score: Score) -> AttackRoll:

@@ -5,7 +5,16 @@ from typing import NamedTuple
 from gambeson.errors import IllegalMove
 from gambeson.model.fighter import Fighter, Trait
 from gambeson.model.score import Score
-from gambeson.model.situation import ALL_OUT_ATTACKS, ATTACKS, Defense, Direction, Guard, Maneuver, Posture
+from gambeson.model.situation import (
+    ALL_OUT_ATTACKS,
+    ATTACKS,
+    Defense,
+    Direction,
+    Guard,
+    Maneuver,
+    Posture,
+    Situation,
+)
 from gambeson.model.weapon import BARE_HANDED, GUNFIRE, Missile, Style, Weapon
 from gambeson.rules import shields
 from gambeson.rules.defense_scores import (
@@ -37,7 +46,7 @@ def active_defenses(exchange: Exchange) -> tuple[ActiveDefense, ...]:
     wanted = situation.defense
     if wanted is Defense.NONE:
         return ()
-    if reason := why_defenseless(exchange):
+    if reason := why_defenseless(situation):
         if wanted is Defense.BEST:
             return ()
         raise IllegalMove(f"{exchange.defender} cannot {wanted}: {reason}. Use defense none.", "defense")
@@ -55,8 +64,7 @@ def active_defenses(exchange: Exchange) -> tuple[ActiveDefense, ...]:
     return tuple(legal[: 2 if situation.defender_maneuver is Maneuver.DOUBLE_DEFENSE else 1])
 
 
-def why_defenseless(exchange: Exchange) -> str | None:
-    situation = exchange.situation
+def why_defenseless(situation: Situation) -> str | None:
     if situation.unaware:
         return "the blow is not seen coming"
     if situation.defender_maneuver in ALL_OUT_ATTACKS:

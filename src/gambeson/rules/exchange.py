@@ -25,8 +25,19 @@ class Exchange(NamedTuple):
 
 
 def declare(attacker: Fighter, defender: Fighter, situation: Situation, rules: Ruleset) -> Exchange:
-    weapon = choose_weapon(attacker, situation)
-    aim = choose_aim(defender, situation)
+    weapon, aim = choose_weapon(attacker, situation), choose_aim(defender, situation)
+    return declare_with(attacker, defender, situation, rules, weapon, aim)
+
+
+def declare_with(
+    attacker: Fighter,
+    defender: Fighter,
+    situation: Situation,
+    rules: Ruleset,
+    weapon: Weapon,
+    aim: Place | None,
+) -> Exchange:
+    """For a caller that has already looked up the weapon and the place that `situation` names."""
     if hit_points(defender, rules) < 1:
         raise BadInput(f"{defender} has no HP. Give hp in a TOML file that corrects the sheet.")
     _check_edition(situation, rules)

@@ -76,7 +76,7 @@ def basic_damage(force: Force, rolled: int) -> int:
     return damage >> (strike.half_damage + glances)  # each halves it; rounding once or each time is the same
 
 
-def wound(impact: Impact, damage: int, rules: Ruleset, high_faces: int = 0) -> Wound:
+def wound(impact: Impact, rules: Ruleset, damage: int, high_faces: int = 0) -> Wound:
     """The wound that `damage` points of basic damage make. `high_faces` is for 3e's blunt trauma."""
     force, (dr, ep, toughness, _, _, rigid, flexible), struck = impact
     damage_type = force.strike.type
@@ -120,6 +120,6 @@ def roll_wound(roll: Roll, impact: Impact, rules: Ruleset) -> Wound:
     rolled = dice.maximum if impact.force.maximum or not dice.number else roll("damage", dice, int)
     damage = basic_damage(impact.force, rolled)
     if not (needs_faces(impact, rules) and guard.rigid < damage <= guard.dr):
-        return wound(impact, damage, rules)
+        return wound(impact, rules, damage)
     faces = dice.number if impact.force.maximum else roll("trauma", HighFaces(dice, rolled), int)
-    return wound(impact, damage, rules, faces)
+    return wound(impact, rules, damage, faces)

@@ -1,0 +1,27 @@
+"""Time Gambeson beside its peers, on the same work and with equal answers. docs/performance.md has the method."""
+
+import argparse
+import json
+
+import one_blow
+
+BENCHMARKS = (one_blow.start_up, one_blow.one_attack, one_blow.whole_table, one_blow.many_dice)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="fewer repeats: ends within 45 seconds")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    arguments = parser.parse_args()
+    results = {}
+    for benchmark in BENCHMARKS:
+        figures = {name: round(value, 2) for name, value in benchmark(3 if arguments.quick else 9).items()}
+        results |= figures
+        if not arguments.json:
+            print(*(f"{name:<36}{value:>14,}" for name, value in figures.items()), "", sep="\n", flush=True)
+    if arguments.json:
+        print(json.dumps(results, indent=2))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,151 @@
+"""`gambeson odds`, `sweep` and `tactics`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from gambeson import limits
+from gambeson.analysis import sweep as sweeps
+from gambeson.analysis import tactics as ranking
+from gambeson.cli.flags import Shared, SituationFlags
+from gambeson.cli.output import print_json, print_report, save_chart, save_csv
+from gambeson.errors import BadInput
+from gambeson.files.fighters import load_fighter
+from gambeson.files.quick import Figures, ask
+from gambeson.model.situation import Situation
+from gambeson.report.odds import injury_rows, odds_json, odds_report, sweep_records, sweep_report
+from gambeson.report.tactics import move_json, tactics_report
+
+FigureFlags = Annotated[Figures, Parameter(name="*", group="Figures, with no fighters or in place of theirs")]
+
+
+def odds(
+    attacker: str | None = None,
+    defender: str | None = None,
+    /,
+    *,
+    plot: Path | None = None,
+    csv: Path | None = None,
+    figures: FigureFlags = Figures(),
+    situation: SituationFlags = Situation(),
+    shared: Shared = Shared(),
+) -> None:
+    """The exact odds of one blow, under one ruleset or several side by side.
+
+    Example: gambeson odds viking knight --weapon axe --rules 4e --rules house
+
+    With no files: gambeson odds --skill 14 --defense-score 10 --damage "2d+1 cut" --dr 2 --ep 5
+
+    Parameters
+    ----------
+    attacker
+        A fighter file, a character sheet, or the name of a bundled example.
+    defender
+        Likewise.
+    plot
+        Draw the injury distribution to this .svg, .png or .html file.
+    csv
+        Write the injury distribution to this file, or to - for the screen.
+    """
+    results = [question.odds() for question in _questions(attacker, defender, figures, situation, shared)]
+    if plot:
+        from gambeson.report.plots import odds_chart
+
+        save_chart(odds_chart(results), plot)
+    if csv and save_csv(injury_rows(results), csv):
+        return
+    if shared.json:
+        print_json([odds_json(each) for each in results])
+    else:
+        print_report(odds_report(results))
+
+
+def sweep(
+    attacker: str | None = None,
+    defender: str | None = None,
+    /,
+    *,
+    vary: str,
+    plot: Path | None = None,
+    csv: Path | None = None,
+    figures: FigureFlags = Figures(),
+    situation: SituationFlags = Situation(),
+    shared: Shared = Shared(),
+) -> None:
+    """Vary one number and compare rulesets across it.
+
+    Example: gambeson sweep viking hoplite --vary skill=8..20 --rules 4e --rules house --plot skill.svg
+
+    Parameters
+    ----------
+    attacker
+        A fighter file, a character sheet, or the name of a bundled example.
+    defender
+        Likewise.
+    vary
+        NUMBER=FROM..TO, with an optional :STEP. The number is skill, damage (added to the dice), defense, dr,
+        ep, bypass_penalty, defense_bonus or glancing_multiplier.
+    plot
+        Draw the sweep to this .svg, .png or .html file.
+    csv
+        Write it to this file, or to - for the screen.
+    """
+    number, values = sweeps.parse_range(vary)
+    if number == "skill" and figures.skill is None and not attacker:
+        figures = replace(figures, skill=10)
+    result = sweeps.sweep(_questions(attacker, defender, figures, situation, shared), number, values)
+    records = sweep_records(result)
+    if plot:
+        from gambeson.report.plots import sweep_chart
+
+        save_chart(sweep_chart(result), plot)
+    if csv and save_csv([list(records[0]), *(record.values() for record in records)], csv):
+        return
+    if shared.json:
+        print_json(records)
+    else:
+        print_report(sweep_report(result))
+
+
+def tactics(
+    attacker: str,
+    defender: str,
+    /,
+    *,
+    goal: ranking.Goal = ranking.Goal.INJURY,
+    top: int = 8,
+    situation: SituationFlags = Situation(),
+    shared: Shared = Shared(),
+) -> None:
+    """Rank the attacker's options against this defender. A choice given as a flag is not varied.
+
+    Example: gambeson tactics knight hoplite --goal down
+
+    Parameters
+    ----------
+    attacker
+        A fighter file, a character sheet, or the name of a bundled example.
+    defender
+        Likewise.
+    goal
+        Rank by mean injury, capped at the foe's HP, or by the chance to put the foe down.
+    top
+        How many moves to list. --json lists them all.
+    """
+    limits.within(top, 1, limits.FIGURE, "top")
+    moves = ranking.tactics(load_fighter(attacker), load_fighter(defender), shared.ruleset(), situation, goal)
+    if shared.json:
+        print_json([move_json(move) for move in moves])
+    else:
+        print_report(tactics_report(moves, goal, top))
+
+
+def _questions(
+    attacker: str | None, defender: str | None, figures: Figures, situation: Situation, shared: Shared
+) -> list[sweeps.Question]:
+    if attacker and not defender:
+        raise BadInput("name two fighters, or none and give --skill and --damage.")
+    fighters = (load_fighter(attacker), load_fighter(defender)) if attacker and defender else None
+    return [ask(fighters, figures, situation, rules) for rules in shared.rulesets()]

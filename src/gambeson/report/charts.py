@@ -1,0 +1,108 @@
+"""Charts, drawn by Altair and rendered offline. Importing this takes a second, so do it late."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import NamedTuple
+
+import altair as alt
+import vl_convert
+
+from gambeson.errors import BadInput
+
+# Okabe and Ito's colors, safe for color-blind readers. Lines differ in dash and marker as well.
+_COLORS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999"]
+_DASHES = [[1, 0], [7, 3], [2, 2], [9, 3, 2, 3]]
+_SHAPES = ["circle", "square", "triangle-up", "diamond", "cross"]
+FORMATS = (".svg", ".png", ".html")
+
+Chart = alt.Chart | alt.LayerChart
+
+
+class Point(NamedTuple):
+    series: str
+    x: float | str
+    y: float
+
+
+class Labels(NamedTuple):
+    title: str
+    x: str
+    y: str
+    subtitle: str = ""
+    is_chance: bool = False
+
+
+def line_chart(points: Sequence[Point], labels: Labels) -> Chart:
+    series = _in_order(point.series for point in points)
+    is_whole = all(float(point.x).is_integer() for point in points)
+    axis = alt.Axis(tickMinStep=1, format="d") if is_whole else alt.Axis()
+    base = _base(points, labels, series).encode(
+        x=alt.X("x:Q", title=labels.x, axis=axis, scale=alt.Scale(zero=False, nice=False))
+    )
+    dashes = alt.Scale(domain=series, range=[_DASHES[n % len(_DASHES)] for n in range(len(series))])
+    shapes = alt.Scale(domain=series, range=[_SHAPES[n % len(_SHAPES)] for n in range(len(series))])
+    lines = base.mark_line(strokeWidth=2).encode(
+        strokeDash=alt.StrokeDash("series:N", scale=dashes, title=None)
+    )
+    marks = base.mark_point(filled=True, size=45, opacity=1).encode(
+        shape=alt.Shape("series:N", scale=shapes, title=None)
+    )
+    return _titled(alt.LayerChart(layer=[lines, marks]), labels)
+
+
+def bar_chart(points: Sequence[Point], labels: Labels) -> Chart:
+    series = _in_order(point.series for point in points)
+    x = alt.X(
+        "x:N", title=labels.x, sort=None, axis=alt.Axis(labelAngle=0, labelOverlap="greedy", labelLimit=200)
+    )
+    bars = _base(points, labels, series).mark_bar().encode(x=x, xOffset=alt.XOffset("series:N", sort=series))
+    return _titled(bars, labels)
+
+
+def svg(chart: Chart) -> str:
+    return vl_convert.vegalite_to_svg(chart.to_dict())
+
+
+def rendered(chart: Chart, suffix: str) -> bytes:
+    match suffix.lower():
+        case ".svg":
+            return svg(chart).encode()
+        case ".png":
+            return vl_convert.vegalite_to_png(chart.to_dict(), scale=2)
+        case ".html":
+            title = escape(chart.to_dict()["title"]["text"])
+            head = f'<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>{title}</title>'
+            return f"{head}\n{svg(chart)}</html>\n".encode()
+    raise BadInput(f"a chart's file name must end in {', '.join(FORMATS)}", "plot")
+
+
+def _base(points: Sequence[Point], labels: Labels, series: list[str]) -> alt.Chart:
+    colors = alt.Scale(domain=series, range=[_COLORS[n % len(_COLORS)] for n in range(len(series))])
+    chart: alt.Chart = alt.Chart({"values": [point._asdict() for point in points]}).encode(
+        y=alt.Y("y:Q", title=labels.y, axis=alt.Axis(format=".1~%") if labels.is_chance else alt.Axis()),
+        color=alt.Color("series:N", scale=colors, title=None),
+    )
+    return chart
+
+
+def _titled(chart: Chart, labels: Labels) -> Chart:
+    title = alt.TitleParams(
+        labels.title,
+        subtitle=labels.subtitle,
+        anchor="start",
+        fontSize=16,
+        subtitleFontSize=12,
+        offset=12,
+        limit=720,
+    )
+    styled: Chart = (
+        chart.properties(title=title, width=640, height=320, padding=14)
+        .configure_axis(labelFontSize=12, titleFontSize=13, titleFontWeight="normal", gridColor="#e6e6e6")
+        .configure_legend(orient="bottom", labelFontSize=12, labelLimit=330, columns=2, symbolSize=110)
+        .configure_view(stroke=None)
+    )
+    return styled
+
+
+def _in_order(names: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(names))

@@ -1,0 +1,43 @@
+"""What goes on each chart."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from gambeson.analysis.odds import Odds
+from gambeson.analysis.sweep import Sweep
+from gambeson.report.blocks import percent, sentence
+from gambeson.report.charts import Chart, Labels, Point, bar_chart, line_chart
+from gambeson.report.odds import injury_bins, mean, number_name
+
+
+def odds_chart(results: Sequence[Odds]) -> Chart:
+    names = [
+        f"{each.exchange.rules}: mean {mean(each)}, no injury {percent(each.injury.get(0, 0))}"
+        for each in results
+    ]
+    points = [
+        Point(name, label, float(chance))
+        for label, chances in injury_bins(results) or [("1", [Fraction(0)] * len(results))]
+        for name, chance in zip(names, chances, strict=True)
+    ]
+    return bar_chart(
+        points, Labels("Injury from one attack", "HP lost", "Chance", _blow(results[0]), is_chance=True)
+    )
+
+
+def sweep_chart(sweep: Sweep) -> Chart:
+    points = [
+        Point(series.label, float(value), float(result.mean_injury()))
+        for series in sweep.series
+        for value, result in zip(sweep.values, series.odds, strict=True)
+    ]
+    name = number_name(sweep)
+    subtitle = _blow(sweep.series[0].odds[0])
+    return line_chart(
+        points, Labels(f"Mean injury by {name}", sentence(name)[:-1], "Mean HP lost to one attack", subtitle)
+    )
+
+
+def _blow(result: Odds) -> str:
+    attacker, defender, _, _, weapon, aim, _ = result.exchange
+    return f"{attacker}'s {weapon} against {defender}, at {f'the {aim}' if aim else 'a random location'}"

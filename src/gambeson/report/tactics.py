@@ -1,0 +1,146 @@
+"""The best moves in words and tables."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from typing import Any
+
+from gambeson.analysis.tactics import Goal, Move, answers
+from gambeson.model.situation import Maneuver, Situation
+from gambeson.report.blocks import Report, Step, Table, percent
+from gambeson.rules.exchange import Exchange
+
+_MANEUVERS = {
+    Maneuver.ALL_OUT_ATTACK: "All-Out (Determined)",
+    Maneuver.ALL_OUT_STRONG: "All-Out (Strong)",
+    Maneuver.ALL_OUT_DOUBLE: "All-Out (Double)",
+    Maneuver.MOVE_AND_ATTACK: "Move and Attack",
+}
+CHOICES = ("weapon", "at", "bypass", "chinks", "deceptive", "telegraphic", "maneuver")
+
+
+def tactics_report(moves: Sequence[Move], goal: Goal, top: int) -> Report:
+    safe = [move for move in moves if not move.is_all_out]
+    best = (safe or moves)[0]
+    tables = [move_table("Keeping the defense", safe[:top])] if safe else []
+    if all_out := [move for move in moves if move.is_all_out]:
+        tables.append(
+            move_table(
+                "All-Out Attack, which gives up the defense", all_out[: max(1, top // 2) if safe else top]
+            )
+        )
+    if bypassing := bypass_table(safe or moves, goal):
+        tables.append(bypassing)
+    tables.append(answer_table(best))
+    ranking = (
+        "mean injury, with no blow counted past the foe's HP"
+        if goal is Goal.INJURY
+        else "the chance to put the foe down"
+    )
+    caution = " that keeps the defense" if moves[0] is not best else ""
+    steps = [
+        Step("Rules", str(best.odds.exchange.rules)),
+        Step("Ranked", f"{len(moves)} options, by {ranking}"),
+    ]
+    return Report(
+        f"Best{caution}: {move_words(best.odds.exchange)}, for {worth_words(best, goal)}.", steps, tables
+    )
+
+
+def move_json(move: Move) -> dict[str, Any]:
+    return {
+        "rules": str(move.odds.exchange.rules),
+        "move": move_words(move.odds.exchange),
+        "flags": move_flags(move),
+        "skill": move.odds.skill.total,
+        "defense": defense_words(move),
+        "all_out": move.is_all_out,
+        "hit": float(move.odds.hit),
+        "mean_injury": float(move.mean_injury),
+        "down": float(move.odds.knockdown),
+    }
+
+
+def move_flags(move: Move) -> dict[str, Any]:
+    """The choices that make this move, by the names of `attack`'s flags."""
+    defaults = {field.name: field.default for field in fields(Situation)}
+    return {name: value for name in CHOICES if (value := getattr(move.situation, name)) != defaults[name]}
+
+
+def move_words(exchange: Exchange) -> str:
+    situation = exchange.situation
+    where = (
+        f"at {'a chink in ' * situation.chinks}the {exchange.aim}" if exchange.aim else "at a random location"
+    )
+    extras = (
+        (situation.bypass, "around the shield"),
+        (situation.deceptive, f"Deceptive {situation.deceptive}"),
+        (situation.telegraphic, "Telegraphic"),
+        (situation.maneuver in _MANEUVERS, _MANEUVERS.get(situation.maneuver, "")),
+    )
+    return ", ".join([f"{exchange.weapon} {where}", *(words for applies, words in extras if applies)])
+
+
+def worth_words(move: Move, goal: Goal) -> str:
+    if goal is Goal.INJURY:
+        return f"a mean injury of {float(move.mean_injury):.2f}"
+    return f"a {percent(move.odds.knockdown)} chance to put the foe down"
+
+
+def defense_words(move: Move) -> str:
+    return " then ".join(f"{each.kind.title()} {each.score.total}" for each in move.odds.active) or "none"
+
+
+def move_table(title: str, moves: Sequence[Move]) -> Table:
+    rows = [
+        [move_words(move.odds.exchange), str(move.odds.skill.total), defense_words(move), *_figures(move)]
+        for move in moves
+    ]
+    return Table(title, ("Move", "Skill", "Against", "Lands", "Mean injury", "Down"), rows)
+
+
+def bypass_table(moves: Sequence[Move], goal: Goal) -> Table | None:
+    """For each place that the shield covers, the best way through it beside the best way around."""
+    best: dict[tuple[str, bool], Move] = {}
+    for move in moves:
+        best.setdefault((str(move.odds.exchange.aim or "random"), move.situation.bypass), move)
+    pairs = [
+        (place, best[place, False], around)
+        for (place, bypass), around in best.items()
+        if bypass and (place, False) in best
+    ]
+    if not pairs:
+        return None
+
+    def figure(move: Move) -> str:
+        return f"{float(move.mean_injury):.2f}" if goal is Goal.INJURY else percent(move.odds.knockdown)
+
+    pairs.sort(key=lambda pair: (pair[0] != "torso", -max(pair[1].worth(goal), pair[2].worth(goal))))
+    rows = [
+        [place, figure(through), figure(around), "yes" if around.worth(goal) > through.worth(goal) else "no"]
+        for place, through, around in pairs[:6]
+    ]
+    penalty = moves[0].odds.exchange.rules.bypass_penalty
+    return Table(
+        f"Is the {penalty} to go around the shield worth it?", ("At", "Through", "Around", "Worth it"), rows
+    )
+
+
+def answer_table(move: Move) -> Table:
+    """The defender's side. A guard that changes nothing against this move is not listed again."""
+    rows: dict[tuple[str, object], list[str]] = {}
+    for answer in answers(move):
+        guard = f"{answer.situation.guard}{', presenting' * answer.situation.presenting}"
+        rows.setdefault(
+            (defense_words(answer), answer.mean_injury), [defense_words(answer), guard, *_figures(answer)]
+        )
+    title = f"{move.odds.exchange.defender}'s answers to the best move, best first"
+    note = (
+        "In complete guard there is no attacking or parrying."
+        if any("complete" in row[1] for row in rows.values())
+        else ""
+    )
+    return Table(title, ("Defense", "Guard", "Lands", "Mean injury", "Down"), list(rows.values()), note)
+
+
+def _figures(move: Move) -> list[str]:
+    return [percent(move.odds.hit), f"{float(move.mean_injury):.2f}", percent(move.odds.knockdown)]
