@@ -4,8 +4,15 @@ import argparse
 import json
 
 import one_blow
+import workshop
 
-BENCHMARKS = (one_blow.start_up, one_blow.one_attack, one_blow.whole_table, one_blow.many_dice)
+BENCHMARKS = (
+    one_blow.start_up,
+    one_blow.one_attack,
+    one_blow.whole_table,
+    one_blow.many_dice,
+    workshop.ten_times_the_library,
+)
 
 
 def main():

@@ -8,15 +8,18 @@ from gambeson.analysis.blow import Hit
 from gambeson.data.bodies import body_plan
 from gambeson.dice import Dice
 from gambeson.model.armor import Armor, ArmorKind, Reworked
+from gambeson.model.body import Place
 from gambeson.model.damage import DamageType, Sharpness, Split, Strike
 from gambeson.model.fighter import Fighter, Trait
 from gambeson.model.harm import NORMAL_BLOW
 from gambeson.model.ruleset import Ruleset
+from gambeson.model.shield import Shield
 from gambeson.model.situation import Direction
 from gambeson.names import Choice, Ratio, ratio
 from gambeson.rules import wound as wounding
 from gambeson.rules.aftermath import harm
 from gambeson.rules.exchange import check_type
+from gambeson.rules.layers import target
 
 
 class Tolerance(Choice):
@@ -76,20 +79,34 @@ def wound(
     toughness: int = 0,
     tolerance: Tolerance | str = Tolerance.NONE,
     trauma: int = 0,
+    shield: Shield | None = None,
 ) -> BareWound:
-    """What `damage` points do through `armor`. `trauma` is the number of 5s and 6s rolled, for 3e."""
+    """What `damage` points do through `shield` and `armor`. `trauma` counts the 5s and 6s rolled, for 3e."""
     limits.within(damage, 0, limits.FIGURE, "damage")
     limits.within(glances, 0, 2, "glances")
     limits.within(trauma, 0, limits.DICE, "trauma")
     strike = Strike(Dice(0, damage), DamageType(damage_type), ratio(divisor, "divisor"), Sharpness(sharpness))
     check_type(strike.type)
-    victim = dummy(armor, hp, toughness, Tolerance(tolerance))
-    place = victim.place(at)
-    spot = victim.body.likeliest_spot(place)
-
-    target = wounding.target(victim, spot, False, strike, Direction.FRONT, rules)
-    impact = wounding.impact(target, strike, glances, NORMAL_BLOW, rules)
-    made = wounding.wound(impact, rules, wounding.basic_damage(impact.force, damage), trauma)
+    victim = replace(dummy(armor, hp, toughness, Tolerance(tolerance)), shield=shield)
     return BareWound(
-        victim, rules, Hit(place, target, impact, made, harm(victim, spot, impact, made, NORMAL_BLOW, rules))
+        victim, rules, hit_on(victim, victim.place(at), strike, rules, glances, bool(shield), trauma)
+    )
+
+
+def hit_on(
+    victim: Fighter,
+    place: Place,
+    strike: Strike,
+    rules: Ruleset,
+    glances: int = 0,
+    shielded: bool = False,
+    trauma: int = 0,
+) -> Hit:
+    """A blow from the front whose damage is a plain number."""
+    spot = victim.body.likeliest_spot(place)
+    met = target(victim, spot, shielded, strike, Direction.FRONT, rules)
+    impact = wounding.impact(met, strike, glances, NORMAL_BLOW, rules)
+    made = wounding.wound(impact, rules, wounding.basic_damage(impact.force, strike.dice.maximum), trauma)
+    return Hit(
+        place, met, impact, made, harm(victim, spot, impact, made, NORMAL_BLOW, rules), shielded=shielded
     )

@@ -30,8 +30,9 @@ from gambeson.rules.defense_rolls import (
     roll_defense,
 )
 from gambeson.rules.exchange import Exchange, declare
+from gambeson.rules.layers import target
 from gambeson.rules.location import course, roll_location
-from gambeson.rules.wound import Impact, Target, impact, roll_wound, target
+from gambeson.rules.wound import Impact, Target, impact, roll_wound
 
 
 class Hit(NamedTuple):

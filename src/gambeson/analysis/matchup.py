@@ -34,6 +34,7 @@ from gambeson.rules.defense_rolls import (
     roll_defense,
 )
 from gambeson.rules.exchange import Exchange
+from gambeson.rules.layers import target
 from gambeson.rules.location import Course, course, roll_location
 from gambeson.rules.shields import Stance, cover_chance, roll_cover
 from gambeson.rules.wound import Impact, Target
@@ -93,7 +94,7 @@ class Matchup:
         self.zones = cache(self._zones)
         self.covered = cache(lambda chance: explore(lambda roll: roll_cover(roll, chance)))
         self.criticals = cache(self._criticals)
-        self.target = cache(partial(wound.target, defender, rules=rules))
+        self.target = cache(partial(target, defender, rules=rules))
         self.impact = cache(partial(wound.impact, rules=rules))
         self.wounds = cache(self._wounds)
         self.injuries = cache(lambda impact: self.wounds(impact).map(attrgetter("injury")))

@@ -21,6 +21,9 @@ _COMMANDS = {  # each is a function of the same name in the module given
     "odds": "odds",
     "tactics": "odds",
     "sweep": "odds",
+    "armor": "armor",
+    "card": "printables",
+    "handout": "printables",
 }
 
 
@@ -58,7 +61,8 @@ def _app(arguments: Sequence[str]) -> App:
     )
     wanted = [arguments[0]] if arguments and arguments[0] in _COMMANDS else _COMMANDS
     for order, name in enumerate(wanted):
-        app.command(getattr(import_module(f"{__name__}.{_COMMANDS[name]}"), name), name=name, sort_key=order)
+        app.command(getattr(import_module(f"{__name__}.{_COMMANDS[name]}"), name), name=name)
+        app[name].sort_key = order
     return app
 
 

@@ -1,5 +1,6 @@
 """Laying reports out in a terminal. Results go to stdout, and notes to stderr."""
 
+import io
 import json
 import shutil
 import sys
@@ -57,17 +58,35 @@ def save_chart(chart: "Chart", path: Path) -> None:
     save(rendered(chart, path.suffix), path)
 
 
+def save_text(text: str, path: Path, *, replace: bool = True) -> bool:
+    """Returns whether it went to the screen, where nothing else should follow it."""
+    if str(path) == "-":
+        _print_file(text)
+        return True
+    if path.exists() and not replace:
+        raise BadInput(f"{path} exists, and may hold your own edits. Remove it, or choose another name.")
+    save(text.encode(), path)
+    return False
+
+
 def save_csv(rows: Iterable[Iterable[object]], path: Path) -> bool:
     """Returns whether it went to the screen, where nothing else should follow it."""
     from gambeson.report.spreadsheet import as_csv
 
     if str(path) == "-":
-        print(as_csv(rows), end="")
+        _print_file(as_csv(rows))
         return True
     if path.suffix.lower() == ".toml":
         raise BadInput(f"{path}: that looks like a fighter or rules file. Give a name that ends in .csv.")
     save(as_csv(rows).encode("utf-8-sig"), path)  # without the BOM, Excel garbles accents
     return False
+
+
+def _print_file(text: str) -> None:
+    """Piped, it is a file, and must keep every character whatever the locale."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")
+    print(text, end="")
 
 
 def _print_table(table: Table, width: int) -> None:

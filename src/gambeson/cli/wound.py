@@ -1,11 +1,14 @@
-"""`gambeson wound`. It must start fast, so it imports no file reader."""
+"""`gambeson wound`. It must start fast, so it imports no schema."""
 
 from gambeson.analysis import bare_wound
 from gambeson.cli.flags import Shared
 from gambeson.cli.output import print_json, print_notes, print_report
+from gambeson.errors import BadInput
+from gambeson.files.catalog import catalog_armor, catalog_shield
 from gambeson.files.figures import figure
 from gambeson.model.damage import Sharpness
 from gambeson.report.wound import wound_json, wound_report
+from gambeson.rules.shields import Stance, gives_cover
 
 
 def wound(
@@ -15,6 +18,8 @@ def wound(
     *,
     dr: int = 0,
     ep: str = "0",
+    armor: str | None = None,
+    shield: str | None = None,
     at: str = "torso",
     glances: int = 0,
     toughness: int = 0,
@@ -41,6 +46,10 @@ def wound(
         The DR of worn armor, taken as given. The skull's own 2 is added.
     ep
         Its Edge Protection: a number, or inf.
+    armor
+        A piece from `gambeson armor catalog`, in place of --dr and --ep.
+    shield
+        A type of shield that was in the way, under shield=cover.
     at
         The location struck.
     glances
@@ -63,11 +72,17 @@ def wound(
         The victim's full HP.
     """
     rules, edge = shared.ruleset(), figure(ep, "EP")
+    if armor and (dr or edge or flexible or pd is not None):
+        raise BadInput("give --armor, or --dr with its --ep, --pd and --flexible, but not both.")
+    in_the_way = catalog_shield(shield) if shield else None
+    if in_the_way and not gives_cover(in_the_way, Stance(), rules):
+        raise BadInput(f"a {in_the_way.name} gives no cover under {rules}.")
     result = bare_wound.wound(
         damage,
         type,
         rules,
-        bare_wound.plain_armor(dr, edge, pd=pd, flexible=flexible),
+        catalog_armor(armor) if armor else bare_wound.plain_armor(dr, edge, pd=pd, flexible=flexible),
+        shield=in_the_way,
         at=at,
         glances=glances,
         divisor=divisor,

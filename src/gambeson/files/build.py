@@ -3,18 +3,18 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from gambeson import data
 from gambeson.data.bodies import body_plan, build_body
 from gambeson.data.shields import cover_rows, cover_table
 from gambeson.errors import BadInput, reading
 from gambeson.files import figures, guesses
+from gambeson.files.catalog import catalog_shield
 from gambeson.files.schema import ArmorEntry, FighterFile, Sex, ShieldEntry, WeaponEntry
 from gambeson.files.text import Document
 from gambeson.files.validation import validate
-from gambeson.model.armor import Armor, ArmorKind, Reworked
-from gambeson.model.body import Body, Region, Side
+from gambeson.model.armor import WOVEN, Armor, ArmorKind, Reworked
+from gambeson.model.body import Body, Region
 from gambeson.model.fighter import Fighter, Trait
-from gambeson.model.shield import CoverTable, Shield
+from gambeson.model.shield import LARGE, CoverTable, Shield
 from gambeson.model.situation import ALL_ROUND
 from gambeson.model.weapon import Ranged, Style, Weapon
 from gambeson.names import choose, nearest, slug
@@ -67,13 +67,12 @@ def armor_from(entry: ArmorEntry, body: Body) -> Armor:
         covers = _spots(entry.covers, body, spare_eyes=kind is ArmorKind.NATURAL) - _spots(
             entry.except_, body
         )
-    is_woven = kind in (ArmorKind.MAIL, ArmorKind.FLEXIBLE)
     return Armor(
         entry.name,
         kind,
         entry.dr,
         covers,
-        flexible=is_woven if entry.flexible is None else entry.flexible,
+        flexible=kind in WOVEN if entry.flexible is None else entry.flexible,
         pd=entry.pd,
         reworked=Reworked(entry.reworked.dr, entry.reworked.ep) if entry.reworked else None,
         dr_3e=entry.dr_3e,
@@ -134,23 +133,21 @@ def _weapon(entry: WeaponEntry) -> Weapon:
 def _shield(entry: ShieldEntry, bearer: FighterFile, body: Body) -> Shield:
     if entry.type is None and entry.cover is None:
         raise BadInput("give a type, such as heater, or a cover table of your own", "type")
-    usual = choose("shield type", entry.type or "heater", data.table("shields")["types"], "type")
-    table = _cover(usual["cover"] if entry.cover is None else entry.cover, body)
-    db = usual["db"] if entry.db is None else entry.db
-    dr = usual["dr"] if entry.dr is None else entry.dr
-    arm: Side = entry.arm or bearer.handed.other
-    return Shield(
-        entry.name or slug(entry.type or "shield").replace("-", " "),
-        table if entry.faces is None else replace(table, faces=frozenset(entry.faces)),
-        db + entry.extra_db,
-        dr,
-        usual["hp"] if entry.hp is None else entry.hp,
-        slab_dr=usual.get("slab_dr", dr) if entry.dr is None else dr,
+    usual = catalog_shield(entry.type or "heater")
+    table = usual.table if entry.cover is None else _cover(entry.cover, body)
+    db = usual.db if entry.db is None else entry.db
+    if entry.dr is not None:
+        usual = replace(usual, dr=entry.dr, slab_dr=entry.dr)
+    return replace(
+        usual,
+        name=entry.name or (usual.name if entry.type else "shield"),
+        table=table if entry.faces is None else replace(table, faces=frozenset(entry.faces)),
+        db=db + entry.extra_db,
         skill=bearer.dx - 4 if entry.skill is None else entry.skill,  # the default, B220
-        arm=arm,
-        large=db >= 3,
-        hand_dr=usual.get("hand_dr", 0),
+        arm=entry.arm or bearer.handed.other,
+        large=db >= LARGE,
         block_bonus=entry.block_bonus,
+        hp=usual.hp if entry.hp is None else entry.hp,
     )
 
 

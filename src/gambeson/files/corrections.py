@@ -7,7 +7,10 @@ from gambeson.files.text import Document
 from gambeson.files.validation import tidy_keys
 from gambeson.names import slug, unknown
 
-_COMPLETE = {"weapon": {"skill", "damage"}, "armor": {"dr", "covers"}}  # what a new entry must state
+_COMPLETE = {
+    "weapon": {"skill", "damage"},
+    "armor": {"dr", "covers", "catalog"},
+}  # what a new entry must state
 
 
 def corrected(sheet: Document, corrections: Document) -> Document:
@@ -40,6 +43,13 @@ def _merged(what: str, entries: list[Document], changes: list[Any]) -> list[Any]
         matches = [
             entry for entry in entries if keys and all(slug(entry.get(k, "")) == v for k, v in keys.items())
         ]
+        # A piece whose DR differs by location is several entries of one name.
+        twins = [
+            entry
+            for entry in matches
+            if all(entry.get(key) == change.get(key) for key in ("covers", "faces"))
+        ]
+        matches = twins if twins and "covers" in change else matches
         if not matches and (remove or not _COMPLETE[what] & change.keys()):
             complaint = unknown(
                 f"{what} on the sheet", str(change.get("name", "")), (e["name"] for e in entries)

@@ -3,12 +3,14 @@
 import math
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gambeson import limits
 from gambeson.errors import BadInput
+from gambeson.model.armor import ArmorKind
 from gambeson.model.damage import BURN, COR, CR, CUT, IMP, PIERCING, TOX, DamageType, Split
 from gambeson.model.fighter import LEVELED, Trait
+from gambeson.model.situation import FRONT_HEXES
 from gambeson.names import plain, slug
 
 _TYPE_WORDS = {
@@ -59,6 +61,30 @@ def split_table(usual: int, by_type: dict[DamageType, int]) -> int | dict[str, i
     if len({exceptions.get(kind) for kind in PIERCING}) == 1:
         exceptions = {kind: each for kind, each in exceptions.items() if kind not in PIERCING or kind == "pi"}
     return {"all": usual, **{kind.value: each for kind, each in exceptions.items()}} if exceptions else usual
+
+
+def book_dr(text: str, kind: ArmorKind, notes: str = "") -> dict[str, Any]:
+    """The fields of a piece whose DR is written as the armor tables do: `4`, `4/2*` or `5F`.
+
+    The lower figure of a split is for crushing (B283); but on ballistic cloth the higher is for piercing
+    and cutting alone (B284).
+    """
+    bare = re.sub(r"\[\w{0,20}\]|^'|^dr|\s", "", plain(text))
+    match = re.fullmatch(r"(\d{1,5})(?:[.,]0+)?\*?(?:/(\d{1,5}))?([*fd]{0,3})", bare)
+    if not match or int(match[2] or 0) > int(match[1]):
+        is_date = re.search(r"\d[-/.]\d+[-/.]\d|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", bare)
+        hint = "A spreadsheet may have turned it into a date." if is_date else "Write it like 4 or 4/2*."
+        raise BadInput(f"{text[:40]!r} is not a DR. {hint}", "dr")
+    high, low = int(match[1]), int(match[2] or match[1])
+    noted = splits_in_notes(notes, high)
+    if noted or high == low:
+        dr = split_table(high, noted)
+    elif kind is ArmorKind.FLEXIBLE:
+        dr = split_table(low, dict.fromkeys((CUT, *sorted(PIERCING)), high))
+    else:
+        dr = split_table(high, {CR: low})
+    marks = {"flexible": "*" in bare, "faces": "f" in match[3] and sorted(map(str, FRONT_HEXES))}
+    return {"dr": dr, **{field: value for field, value in marks.items() if value}}
 
 
 def types_named(text: str) -> list[DamageType]:

@@ -2,6 +2,7 @@
 
 import re
 
+from gambeson.errors import BadInput
 from gambeson.model.armor import ArmorKind
 from gambeson.model.damage import BURN, PIERCING, DamageType
 from gambeson.model.weapon import Missile, Style
@@ -52,12 +53,27 @@ _SHIELDS = (
 
 def armor_kind(name: str, notes: str = "") -> tuple[ArmorKind, str]:
     """The kind of a piece, and why: from its name, else its notes, else hard."""
-    for kind, words in _KINDS:
-        if word := _word_in(name, words):
-            return kind, f'"{word}" in its name'
+    if named := kind_by_name(name):
+        return named
     if is_called_flexible(notes):
         return ArmorKind.FLEXIBLE, "its notes say flexible"
     return ArmorKind.HARD, "nothing says otherwise"
+
+
+def kind_by_name(name: str) -> tuple[ArmorKind, str] | None:
+    return next(
+        ((kind, f'"{word}" in its name') for kind, words in _KINDS if (word := _word_in(name, words))), None
+    )
+
+
+def stated_kind(text: str) -> ArmorKind:
+    """A kind, or a material such as `plate` or `leather`."""
+    try:
+        return ArmorKind(text)
+    except BadInput:
+        if material := kind_by_name(text):
+            return material[0]
+        raise
 
 
 def is_called_flexible(notes: str) -> bool:

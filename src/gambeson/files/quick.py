@@ -7,8 +7,9 @@ from gambeson.analysis import sweep
 from gambeson.analysis.bare_wound import dummy, plain_armor
 from gambeson.errors import BadInput
 from gambeson.files.build import fighter_from
+from gambeson.files.catalog import catalog_shield
 from gambeson.files.figures import figure
-from gambeson.model.armor import ArmorKind
+from gambeson.model.armor import WOVEN, ArmorKind
 from gambeson.model.damage import Damage
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
@@ -85,9 +86,6 @@ def _stand_ins(figures: Figures) -> tuple[Fighter, Fighter]:
     attacker = fighter_from({"name": "The attacker", "weapon": [weapon]})
     armor = plain_armor(pd=0)  # the score that was typed is final, so no PD is guessed for it
     if figures.kind:
-        is_woven = figures.kind in (ArmorKind.MAIL, ArmorKind.FLEXIBLE)
-        armor = replace(armor, kind=figures.kind, reworked=None, flexible=is_woven)
-    shield = (
-        fighter_from({"name": "-", "shield": {"type": figures.shield}}).shield if figures.shield else None
-    )
+        armor = replace(armor, kind=figures.kind, reworked=None, flexible=figures.kind in WOVEN)
+    shield = catalog_shield(figures.shield) if figures.shield else None
     return attacker, replace(dummy(armor), shield=shield)

@@ -3,13 +3,14 @@
 from fractions import Fraction
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, PlainValidator
+from pydantic import BeforeValidator, Field, PlainValidator, model_validator
 
 from gambeson import limits
 from gambeson.dice import THREE_DICE, Dice
 from gambeson.errors import BadInput
 from gambeson.files import figures
-from gambeson.files.validation import Bonus, Figure, Level, Name, Note, Strict, Text, from_text
+from gambeson.files.catalog import catalog_entry
+from gambeson.files.validation import Bonus, Figure, Level, Name, Note, Strict, Text, from_text, tidy_keys
 from gambeson.model.armor import ArmorKind
 from gambeson.model.body import Side
 from gambeson.model.damage import Damage, Sharpness, Split
@@ -91,6 +92,18 @@ class ArmorEntry(Strict):
     faces: Directions | None = None
     reworked: ReworkedEntry | None = None
     notes: Note = ""
+    catalog: Name | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fill_from_catalog(cls, table: Any) -> Any:
+        table = tidy_keys(table) if isinstance(table, dict) else table
+        if not isinstance(table, dict) or not isinstance(table.get("catalog"), str):
+            return table
+        listed = catalog_entry(table["catalog"])
+        if "dr" in table:  # the entry's other figures went with the DR that this replaces
+            listed = {key: value for key, value in listed.items() if key != "dr_3e"}
+        return listed | table
 
 
 class ShieldEntry(Strict):

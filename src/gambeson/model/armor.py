@@ -17,6 +17,9 @@ class ArmorKind(Choice):
     NATURAL = "natural"
 
 
+WOVEN = frozenset({ArmorKind.MAIL, ArmorKind.FLEXIBLE})  # flexible in the book's sense, and weak to points
+
+
 class Reworked(NamedTuple):
     dr: Split
     ep: Split

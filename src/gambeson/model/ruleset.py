@@ -40,6 +40,12 @@ class Ruleset:
         "book", "Halve reworked DR and EP against impaling: where the book does, or on all mail and Kevlar."
     )
     very_hard_ep: bool = option(False, "Reworking moves a tenth of very hard armor's DR into EP.")
+    rework: Literal["thumb", "fit"] = option(
+        "thumb", "Book armor gets its DR and EP by the rules of thumb, or fitted to keep its protection."
+    )
+    threats: str = option(
+        "typical", "The blows that armor is fitted against.", "typical, melee, guns, or like 2d cut:3, 1d imp"
+    )
     shield: Literal["book", "block", "passive", "cover"] = option(
         "book", "A shield adds to all defenses, to Block only, to Block and against the attack, or is DR."
     )

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from gambeson.model.body import Side
 from gambeson.model.situation import Direction
 
+LARGE = 3  # the DB from which a shield hampers its bearer
+
 
 class CoverEntry(NamedTuple):
     """A chance in 6, and the stars that raise it when the bearer presents his shield side."""

@@ -274,7 +274,7 @@ def place_list(body: Body, spot_ids: Iterable[str]) -> str:
         return f"all but the {spaced(missing[0])}"
     order = {spot.id: index for index, spot in enumerate(body.spots)}
     names = {}
-    for name, group in sorted(body.groups.items(), key=lambda item: -len(item[1])):
+    for name, group in sorted(body.groups.items(), key=lambda item: (-len(item[1]), item[0] == "chest")):
         if group <= left:
             left -= group
             sides = Counter(body.places[spot].side for spot in group)

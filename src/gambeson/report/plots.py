@@ -1,10 +1,11 @@
 """What goes on each chart."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from gambeson.analysis.odds import Odds
 from gambeson.analysis.sweep import Sweep
+from gambeson.model.damage import DamageType
 from gambeson.report.blocks import percent, sentence
 from gambeson.report.charts import Chart, Labels, Point, bar_chart, line_chart
 from gambeson.report.odds import injury_bins, mean, number_name
@@ -36,6 +37,16 @@ def sweep_chart(sweep: Sweep) -> Chart:
     return line_chart(
         points, Labels(f"Mean injury by {name}", sentence(name)[:-1], "Mean HP lost to one attack", subtitle)
     )
+
+
+def armor_chart(curves: Mapping[str, Sequence[int]], damage_type: DamageType) -> Chart:
+    points = [
+        Point(name, damage, injury)
+        for name, curve in curves.items()
+        for damage, injury in enumerate(curve, 1)
+    ]
+    subtitle = f"A square {damage_type.word} blow to the torso of a fighter with 10 HP"
+    return line_chart(points, Labels("Injury against damage", "Damage rolled", "HP lost", subtitle))
 
 
 def _blow(result: Odds) -> str:

@@ -196,9 +196,9 @@ def _answer(state: State, verdict: Verdict) -> State:
     peril = state.owed[0].peril
     state = replace(state, owed=state.owed[1:])
     match peril, verdict:
-        case Peril.STUN, _:
-            return replace(state, stunned=verdict is not Verdict.PASSED)
-        case _, Verdict.PASSED:
+        case Peril.STUN, Verdict.PASSED:
+            return replace(state, stunned=False)
+        case (_, Verdict.PASSED) | (Peril.STUN, _):
             return state
         case Peril.KNOCKBACK | Peril.FALL, _:
             return replace(state, posture=Posture.PRONE)

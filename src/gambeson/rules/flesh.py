@@ -1,5 +1,6 @@
 """How the place struck takes a wound: multipliers, Injury Tolerance and caps (B379-380, B398-400)."""
 
+from collections.abc import Container
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -63,18 +64,23 @@ def flesh(victim: Fighter, place: Place, strike: Strike, rules: Ruleset) -> Fles
         cap = edition.blow_through(region, strike, hp)
     return Flesh(
         region,
-        _multiplier(victim, region, strike.type, edition),
-        _multiplier(victim, edition.wounds_as(anatomy, CR), CR, edition),
+        _multiplier(victim.traits, region, strike.type, edition),
+        _multiplier(victim.traits, edition.wounds_as(anatomy, CR), CR, edition),
         max(1, victim.level(Trait.DAMAGE_REDUCTION)),
         threshold,
         cap,
     )
 
 
-def _multiplier(victim: Fighter, region: Region, damage_type: DamageType, edition: Edition) -> int:
+def plain_torso(damage_type: DamageType, rules: Ruleset) -> Flesh:
+    """A living torso with no limit to its injury, for comparing armor."""
+    return Flesh(Region.TORSO, _multiplier((), Region.TORSO, damage_type, book(rules)), WHOLE, 1, None, None)
+
+
+def _multiplier(traits: Container[Trait], region: Region, damage_type: DamageType, edition: Edition) -> int:
     multiplier = edition.multipliers.get(region, _USUAL).get(damage_type) or _USUAL.get(damage_type, 1)
     for trait, tolerated in _TOLERANCE.items():
-        if trait in victim.traits and region not in _ORGANS:
+        if trait in traits and region not in _ORGANS:
             multiplier = min(multiplier, tolerated.get(damage_type, multiplier))
     return multiplier.numerator * WHOLE // multiplier.denominator
 

@@ -1,19 +1,32 @@
-"""The armor at a place, as the rules in use see it."""
+"""What a blow meets at a place: the layers of armor as the rules in use see it."""
 
 from collections.abc import Iterator
 
 from gambeson.model.armor import Armor, ArmorKind, Depth, Layer
 from gambeson.model.body import Place
-from gambeson.model.damage import CUT, KINETIC, DamageType
+from gambeson.model.damage import CUT, KINETIC, DamageType, Strike
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.situation import Direction
-from gambeson.rules import rework
+from gambeson.rules import fit, rework, shields
 from gambeson.rules.editions import book
+from gambeson.rules.flesh import flesh
+from gambeson.rules.wound import Target
 
 
 def pieces_at(wearer: Fighter, place: Place, direction: Direction) -> Iterator[Armor]:
     return (piece for piece in wearer.armor if place.id in piece.covers and direction in piece.faces)
+
+
+def target(
+    victim: Fighter, place: Place, shielded: bool, strike: Strike, direction: Direction, rules: Ruleset
+) -> Target:
+    layers = layers_at(victim, place, strike.type, direction, rules)
+    if grip := shields.grip_layer(victim.shield, place, rules):
+        layers = (grip, *layers)
+    if shielded and victim.shield:
+        layers = (shields.cover_layer(victim.shield, rules), *layers)
+    return Target(layers, victim.toughness, flesh(victim, place, strike, rules))
 
 
 def layers_at(
@@ -35,6 +48,8 @@ def as_layer(piece: Armor, damage_type: DamageType, rules: Ruleset) -> Layer:
 
 def reworked_pair(piece: Armor, rules: Ruleset) -> tuple[int, int]:
     """The DR and EP that a piece with no figures of its own is given."""
+    if rules.rework == "fit":
+        return fit.fitted(piece, rules)
     return rework.rule_of_thumb(int(book(rules).book_dr(piece).against(CUT)), piece.kind, rules)
 
 

@@ -1,6 +1,6 @@
 """Restating book armor as DR and EP by T. Bone's rules of thumb. The rounding is ours."""
 
-from gambeson.model.armor import Armor, ArmorKind
+from gambeson.model.armor import WOVEN, Armor, ArmorKind
 from gambeson.model.damage import CUT, IMP, DamageType
 from gambeson.model.ruleset import Ruleset
 from gambeson.rules.editions import book
@@ -32,8 +32,7 @@ def rule_of_thumb(dr: int, kind: ArmorKind, rules: Ruleset) -> tuple[int, int]:
 def is_weak_to_points(piece: Armor, rules: Ruleset) -> bool:
     """Whether its reworked figures are halved against impaling."""
     dr = book(rules).book_dr(piece)
-    woven = piece.kind in (ArmorKind.MAIL, ArmorKind.FLEXIBLE)
-    return dr.against(IMP) < dr.against(CUT) or (woven and rules.halve_vs_impaling == "on")
+    return dr.against(IMP) < dr.against(CUT) or (piece.kind in WOVEN and rules.halve_vs_impaling == "on")
 
 
 def against(pair: tuple[int, int], piece: Armor, damage_type: DamageType, rules: Ruleset) -> tuple[int, int]:

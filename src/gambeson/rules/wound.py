@@ -5,17 +5,12 @@ from typing import NamedTuple
 from gambeson.chance import Roll
 from gambeson.dice import HighFaces
 from gambeson.model.armor import Layer
-from gambeson.model.body import Place
 from gambeson.model.damage import CR, CUT, EDGED, Strike
-from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Critical, Wound
 from gambeson.model.ruleset import Ruleset
-from gambeson.model.situation import Direction
-from gambeson.rules import shields
 from gambeson.rules.editions import book
 from gambeson.rules.editions.edition import Cap
-from gambeson.rules.flesh import WHOLE, Flesh, flesh
-from gambeson.rules.layers import layers_at
+from gambeson.rules.flesh import WHOLE, Flesh
 from gambeson.rules.protection import Protection, protection
 
 
@@ -42,17 +37,6 @@ class Impact(NamedTuple):
     force: Force
     protection: Protection
     flesh: Flesh
-
-
-def target(
-    victim: Fighter, place: Place, shielded: bool, strike: Strike, direction: Direction, rules: Ruleset
-) -> Target:
-    layers = layers_at(victim, place, strike.type, direction, rules)
-    if grip := shields.grip_layer(victim.shield, place, rules):
-        layers = (grip, *layers)
-    if shielded and victim.shield:
-        layers = (shields.cover_layer(victim.shield, rules), *layers)
-    return Target(layers, victim.toughness, flesh(victim, place, strike, rules))
 
 
 def impact(target: Target, strike: Strike, glances: int, critical: Critical, rules: Ruleset) -> Impact:

@@ -15,7 +15,7 @@ from gambeson.files.gcs.rows import Row, Sheet, WeaponMode, enabled, in_use, wal
 from gambeson.files.gcs.shields import carried_shields, included_db, shield_entry
 from gambeson.files.text import Document
 from gambeson.files.validation import validate
-from gambeson.model.armor import ArmorKind
+from gambeson.model.armor import WOVEN
 from gambeson.model.fighter import LEVELED
 
 _UNARMED_SKILLS = ("Karate", "Boxing", "Brawling")
@@ -174,7 +174,7 @@ class _Reader:
             for piece in armor
             if "kind" not in piece
             and isinstance(piece["dr"], int)
-            and guesses.armor_kind(piece["name"])[0] in (ArmorKind.MAIL, ArmorKind.FLEXIBLE)
+            and guesses.armor_kind(piece["name"])[0] in WOVEN
         ]
         if unsplit:
             self.notes.append(

@@ -1,0 +1,199 @@
+"""`gambeson armor ...`: the workshop."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from cyclopts import App
+
+from gambeson import limits
+from gambeson.analysis import workshop
+from gambeson.cli.flags import Shared
+from gambeson.cli.output import print_json, print_notes, print_report, save_chart, save_csv, save_text
+from gambeson.errors import BadInput
+from gambeson.files.armor_lists import ArmorList, read_armor
+from gambeson.model.damage import DamageType
+from gambeson.model.ruleset import Ruleset
+from gambeson.report import workshop as words
+from gambeson.report.blocks import Report, Table
+
+armor = App(help="Rework, fit, price and chart armor.\n\nExample: gambeson armor rework 4 mail")
+
+
+@armor.command(sort_key=0)
+def rework(
+    source: str,
+    kind: str | None = None,
+    /,
+    *,
+    threats: str | None = None,
+    csv: Path | None = None,
+    toml: Path | None = None,
+    shared: Shared = Shared(),
+) -> None:
+    """Restate book armor as DR and EP, and show what that does to its protection.
+
+    Example: gambeson armor rework 4 mail
+
+    Parameters
+    ----------
+    source
+        A book DR such as 4 or "4/2*"; or a catalog entry, a fighter, a GCS library (.eqp) or a CSV list.
+    kind
+        After a DR: flexible, semi-flexible, hard, very-hard or mail.
+    threats
+        The blows to judge it against: typical, melee, guns, or a list like "2d cut:3, 1d+2 imp".
+    csv
+        Write the result to this file as CSV, or to - for the screen.
+    toml
+        Write it as armor for fighter files, likewise.
+    """
+    _rework(read_armor(source, kind), source, _rules(shared, threats), csv, toml, shared.json)
+
+
+@armor.command(sort_key=1)
+def fit(
+    source: str,
+    kind: str | None = None,
+    /,
+    *,
+    threats: str | None = None,
+    csv: Path | None = None,
+    toml: Path | None = None,
+    shared: Shared = Shared(),
+) -> None:
+    """Find the DR and EP that keep armor as protective as it is by the book.
+
+    Example: gambeson armor fit "4/2*" mail --threats melee
+
+    Parameters
+    ----------
+    source
+        As for rework. One piece shows the whole trade between DR and EP; a list shows the choice for each.
+    kind
+        After a DR: flexible, semi-flexible, hard, very-hard or mail.
+    threats
+        The blows to fit it against: typical, melee, guns, or a list like "2d cut:3, 1d+2 imp".
+    csv
+        Write the fitted figures to this file as CSV, or to - for the screen.
+    toml
+        Write them as armor for fighter files, likewise.
+    """
+    found, rules = read_armor(source, kind), replace(_rules(shared, threats), rework="fit")
+    found = found._replace(
+        pieces=[each._replace(armor=replace(each.armor, reworked=None)) for each in found.pieces]
+    )
+    if len(found.pieces) != 1 or found.skipped or csv or toml:
+        _rework(found, source, rules, csv, toml, shared.json)
+    elif shared.json:
+        print_json(words.fit_json(found.pieces[0].armor, rules))
+    else:
+        print_report(words.fit_report(found.pieces[0].armor, rules))
+
+
+@armor.command(sort_key=2)
+def catalog(*, shared: Shared = Shared()) -> None:
+    """List the armor and shields that fighter files and `wound` can name.
+
+    Example: gambeson armor catalog --rules gird
+    """
+    _print_tables(words.catalog_report(shared.ruleset()), shared.json)
+
+
+@armor.command(sort_key=3)
+def cost(*, dr: int = 0, ep: int = 0, toughness: int = 0, shared: Shared = Shared()) -> None:
+    """Price natural DR, EP and Toughness in character points, for both editions.
+
+    Example: gambeson armor cost --dr 1 --ep 4
+
+    Parameters
+    ----------
+    dr
+        Levels of natural DR.
+    ep
+        Levels of natural Edge Protection.
+    toughness
+        Levels of GULLIVER's Toughness.
+    """
+    levels = [
+        limits.within(n, 0, limits.FIGURE, name)
+        for name, n in (("dr", dr), ("ep", ep), ("toughness", toughness))
+    ]
+    edition = shared.ruleset().edition
+    if shared.json:
+        print_json(words.costs(*levels) | {"points": words.costs(*levels)[edition]})
+    else:
+        print_report(words.cost_report(*levels))
+
+
+@armor.command(sort_key=4)
+def chart(
+    *pieces: str, type: str = "cut", up_to: int = 20, plot: Path | None = None, shared: Shared = Shared()
+) -> None:
+    """Chart injury against damage, for any armors under any rulesets (4e and house unless given).
+
+    Example: gambeson armor chart mail "6 hard" --type imp --plot armor.svg
+
+    Parameters
+    ----------
+    pieces
+        Catalog entries, fighters, or a DR and a kind in quotes.
+    type
+        The damage type.
+    up_to
+        The most damage to chart.
+    plot
+        Draw it to this .svg, .png or .html file.
+    """
+    limits.within(up_to, 1, limits.SWEEP, "up_to")
+    typed = (each.split(maxsplit=1) if each[:1].isdigit() else [each] for each in pieces)
+    armors = [piece.armor for source in typed for piece in read_armor(*source).pieces]
+    rulesets = shared.rulesets(default=("4e", "house"))
+    limits.within(len(armors) * len(rulesets), 1, 2 * limits.RULESETS, "the number of armors times rulesets")
+    curves = workshop.injury_curves(armors, rulesets, DamageType(type), up_to)
+    if plot:
+        from gambeson.report.plots import armor_chart
+
+        save_chart(armor_chart(curves, DamageType(type)), plot)
+    rows = [
+        [str(n), *map(str, injuries)]
+        for n, injuries in enumerate(zip(*curves.values(), strict=True), start=1)
+    ]
+    headline = f"Injury from a square {DamageType(type).word} blow to the torso."
+    if shared.json:
+        print_json(curves)
+    else:
+        print_report(Report(headline, tables=[Table("Injury", ("Damage", *curves), rows)]))
+
+
+def _rules(shared: Shared, threats: str | None) -> Ruleset:
+    return (replace(shared, set=[*shared.set, f"threats={threats}"]) if threats else shared).ruleset()
+
+
+def _rework(
+    found: ArmorList, source: str, rules: Ruleset, csv: Path | None, toml: Path | None, json: bool
+) -> None:
+    for out in filter(None, (csv, toml)):
+        if out.exists() and Path(source).exists() and out.samefile(source):
+            raise BadInput(f"{out} is the input, which is never changed. Choose another name.")
+    results = [workshop.rework(piece.armor, rules) for piece in found.pieces]
+    records = words.rework_records(found, results, rules)
+    on_screen = csv is not None and save_csv([list(*records[:1]), *(each.values() for each in records)], csv)
+    on_screen |= toml is not None and save_text(words.rework_toml(found, results), toml, replace=False)
+    if on_screen or json:
+        print_notes([*found.notes, *(f"skipped {item}: {why}" for item, why in found.skipped)])
+    if json and not on_screen:
+        print_json(words.rework_json(found, results, rules))
+    elif not on_screen:
+        print_report(words.rework_report(found, results, rules))
+
+
+def _print_tables(report: Report, json: bool) -> None:
+    if json:
+        print_json(
+            {
+                table.title.lower(): [dict(zip(table.columns, row, strict=True)) for row in table.rows]
+                for table in report.tables
+            }
+        )
+    else:
+        print_report(report)

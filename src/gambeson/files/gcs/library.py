@@ -1,0 +1,62 @@
+"""The armor in a GCS equipment library (.eqp)."""
+
+import re
+
+from gambeson.files import guesses
+from gambeson.files.gcs.armor import pieces, worn_armor
+from gambeson.files.gcs.body import location_ids
+from gambeson.files.gcs.rows import BodyType, Library, Row, walk
+from gambeson.files.gcs.shields import carried_shields
+from gambeson.files.text import Document
+from gambeson.files.validation import validate
+
+_IDS = (location_ids(BodyType())[0], ["abdomen"])
+_ARMOR_TAG = re.compile(r"armor|headgear|gloves|footwear", re.IGNORECASE)
+
+
+def read_library(content: Document) -> tuple[list[tuple[str, Document | str]], list[str]]:
+    """For each item, its entries or why there are none; and notes."""
+    entries: list[tuple[str, Document | str]] = []
+    others = 0
+    notes: list[str] = []
+    for item in walk(validate(Library, content).rows):
+        remarks: list[str] = []
+        found = worn_armor(item, _IDS, remarks) or _choices(item, remarks)
+        label = f"{item.name} (TL{item.tech_level})" if item.tech_level else item.name
+        entries += [
+            (label, entry | {"name": label} if entry["name"] == item.name else entry) for entry in found
+        ]
+        if found:
+            notes += remarks
+        elif why := _why_skipped(item, remarks):
+            entries.append((label, why))
+        else:
+            others += not item.children
+    if others:
+        notes.append(f"{others:,} other items have no DR and are not armor.")
+    return entries, list(dict.fromkeys(notes))
+
+
+def _choices(item: Row, remarks: list[str]) -> list[Document]:
+    """Some lists keep all DR in disabled modifiers, one to be chosen. Each choice is a piece."""
+    entries = []
+    for choice in walk(item.modifiers):
+        prose = f"{item.notes}; {choice.raw_notes}"
+        # One of the two names is the material and the other the place.
+        material = item.name if guesses.kind_by_name(item.name) else choice.name
+        kind, reason = guesses.armor_kind(material, prose)
+        for entry in pieces(f"{item.name}: {choice.name}", prose, choice.features, _IDS, remarks):
+            entries.append(entry | {"kind": kind.value, "kind_reason": reason})
+    return entries
+
+
+def _why_skipped(item: Row, remarks: list[str]) -> str | None:
+    if remarks:
+        return remarks[0].removeprefix(f"{item.name}: ")
+    if carried_shields([item]):
+        return "shields are not reworked"
+    if any(feature.type == "dr_bonus" for row in (item, *walk(item.modifiers)) for feature in row.features):
+        return "it gives no DR to any location of a humanoid"
+    if not item.children and any(map(_ARMOR_TAG.search, item.tags)):
+        return "it is listed as armor, but the library gives it no DR"
+    return None
