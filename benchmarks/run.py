@@ -4,6 +4,7 @@ import argparse
 import json
 
 import one_blow
+import page
 import workshop
 
 BENCHMARKS = (
@@ -12,6 +13,8 @@ BENCHMARKS = (
     one_blow.whole_table,
     one_blow.many_dice,
     workshop.ten_times_the_library,
+    page.blow_page,
+    page.long_fight,
 )
 
 

@@ -1,5 +1,7 @@
 import json
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -64,3 +66,45 @@ def write(tmp_path):
         return path
 
     return write
+
+
+class Server:
+    """`gambeson serve` in a process of its own."""
+
+    def __init__(self, folder):
+        self.command = [
+            sys.executable,
+            "-m",
+            "gambeson",
+            "serve",
+            "--port=0",
+            "--no-browser",
+            "--json",
+            f"--data-dir={folder}",
+        ]
+        self.start()
+
+    def start(self):
+        self.process = subprocess.Popen(self.command, stdout=subprocess.PIPE, text=True)
+        self.url = json.loads(self.process.stdout.readline())["url"]
+
+    def kill(self):
+        self.process.kill()
+        self.process.communicate()
+
+
+@pytest.fixture
+def server(tmp_path):
+    running = Server(tmp_path)
+    yield running
+    running.kill()
+
+
+@pytest.fixture
+def client(tmp_path):
+    from fastapi.testclient import TestClient
+
+    from gambeson.web.app import create_app
+
+    with TestClient(create_app(tmp_path), base_url="http://127.0.0.1:8417") as opened:
+        yield opened

@@ -15,6 +15,13 @@ RULESETS = 8  # side by side
 THREATS = 12  # blows in a mix
 SWEEP = 200  # steps
 
+# In the page, where a request must be answered while the table waits
+UPLOAD_BYTES = 12_000_000
+UPLOAD_FILES = 40
+PAGE_PIECES = 150
+PAGE_TOTALS = 400  # different damage rolls, over all the weapons in a question
+ROSTER = 200
+
 
 def within(value: int, least: int, most: int, field: str) -> int:
     """Return `value`, or refuse it by the name of its field."""

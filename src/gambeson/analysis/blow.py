@@ -201,9 +201,8 @@ def dice_of(exchange: Exchange) -> dict[str, Die | None]:
 
 def _aftermath(roll: Roll, blow: Blow) -> Aftermath:
     _, defender, situation, rules, _, _, _ = blow.exchange
-    state = before = fight.defender_state(defender, situation, rules)
-    for event in blow.defender_events:
-        state = fight.advance(defender, state, event, rules)
+    before = fight.defender_state(defender, situation, rules)
+    state = fight.after_all(defender, before, blow.defender_events, rules)
     checks = []
     while state.owed:
         verdict = fight.roll_check(roll, defender, state.owed[0], rules)

@@ -78,10 +78,7 @@ def fit(
     toml
         Write them as armor for fighter files, likewise.
     """
-    found, rules = read_armor(source, kind), replace(_rules(shared, threats), rework="fit")
-    found = found._replace(
-        pieces=[each._replace(armor=replace(each.armor, reworked=None)) for each in found.pieces]
-    )
+    found, rules = read_armor(source, kind).by_the_book(), replace(_rules(shared, threats), rework="fit")
     if len(found.pieces) != 1 or found.skipped or csv or toml:
         _rework(found, source, rules, csv, toml, shared.json)
     elif shared.json:

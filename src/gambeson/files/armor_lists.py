@@ -31,6 +31,12 @@ class ArmorList(NamedTuple):
     skipped: list[tuple[str, str]]  # each item or line that was left out, and why
     notes: list[str]
 
+    def by_the_book(self) -> "ArmorList":
+        """The same pieces without any reworked figures of their own."""
+        return self._replace(
+            pieces=[each._replace(armor=replace(each.armor, reworked=None)) for each in self.pieces]
+        )
+
 
 def read_armor(source: str, kind: str | None = None) -> ArmorList:
     """`4` or `4/2*` with a kind; or a catalog entry, a bundled fighter, or a file."""

@@ -35,7 +35,7 @@ def catalog_shield(name: str) -> Shield:
     """A shield that nobody has trained with yet."""
     entry = choose("shield type", name, data.table("shields")["types"], "type")
     return Shield(
-        slug(name).replace("-", " "),
+        entry.get("name", slug(name).replace("-", " ")),
         cover_table(entry["cover"]),
         entry["db"],
         entry["dr"],

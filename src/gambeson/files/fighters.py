@@ -1,7 +1,8 @@
 """Loading a fighter: a bundled example, a fighter file, or a sheet, told apart by content."""
 
 import re
-from pathlib import Path
+from collections.abc import Callable
+from pathlib import Path, PurePosixPath
 
 from gambeson import data
 from gambeson.errors import BadInput, reading
@@ -24,18 +25,32 @@ def load_document(fighter: str | Path, folder: Path | None = None) -> tuple[Docu
     bundled = data.examples("fighters")
     path = (folder or Path()) / file_or_name(fighter, "fighter", bundled)
     with reading(str(path)):
-        document = parse_document(read_bytes(path), path.stem)
-        if (sheet_name := document.pop("sheet", None)) is not None:
-            sheet_path = path.parent / str(sheet_name).replace("\\", "/")
-            with reading(f"sheet {sheet_name!r}"):
-                sheet = parse_document(read_bytes(sheet_path), sheet_path.stem)
-                if "sheet" in sheet:
-                    raise BadInput("that file names a sheet in its turn. Name the sheet itself.")
-            document = corrected(sheet, document)
+        document = read_fighter_file(
+            read_bytes(path), path.stem, lambda sheet: read_bytes(path.parent / sheet)
+        )
         return document, fighter_from(document)
 
 
-def parse_document(content: bytes, stem: str) -> Document:
+def read_fighter_file(
+    content: bytes, stem: str, open_sheet: Callable[[str], bytes], answers: Document | None = None
+) -> Document:
+    """A fighter document, with its corrections applied if it names a sheet. Only `open_sheet` opens anything."""
+    document = parse_document(content, stem, answers or {})
+    if (named := document.pop("sheet", None)) is None:
+        return document
+    answers = (answers or {}) | {
+        key: document.pop(key) for key in ("defenses_include_db",) if key in document
+    }
+    path = str(named).replace("\\", "/")
+    with reading(f"sheet {path!r}"):
+        sheet = parse_document(open_sheet(path), PurePosixPath(path).stem, answers)
+        if "sheet" in sheet:
+            raise BadInput("that file names a sheet in its turn. Name the sheet itself.")
+        fighter_from(sheet)  # its own mistakes are reported under its own name
+    return corrected(sheet, document)
+
+
+def parse_document(content: bytes, stem: str, answers: Document) -> Document:
     """Read any supported format as a fighter document. No other file is opened."""
     text = decode(content).strip()
     fallback_name = re.sub(r"[_-]+", " ", stem).strip().title() or "Unnamed"

@@ -32,8 +32,8 @@ def read_bytes(path: Path) -> bytes:
         siblings = [each.name for each in path.parent.glob(f"*{path.suffix}")] if path.parent.is_dir() else []
         guess = nearest(path.name, siblings, likeness=0.7)
         raise BadInput("no such file." + (f" Did you mean {guess!r}?" if guess else "")) from None
-    except OSError as error:
-        raise BadInput(f"cannot be read: {error.strerror}") from None
+    except (OSError, ValueError) as error:
+        raise BadInput(f"cannot be read: {getattr(error, 'strerror', error)}") from None
 
 
 def decode(data: bytes) -> str:

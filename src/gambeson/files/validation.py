@@ -58,7 +58,10 @@ def validate(schema: type[M], document: Any) -> M:
     except ValidationError as failure:
         errors = failure.errors()
         lines = dict.fromkeys(_complaint(schema, error) for error in errors[:12])
-        field = next((step for step in reversed(errors[0]["loc"]) if isinstance(step, str)), None)
+        first = errors[0]
+        named = getattr(first.get("ctx", {}).get("error"), "field", None)
+        field = next((step for step in reversed(first["loc"]) if isinstance(step, str)), None)
+        field = named if field == "situation" else field
         raise BadInput("\n".join(lines), field) from None
 
 
@@ -90,7 +93,7 @@ def _shown(value: object) -> str:
 
 def _fields_at(schema: type[BaseModel], path: Sequence[str | int]) -> list[str]:
     for step in path:
-        if isinstance(step, str):
+        if isinstance(step, str) and step in schema.model_fields:
             schema = _model_in(schema.model_fields[step].annotation) or schema
     return [field.alias or name for name, field in schema.model_fields.items()]
 

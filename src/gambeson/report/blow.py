@@ -134,7 +134,7 @@ def _hit_headline(blow: Blow, hit: Hit, weapon_of: str) -> str:
 def _new_state(aftermath: Aftermath) -> str:
     before, _, after = aftermath
     if after.is_out:
-        return after.fate.word
+        return after.fate.word if after.fate is not before.fate else ""
     fell = after.posture is Posture.PRONE and before.posture is not Posture.PRONE
     return listed(
         word for word, now in (("down", fell), ("stunned", after.stunned and not before.stunned)) if now

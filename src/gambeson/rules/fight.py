@@ -1,6 +1,7 @@
 """A fight as one pure function: from a fighter's state and an event to his next state."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -90,6 +91,12 @@ def advance(fighter: Fighter, state: State, event: Event, rules: Ruleset) -> Sta
         return state
     owed = tuple(check for check in state.owed if check.peril is Peril.DEATH and state.fate is not Fate.DEAD)
     return replace(state, posture=Posture.PRONE, stunned=False, shock=0, weapon_ready=False, owed=owed)
+
+
+def after_all(fighter: Fighter, state: State, events: Iterable[Event], rules: Ruleset) -> State:
+    for event in events:
+        state = advance(fighter, state, event, rules)
+    return state
 
 
 def judge(fighter: Fighter, check: Check, rules: Ruleset, rolled: int) -> Verdict:

@@ -1,0 +1,89 @@
+"""How fast the page's server answers, over real HTTP."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager
+from itertools import product
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+
+import httpx
+
+from gambeson.web.store import Entry, Store
+
+
+@contextmanager
+def serving(folder):
+    command = [
+        sys.executable,
+        "-m",
+        "gambeson",
+        "serve",
+        "--port=0",
+        "--no-browser",
+        "--json",
+        f"--data-dir={folder}",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            with httpx.Client(base_url=json.loads(server.stdout.readline())["url"], timeout=60) as client:
+                yield client
+        finally:
+            server.terminate()
+
+
+def milliseconds(request, *arguments, **keywords):
+    start = perf_counter()
+    request(*arguments, **keywords).raise_for_status()
+    return 1e3 * (perf_counter() - start)
+
+
+def blow_page(repeats):
+    """Each change is one that has not been asked before, so its odds are worked out afresh."""
+    changes = product(
+        ("torso", "skull", "left-arm", "right-leg", "random"),
+        ("front", "shield-side"),
+        ("weapon", "complete"),
+    )
+    with tempfile.TemporaryDirectory() as folder, serving(folder) as client:
+        client.get("/?attacker=troll")
+        queries = [{"weapon": "Axe", "at": at, "from": side, "guard": guard} for at, side, guard in changes]
+        changed = [milliseconds(client.get, "/", params=query) for query in queries]
+        moves = [milliseconds(client.get, "/moves", params=query) for query in queries[:4]]
+    return {
+        "blow_page_ms": median(changed),
+        "blow_page_worst_ms": max(changed),
+        "best_moves_ms": median(moves),
+    }
+
+
+def long_fight(repeats):
+    """A step and the page after it, with ten fighters, 50 and 5,000 steps in."""
+    with tempfile.TemporaryDirectory() as folder, serving(folder) as client:
+        store, times = Store(Path(folder)), {50: [], 5000: []}
+        for number, length in enumerate(times, start=1):
+            client.post("/api/fights", json={})
+            client.post(
+                f"/fights/{number}", data={"revision": 0, "action": "join", "fighter": "knight", "count": 10}
+            )
+            _lengthen(store, number, length)
+        for _, (number, length) in product(range(8 * repeats), enumerate(times, start=1)):
+            step = {"revision": store.fight(number).revision, "action": "next"}
+            times[length].append(
+                milliseconds(client.post, f"/fights/{number}", data=step, follow_redirects=True)
+            )
+    return {"fight_step_ms": median(times[50]), "fight_5000_over_50": median(times[5000]) / median(times[50])}
+
+
+def _lengthen(store, number, length):
+    """Copy one real step, in a single transaction: taking 5,000 one by one would only time the disk."""
+    store.step(
+        number, 1, lambda encounter: (encounter, Entry("A blow lands. " * 8, ["Its working. " * 8] * 9))
+    )
+    with store._transaction() as db:
+        copy = "INSERT INTO steps SELECT fight, ?, headline, working, encounter FROM steps WHERE fight=? AND number=2"
+        db.executemany(copy, [(n, number) for n in range(3, length + 1)])
+        db.execute("UPDATE fights SET head = ?, last = ? WHERE id = ?", [length, length, number])

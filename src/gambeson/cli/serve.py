@@ -1,0 +1,56 @@
+"""`gambeson serve`."""
+
+import socket
+import webbrowser
+from contextlib import suppress
+from json import dumps
+from pathlib import Path
+from threading import Thread
+
+from gambeson import limits
+from gambeson.errors import BadInput
+
+
+def serve(
+    *, port: int = 8417, no_browser: bool = False, data_dir: Path | None = None, json: bool = False
+) -> None:
+    """Open the table-side web page. It works offline, and only this computer can reach it.
+
+    Example: gambeson serve --data-dir my-campaign
+
+    Parameters
+    ----------
+    port
+        The port to listen on; 0 for any free one.
+    no_browser
+        Do not open a browser.
+    data_dir
+        Where fighters, rules and fights are kept. Your user data folder unless given.
+    json
+        Print the address as JSON.
+    """
+    import uvicorn
+    from platformdirs import user_data_path
+
+    from gambeson.web.app import create_app
+
+    limits.within(port, 0, 65535, "port")
+    app = create_app(data_dir or user_data_path("gambeson", appauthor=False))
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        raise BadInput(
+            f"port {port} cannot be used: {error.strerror}. Is Gambeson already running? Try --port 0."
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer waits 40 ms for an ACK
+    url, kept = f"http://127.0.0.1:{listener.getsockname()[1]}/", app.state.campaign.store.path
+    print(
+        dumps({"url": url, "data": str(kept)})
+        if json
+        else f"Gambeson is at {url} and saves to {kept}. Ctrl-C stops it.",
+        flush=True,
+    )
+    if not no_browser:
+        Thread(target=webbrowser.open, args=[url], daemon=True).start()
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)).run([listener])

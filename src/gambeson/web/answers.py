@@ -1,0 +1,86 @@
+"""Answering questions about one blow, for the API and the pages alike, with a cap on the work."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from gambeson import limits
+from gambeson.analysis import bare_wound, blow
+from gambeson.analysis.matchup import Matchup
+from gambeson.analysis.odds import Odds
+from gambeson.analysis.tactics import Goal, Move, tactics
+from gambeson.errors import BadInput
+from gambeson.files.figures import figure
+from gambeson.model.fighter import Fighter
+from gambeson.model.ruleset import Ruleset
+from gambeson.model.situation import Situation
+from gambeson.model.weapon import Weapon
+from gambeson.rules import stats
+from gambeson.rules.exchange import choose_weapon, declare
+from gambeson.web.asks import AttackAsk, Pair, WoundAsk
+from gambeson.web.campaign import Campaign
+
+
+def wound(ask: WoundAsk, rules: Ruleset) -> bare_wound.BareWound:
+    armor = bare_wound.plain_armor(ask.dr, figure(ask.ep, "EP"), pd=ask.pd, flexible=ask.flexible)
+    more = ask.model_dump(
+        include={"at", "glances", "divisor", "sharpness", "hp", "toughness", "tolerance", "trauma"}
+    )
+    return bare_wound.wound(ask.damage, ask.type, rules, armor, **more)
+
+
+def fighters(ask: Pair, campaign: Campaign) -> tuple[Fighter, Fighter]:
+    return campaign.fighter(ask.attacker, "attacker"), campaign.fighter(ask.defender, "defender")
+
+
+def attack(ask: AttackAsk, campaign: Campaign) -> blow.Blow:
+    rules = campaign.rules(ask.rules, ask.set)
+    return blow.attack(*fighters(ask, campaign), rules, ask.situation, rolls=ask.rolls, seed=ask.seed)
+
+
+def odds(attacker: Fighter, defender: Fighter, rules: Ruleset, situation: Situation) -> Odds:
+    _check_work(attacker, [choose_weapon(attacker, situation)], rules)
+    return _odds(attacker, defender, rules, str(rules), situation)
+
+
+def best_moves(
+    attacker: Fighter, defender: Fighter, rules: Ruleset, situation: Situation, goal: Goal
+) -> list[Move]:
+    _check_work(attacker, list(stats.arms(attacker)), rules)
+    return _best_moves(attacker, defender, rules, str(rules), situation, goal)
+
+
+def open_choices(situation: Situation) -> Situation:
+    """The situation with the attacker's own choices left to be made."""
+    plain = Situation()
+    choices = ("weapon", "at", "bypass", "chinks", "deceptive", "telegraphic", "maneuver")
+    return replace(situation, **{name: getattr(plain, name) for name in choices})
+
+
+def _check_work(attacker: Fighter, weapons: list[Weapon], rules: Ruleset) -> None:
+    totals = sum(len(stats.damage_dice(attacker, weapon, rules).chances.weights) for weapon in weapons)
+    if totals > limits.PAGE_TOTALS:
+        raise BadInput(
+            f"{attacker} has too many damage dice for exact odds here. The command line can do it."
+        )
+
+
+# Rulesets that differ only in name are equal, so the name is part of each key.
+
+
+@lru_cache(maxsize=64)
+def _odds(attacker: Fighter, defender: Fighter, rules: Ruleset, name: str, situation: Situation) -> Odds:
+    return Odds(declare(attacker, defender, situation, rules), _matchup(attacker, defender, rules, name))
+
+
+@lru_cache(maxsize=8)
+def _best_moves(
+    attacker: Fighter, defender: Fighter, rules: Ruleset, name: str, situation: Situation, goal: Goal
+) -> list[Move]:
+    return tactics(
+        attacker, defender, rules, situation, goal, matchup=_matchup(attacker, defender, rules, name)
+    )
+
+
+@lru_cache(maxsize=6)
+def _matchup(attacker: Fighter, defender: Fighter, rules: Ruleset, name: str) -> Matchup:
+    return Matchup(defender, rules)

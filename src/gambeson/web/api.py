@@ -1,0 +1,101 @@
+"""The JSON API, for bots and macros. Its results are those of the command line's `--json`."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Path
+
+from gambeson.report.blow import blow_json
+from gambeson.report.fighter import fighter_json
+from gambeson.report.odds import odds_json
+from gambeson.report.rules import rules_json
+from gambeson.report.tactics import move_json
+from gambeson.report.wound import wound_json, wound_report
+from gambeson.web import answers, asks, steps
+from gambeson.web.campaign import OurCampaign
+from gambeson.web.store import ENCOUNTER
+
+router = APIRouter(prefix="/api")
+Json = dict[str, Any]
+FightId = Annotated[int, Path(ge=0, lt=2**53)]
+
+
+@router.post("/wound")
+def wound(ask: asks.WoundAsk, campaign: OurCampaign) -> Json:
+    """Injury from damage and armor."""
+    result = answers.wound(ask, campaign.rules(ask.rules, ask.set))
+    return {"rules": str(result.rules), "headline": wound_report(result).headline, **wound_json(result.hit)}
+
+
+@router.post("/attack")
+def attack(ask: asks.AttackAsk, campaign: OurCampaign) -> Json:
+    """Resolve one blow. Nothing is saved."""
+    return blow_json(answers.attack(ask, campaign))
+
+
+@router.post("/odds")
+def odds(ask: asks.OddsAsk, campaign: OurCampaign) -> Json:
+    """The exact odds of one blow."""
+    rules = campaign.rules(ask.rules, ask.set)
+    return odds_json(answers.odds(*answers.fighters(ask, campaign), rules, ask.situation))
+
+
+@router.post("/tactics")
+def tactics(ask: asks.TacticsAsk, campaign: OurCampaign) -> list[Json]:
+    """The attacker's best moves, best first."""
+    rules = campaign.rules(ask.rules, ask.set)
+    moves = answers.best_moves(*answers.fighters(ask, campaign), rules, ask.situation, ask.goal)
+    return [move_json(move) for move in moves[: ask.top]]
+
+
+@router.get("/rules")
+def rules(campaign: OurCampaign) -> Json:
+    """The table's saved rules."""
+    return rules_json(campaign.rules())
+
+
+@router.get("/fighters")
+def fighters(campaign: OurCampaign) -> dict[str, str]:
+    """Each fighter's name, by key."""
+    return campaign.names()
+
+
+@router.post("/fighters", status_code=201)
+def add_fighter(document: Json, campaign: OurCampaign) -> Json:
+    """Save a fighter, given as the fields of a fighter file."""
+    return {"key": campaign.add([document])[0]}
+
+
+@router.get("/fighters/{key}")
+def fighter(key: str, campaign: OurCampaign) -> Json:
+    """A fighter as the table's rules see them."""
+    return fighter_json(campaign.fighter(key), campaign.rules())
+
+
+@router.get("/fights")
+def fights(campaign: OurCampaign) -> list[Json]:
+    """The saved fights, newest first."""
+    return [{"id": number, "name": name} for number, name in campaign.store.fights()]
+
+
+@router.post("/fights", status_code=201)
+def add_fight(ask: asks.NewFight, campaign: OurCampaign) -> Json:
+    """Start a fight."""
+    return fight(campaign.store.add_fight(ask.name), campaign)
+
+
+@router.get("/fights/{number}")
+def fight(number: FightId, campaign: OurCampaign) -> Json:
+    """The roster as it stands, and the last lines of the log."""
+    found = campaign.store.fight(number)
+    return {
+        **{name: getattr(found, name) for name in ("id", "name", "revision", "head", "last")},
+        **ENCOUNTER.dump_python(found.encounter, mode="json"),
+        "log": [entry._asdict() for entry in campaign.store.log(found, latest=10)],
+    }
+
+
+@router.post("/fights/{number}/steps")
+def step(number: FightId, ask: asks.StepAsk, campaign: OurCampaign) -> Json:
+    """Take one step in a fight. It is on disk before this returns."""
+    steps.take(campaign, number, ask)
+    return fight(number, campaign)

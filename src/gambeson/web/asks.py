@@ -1,0 +1,161 @@
+"""What a request may ask. The API takes these as JSON, and the pages make the same ones from their forms."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from gambeson import limits
+from gambeson.analysis.tactics import Goal
+from gambeson.files.text import field_name
+from gambeson.files.validation import Figure, Level, Name, Strict, Text
+from gambeson.model.harm import Fate
+from gambeson.model.situation import Maneuver, Posture, Situation
+from gambeson.names import choose
+
+SITUATION_FIELDS = {field_name(each.name).rstrip("_"): each.name for each in fields(Situation)}
+Count = Annotated[int, Field(ge=0, lt=2**53)]
+
+
+def _by_flag_names(situation: Any) -> Any:
+    if not isinstance(situation, dict):
+        return situation
+    return {
+        choose("situation field", key.rstrip("_"), SITUATION_FIELDS): value
+        for key, value in situation.items()
+    }
+
+
+SituationJson = Annotated[Situation, BeforeValidator(_by_flag_names)]
+
+
+class Ask(Strict):
+    rules: Name | None = Field(None, description="A preset. The table's saved rules unless given.")
+    set: dict[Name, bool | int | float | Text] = Field({}, description="Options to change.", max_length=50)
+
+
+class WoundAsk(Ask):
+    damage: Figure
+    type: Name = "cut"
+    dr: Figure = 0
+    ep: Figure | Literal["inf"] = 0
+    at: Name = "torso"
+    glances: int = 0
+    toughness: Figure = 0
+    divisor: float | Name = 1
+    sharpness: Name = "normal"
+    pd: Level | None = None
+    flexible: bool = False
+    trauma: Level = 0
+    tolerance: Name = "none"
+    hp: Figure = 10
+
+
+class Pair(Strict):
+    attacker: Name = Field(description="A fighter's key or name.")
+    defender: Name
+    situation: SituationJson = Situation()
+
+
+class Rolled(Pair):
+    rolls: dict[Name, int] = Field({}, description="The table's dice, by name.", max_length=50)
+    seed: Count | None = None
+
+
+class OddsAsk(Ask, Pair):
+    pass
+
+
+class TacticsAsk(OddsAsk):
+    goal: Goal = Goal.INJURY
+    top: int = Field(10, ge=1, le=100)
+
+
+class AttackAsk(Ask, Rolled):
+    pass
+
+
+class Join(Strict):
+    action: Literal["join"]
+    fighter: Name
+    count: int = 1
+    side: Name = "Foes"
+
+
+class BlowStep(Rolled):
+    action: Literal["blow"]
+    injury: Figure | None = Field(None, description="Overrules the injury that the rules give.")
+
+
+class Volley(Pair):
+    """`attacker` shoots once at each of `defender`: a side, a mob, or part of one, like `Hoplite 1-5`."""
+
+    action: Literal["volley"]
+    seed: Count | None = None
+
+
+class Answer(Strict):
+    """Makes the first roll that `name` owes; with no name, every roll that anyone owes."""
+
+    action: Literal["roll"]
+    name: Name | None = None
+    rolled: int | None = None
+    seed: Count | None = None
+
+
+class Edit(Strict):
+    """Overrules any of a combatant's figures."""
+
+    action: Literal["edit"]
+    name: Name
+    hp: Annotated[int, Field(ge=-10 * limits.FIGURE, le=limits.FIGURE)] | None = None
+    shock: Level | None = None
+    posture: Posture | None = None
+    stunned: bool | None = None
+    fate: Fate | None = None
+    crippled: str | None = Field(None, description="Locations with commas between, or none.", max_length=2000)
+    weapon_ready: bool | None = None
+    shield_ready: bool | None = None
+    maneuver: Maneuver | None = None
+    parries: Level | None = None
+    blocks: Level | None = None
+    shield_stopped: Figure | None = None
+    forgive: bool = Field(False, description="Drops the rolls that are owed.")
+    mend: bool = Field(False, description="Clears the tally of cuts.")
+
+
+class Personal(Strict):
+    action: Literal["recover", "leave"]
+    name: Name
+
+
+class Simple(Strict):
+    action: Literal["next", "undo", "redo"]
+
+
+Action = Join | BlowStep | Volley | Answer | Edit | Personal | Simple
+
+
+class StepAsk(Strict):
+    revision: Count = Field(description="The fight's revision as last read. A stale one is refused with 409.")
+    step: Annotated[Action, Field(discriminator="action")]
+
+
+class NewFight(Strict):
+    name: Name = "A fight"
+
+
+def from_form(form: Mapping[str, str], *, with_situation: bool = True) -> dict[str, Any]:
+    """Nest a form's flat fields as the JSON would be. Blank fields are left out."""
+    nested: dict[str, Any] = {}
+    for name, value in form.items():
+        if not value.strip():
+            continue
+        if name.startswith("roll-"):
+            nested.setdefault("rolls", {})[name.removeprefix("roll-")] = value
+        elif with_situation and name in SITUATION_FIELDS:
+            nested.setdefault("situation", {})[name] = value
+        else:
+            nested[name] = value
+    return nested

@@ -1,0 +1,43 @@
+"""Keeping a local server to its own user: no other site may reach it, and no request may be huge."""
+
+from collections.abc import Awaitable, Callable
+
+from fastapi import Request, Response
+from fastapi.responses import JSONResponse
+
+from gambeson import limits
+
+_HOSTS = ("127.0.0.1", "localhost")
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
+    "frame-ancestors 'none'; form-action 'self'; base-uri 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
+
+
+async def guard(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
+    refusal = _refusal(request)
+    response = (
+        JSONResponse({"error": refusal[1], "field": None}, refusal[0]) if refusal else await answer(request)
+    )
+    response.headers.update(_HEADERS)
+    return response
+
+
+def _refusal(request: Request) -> tuple[int, str] | None:
+    host = request.headers.get("host", "")
+    name, _, port = host.partition(":")
+    if name not in _HOSTS or not (
+        port.isdigit() or not port
+    ):  # a site can point a name of its own at 127.0.0.1
+        return 403, "This server answers only at 127.0.0.1 or localhost."
+    is_link = request.method == "GET" and request.headers.get("sec-fetch-mode") == "navigate"
+    is_foreign = request.headers.get("sec-fetch-site") in ("cross-site", "same-site") and not is_link
+    if is_foreign or request.headers.get("origin", f"http://{host}") != f"http://{host}":
+        return 403, "Requests from other sites are refused."
+    if "transfer-encoding" in request.headers:
+        return 411, "Send a Content-Length."
+    if int(request.headers.get("content-length", 0)) > limits.UPLOAD_BYTES:
+        return 413, f"That is more than the limit of {limits.UPLOAD_BYTES // 1_000_000} MB at a time."
+    return None
