@@ -5,6 +5,7 @@ import json
 
 import one_blow
 import page
+import whole_fights
 import workshop
 
 BENCHMARKS = (
@@ -15,6 +16,9 @@ BENCHMARKS = (
     workshop.ten_times_the_library,
     page.blow_page,
     page.long_fight,
+    whole_fights.reduced_duel,
+    whole_fights.full_duel,
+    whole_fights.battles,
 )
 
 

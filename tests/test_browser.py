@@ -146,3 +146,17 @@ def test_the_tables_rules_are_saved_and_used(page):
     expect(page.locator(".ruleset")).to_contain_text("this table")
     page.goto("/?roll-attack=9")
     expect(page.locator("#result")).to_contain_text("flat defense bonus +2")
+
+
+def test_who_wins_can_be_cancelled_and_never_holds_up_a_blow(page):
+    start_fight(page)
+    page.goto("/wins")
+    page.get_by_role("button", name="Run the battle").click()
+    expect(page.locator("progress")).to_be_visible()
+    assert page.request.get("/").ok
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.locator("#job")).to_contain_text("Cancelled")
+    page.get_by_role("button", name="Solve the duel").click()
+    expect(page.locator(".verdict")).to_contain_text("Under 4e", timeout=120_000)
+    page.get_by_role("button", name="Run the battle").click()
+    expect(page.locator("#job")).to_contain_text("Brigand (each of 3)", timeout=120_000)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from gambeson.analysis.bare_wound import plain_armor, wound
     from gambeson.analysis.blow import Blow, attack
+    from gambeson.analysis.fights.duel import DuelResult, duel
     from gambeson.analysis.odds import Odds, odds
     from gambeson.analysis.tactics import Move, tactics
     from gambeson.errors import BadInput, GambesonError, IllegalMove
@@ -18,20 +19,24 @@ if TYPE_CHECKING:
     from gambeson.files.rulesets import load_rules
     from gambeson.model.fighter import Fighter
     from gambeson.model.ruleset import Ruleset
+    from gambeson.model.scenario import Orders
     from gambeson.model.situation import Situation
     from gambeson.report.explain import explain
 
 __all__ = [
     "BadInput",
     "Blow",
+    "DuelResult",
     "Fighter",
     "GambesonError",
     "IllegalMove",
     "Move",
     "Odds",
+    "Orders",
     "Ruleset",
     "Situation",
     "attack",
+    "duel",
     "explain",
     "load_fighter",
     "load_rules",
@@ -47,6 +52,8 @@ _HOMES = {
     "analysis.blow": ("Blow", "attack"),
     "analysis.odds": ("Odds", "odds"),
     "analysis.tactics": ("Move", "tactics"),
+    "analysis.fights.duel": ("DuelResult", "duel"),
+    "model.scenario": ("Orders",),
     "errors": ("BadInput", "GambesonError", "IllegalMove"),
     "files.fighters": ("load_fighter",),
     "files.rulesets": ("load_rules",),

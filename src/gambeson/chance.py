@@ -10,15 +10,16 @@ from math import lcm
 from typing import Any, Generic, Protocol, TypeVar
 
 T = TypeVar("T", bound=Hashable)
+T_co = TypeVar("T_co", bound=Hashable, covariant=True)
 U = TypeVar("U", bound=Hashable)
 
 
-class Chances(Generic[T]):
+class Chances(Generic[T_co]):
     """Outcomes with whole-number weights, so that nothing is ever rounded."""
 
     __slots__ = ("total", "weights")
 
-    def __init__(self, weights: Mapping[T, int]) -> None:
+    def __init__(self, weights: Mapping[T_co, int]) -> None:
         self.weights = weights
         self.total = sum(weights.values())
 
@@ -26,7 +27,7 @@ class Chances(Generic[T]):
     def certain(outcome: U) -> "Chances[U]":
         return Chances({outcome: 1})
 
-    def map(self, read: Callable[[T], U]) -> "Chances[U]":
+    def map(self, read: Callable[[T_co], U]) -> "Chances[U]":
         """Read each outcome as another, merging those that come out equal."""
         merged: dict[U, int] = {}
         for outcome, weight in self.weights.items():
@@ -34,7 +35,7 @@ class Chances(Generic[T]):
             merged[meaning] = merged.get(meaning, 0) + weight
         return Chances(merged)
 
-    def then(self, stage: Callable[[T], "Chances[U]"]) -> "Chances[U]":
+    def then(self, stage: Callable[[T_co], "Chances[U]"]) -> "Chances[U]":
         """Follow each outcome with the chances of the next stage."""
         if len(self.weights) == 1:
             return stage(*self.weights)
@@ -47,17 +48,17 @@ class Chances(Generic[T]):
                 merged[outcome] = merged.get(outcome, 0) + scale * ways
         return Chances(merged)
 
-    def mean(self, value: Callable[[T], int | Fraction]) -> Fraction:
+    def mean(self, value: Callable[[T_co], int | Fraction]) -> Fraction:
         """The expected `value`; for a yes-or-no question, its chance."""
         terms = [(value(outcome), ways) for outcome, ways in self.weights.items()]
         common = lcm(*[term.denominator for term, _ in terms])  # adding Fractions would reduce at every step
         total = sum([term.numerator * ways * (common // term.denominator) for term, ways in terms])
         return Fraction(total, common * self.total)
 
-    def fractions(self) -> dict[T, Fraction]:
+    def fractions(self) -> dict[T_co, Fraction]:
         return {outcome: Fraction(weight, self.total) for outcome, weight in self.weights.items()}
 
-    def floats(self) -> Iterator[tuple[T, float]]:
+    def floats(self) -> Iterator[tuple[T_co, float]]:
         return ((outcome, weight / self.total) for outcome, weight in self.weights.items())
 
 

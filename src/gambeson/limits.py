@@ -15,6 +15,16 @@ RULESETS = 8  # side by side
 THREATS = 12  # blows in a mix
 SWEEP = 200  # steps
 
+# Duels and battles
+FIGHT_HP = 2_000
+TURNS = 1_000  # after which a fight that is played out is a draw
+DUEL_STATES = 25_000_000  # past which a duel is sampled
+SIMULATIONS = 1_000_000
+BATTLE_FIGHTERS = 2_000
+BATTLE_GROUPS = 10  # on a side
+FIGHTER_RUNS = 400_000_000  # fighters times runs
+JOBS = 256
+
 # In the page, where a request must be answered while the table waits
 UPLOAD_BYTES = 12_000_000
 UPLOAD_FILES = 40

@@ -32,7 +32,7 @@ from gambeson.rules.defense_rolls import (
 from gambeson.rules.exchange import Exchange, declare
 from gambeson.rules.layers import target
 from gambeson.rules.location import course, roll_location
-from gambeson.rules.wound import Impact, Target, impact, roll_wound
+from gambeson.rules.wound import Impact, Target, impact, roll_wound, shield_share
 
 
 class Hit(NamedTuple):
@@ -50,7 +50,7 @@ class Hit(NamedTuple):
     @property
     def shield_stopped(self) -> int:
         """The points of damage that the shield took off."""
-        return min(self.wound.damage, self.impact.protection.shield)
+        return shield_share(self.impact, self.wound)
 
 
 class Aftermath(NamedTuple):

@@ -16,6 +16,7 @@ from gambeson.model.damage import EDGED
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Check
 from gambeson.model.ruleset import Ruleset
+from gambeson.model.scenario import Group, Scenario, Side
 from gambeson.model.situation import Situation
 from gambeson.model.state import State
 from gambeson.names import slug, unknown
@@ -186,6 +187,28 @@ class Referee:
         dice = TableDice({} if rolled is None else {check.peril: rolled}, {check.peril: THREE_DICE}, seed)
         verdict = fight.roll_check(dice, self.fighter(combatant), check, self.rules)
         return self.happen(encounter, combatant.name, [verdict]), check, dice.log[check.peril].value, verdict
+
+    def as_scenario(self, encounter: Encounter, name: str) -> Scenario:
+        """Those who can still fight, as the two sides of a battle."""
+        sides: dict[str, dict[tuple[str, str], list[Combatant]]] = {}
+        for each in encounter.roster:
+            if not each.state.is_out and not fight.is_disarmed_for_good(self.fighter(each), each.state):
+                sides.setdefault(each.side, {}).setdefault((each.mob, each.fighter), []).append(each)
+        if len(sides) != 2:
+            raise BadInput(
+                f"A battle needs two sides that can still fight, and this roster has {len(sides)}.", "fight"
+            )
+
+        def group(mob: list[Combatant]) -> Group:
+            fighter = replace(
+                self.fighter(mob[0]), name=mob[0].mob if mob[1:] else mob[0].name, current_hp=None
+            )
+            return Group(fighter, len(mob), states=tuple(each.state for each in mob))
+
+        for mobs in sides.values():
+            limits.within(len(mobs), 1, limits.BATTLE_GROUPS, "the number of different fighters on a side")
+        first, second = (Side(side, tuple(map(group, mobs.values()))) for side, mobs in sides.items())
+        return Scenario(name, (first, second))
 
 
 def _overruled(blow: Blow, injury: int) -> Hit:

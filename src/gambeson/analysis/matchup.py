@@ -231,6 +231,12 @@ class Arrival:
             self._harms[glances] = met.then(lambda each: self._matchup.harms(*each))
         return self._harms[glances]
 
+    def stopped_by_shield(self, glances: int) -> Fraction:
+        """The mean damage that the shield takes off."""
+        return self._impacts(glances).mean(
+            lambda each: self._matchup.wounds(each).mean(partial(wound.shield_share, each))
+        )
+
     def _impacts(self, glances: int) -> Chances[Impact]:
         return Chances(dict(self._met)).map(
             lambda each: self._matchup.impact(each[0], self._strike, glances, each[1])

@@ -13,20 +13,15 @@ from gambeson.errors import IllegalMove
 from gambeson.model.body import Place
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
+from gambeson.model.scenario import Goal
 from gambeson.model.situation import ALL_OUT_ATTACKS, Defense, Guard, Maneuver, Situation
 from gambeson.model.weapon import Weapon
-from gambeson.names import Choice
 from gambeson.rules import fight, shields, stats
 from gambeson.rules.attack import LEAST_SKILL, room_to_deceive
 from gambeson.rules.defense import ActiveDefense
 from gambeson.rules.exchange import choose_aim, choose_weapon, declare, declare_with
 
 _DEEPEST_DECEPTION = 12  # levels; more would lower no ordinary defense any further
-
-
-class Goal(Choice):
-    INJURY = "injury"
-    DOWN = "down"
 
 
 class Move(NamedTuple):

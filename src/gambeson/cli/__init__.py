@@ -24,6 +24,8 @@ _COMMANDS = {  # each is a function of the same name in the module given
     "armor": "armor",
     "card": "printables",
     "handout": "printables",
+    "duel": "fights",
+    "battle": "fights",
     "serve": "serve",
 }
 

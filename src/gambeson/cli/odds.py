@@ -14,6 +14,7 @@ from gambeson.cli.output import print_json, print_report, save_chart, save_csv
 from gambeson.errors import BadInput
 from gambeson.files.fighters import load_fighter
 from gambeson.files.quick import Figures, ask
+from gambeson.model.scenario import Goal
 from gambeson.model.situation import Situation
 from gambeson.report.odds import injury_rows, odds_json, odds_report, sweep_records, sweep_report
 from gambeson.report.tactics import move_json, tactics_report
@@ -114,7 +115,7 @@ def tactics(
     defender: str,
     /,
     *,
-    goal: ranking.Goal = ranking.Goal.INJURY,
+    goal: Goal = Goal.INJURY,
     top: int = 8,
     situation: SituationFlags = Situation(),
     shared: Shared = Shared(),

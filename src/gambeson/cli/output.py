@@ -5,7 +5,8 @@ import json
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -40,6 +41,20 @@ def print_report(report: Report) -> None:
     for table in report.tables:
         _print_table(table, width)
     print_notes(report.notes)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[float], object]]:
+    """Gives a function to call with the share done. The bar shows only on a screen, and vanishes after."""
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
+    with Progress(
+        *columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
+    ) as bar:
+        task = bar.add_task(printable(label), total=1)
+        yield lambda share: bar.update(task, completed=share)
 
 
 def save(content: bytes, path: Path) -> None:

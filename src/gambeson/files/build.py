@@ -1,5 +1,6 @@
 """From a fighter document to a `Fighter`."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -46,7 +47,7 @@ def fighter_from(document: Document) -> Fighter:
         male=file.sex is Sex.MALE,
         weapon_side=shield.arm.other if shield else file.handed,
         traits=figures.traits_in(file.traits),
-        weapons=tuple(map(_weapon, file.weapon)),
+        weapons=_told_apart(map(_weapon, file.weapon)),
         armor=tuple(armor_from(piece, body) for piece in file.armor),
         shield=shield,
         notes=(*file.notes, *_idle_traits(file.traits)),
@@ -100,6 +101,18 @@ def _spots(names: Iterable[str], body: Body, spare_eyes: bool = False) -> frozen
     return frozenset().union(
         *(groups.get(name) or choose("location", name, groups, "covers") for name in names)
     )
+
+
+def _told_apart(weapons: Iterable[Weapon]) -> tuple[Weapon, ...]:
+    """Number any that have the same name and mode, so that each can be asked for."""
+    seen: Counter[str] = Counter()
+    distinct = []
+    for weapon in weapons:
+        seen[name := slug(str(weapon))] += 1
+        distinct.append(
+            weapon if seen[name] == 1 else replace(weapon, mode=f"{weapon.mode} {seen[name]}".strip())
+        )
+    return tuple(distinct)
 
 
 def _weapon(entry: WeaponEntry) -> Weapon:

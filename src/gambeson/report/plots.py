@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from gambeson.analysis.odds import Odds
 from gambeson.analysis.sweep import Sweep
@@ -9,6 +10,9 @@ from gambeson.model.damage import DamageType
 from gambeson.report.blocks import percent, sentence
 from gambeson.report.charts import Chart, Labels, Point, bar_chart, line_chart
 from gambeson.report.odds import injury_bins, mean, number_name
+
+if TYPE_CHECKING:
+    from gambeson.analysis.fights.battle import BattleResult
 
 
 def odds_chart(results: Sequence[Odds]) -> Chart:
@@ -47,6 +51,22 @@ def armor_chart(curves: Mapping[str, Sequence[int]], damage_type: DamageType) ->
     ]
     subtitle = f"A square {damage_type.word} blow to the torso of a fighter with 10 HP"
     return line_chart(points, Labels("Injury against damage", "Damage rolled", "HP lost", subtitle))
+
+
+def battle_chart(results: Sequence["BattleResult"]) -> Chart:
+    worst = max(
+        n for result in results for each in result.sides for n, chance in enumerate(each.casualties) if chance
+    )
+    points = [
+        Point(f"{each.side.name}, {result.battle.rules}: win {percent(each.wins)}", number, chance)
+        for result in results
+        for each in result.sides
+        for number, chance in enumerate(each.casualties[: worst + 1])
+    ]
+    title, runs = f"{results[0].battle.scenario.name}: casualties", f"{results[0].runs:,} battles"
+    return line_chart(
+        points, Labels(title, "Fighters out of the fight", "Share of battles", runs, is_chance=True)
+    )
 
 
 def _blow(result: Odds) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any
 
-from gambeson.analysis.tactics import Goal, Move, answers
+from gambeson.analysis.tactics import Move, answers
+from gambeson.model.scenario import Goal
 from gambeson.model.situation import Maneuver, Situation
 from gambeson.report.blocks import Report, Step, Table, percent
 from gambeson.rules.exchange import Exchange

@@ -84,6 +84,11 @@ def add_shock(shock: int, more: int, limit: int | None) -> int:
     return shock + more if limit is None else max(shock, min(shock + more, limit))
 
 
+def most_shock(victim: Fighter, rules: Ruleset, enough: int) -> int:
+    """The worst shock that he can be in, or `enough` if that is less."""
+    return min(enough, _shock(victim, enough, True, book(rules).shock_limit)[0])
+
+
 def _shock(victim: Fighter, shock: int, doubled: bool, limit: int | None) -> tuple[int, int | None]:
     if Trait.HIGH_PAIN_THRESHOLD in victim.traits:
         return 0, limit

@@ -1,6 +1,7 @@
 """The figures that follow from a fighter's attributes."""
 
 from fractions import Fraction
+from functools import cache
 
 from gambeson.dice import Dice
 from gambeson.errors import BadInput
@@ -82,5 +83,10 @@ def damage_dice(fighter: Fighter, weapon: Weapon, rules: Ruleset) -> Dice:
 def _by_strength(fighter: Fighter, rules: Ruleset) -> tuple[Dice, ...]:
     if fighter.st > _STRONGEST:
         raise BadInput(f"{fighter}: the damage table ends at ST {_STRONGEST}. State thrust and swing.")
-    row = _DAMAGE_TABLE[max(st for st in _DAMAGE_TABLE if st <= max(1, fighter.st))]
-    return book(rules).feeble_damage.get(fighter.st) or tuple(map(Dice.parse, row.split()))
+    return book(rules).feeble_damage.get(fighter.st) or _table_row(fighter.st)
+
+
+@cache
+def _table_row(st: int) -> tuple[Dice, ...]:
+    row = _DAMAGE_TABLE[max(least for least in _DAMAGE_TABLE if least <= max(1, st))]
+    return tuple(map(Dice.parse, row.split()))

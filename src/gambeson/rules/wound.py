@@ -94,6 +94,11 @@ def wound(impact: Impact, rules: Ruleset, damage: int, high_faces: int = 0) -> W
     )
 
 
+def shield_share(impact: Impact, made: Wound) -> int:
+    """The points of damage that the shield, as the outermost layer, took off."""
+    return min(made.damage, impact.protection.shield)
+
+
 def needs_faces(impact: Impact, rules: Ruleset) -> bool:
     """Whether the wound may depend on the dice one by one, and not only on their total."""
     return impact.protection.flexible and book(rules).counts_faces

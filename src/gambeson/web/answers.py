@@ -7,11 +7,12 @@ from gambeson import limits
 from gambeson.analysis import bare_wound, blow
 from gambeson.analysis.matchup import Matchup
 from gambeson.analysis.odds import Odds
-from gambeson.analysis.tactics import Goal, Move, tactics
+from gambeson.analysis.tactics import Move, tactics
 from gambeson.errors import BadInput
 from gambeson.files.figures import figure
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
+from gambeson.model.scenario import Goal
 from gambeson.model.situation import Situation
 from gambeson.model.weapon import Weapon
 from gambeson.rules import stats

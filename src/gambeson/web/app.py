@@ -10,7 +10,7 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from gambeson.errors import BadInput, GambesonError
-from gambeson.web import api, armor_page, blow_page, fight_page, fighter_pages, rules_page
+from gambeson.web import api, armor_page, blow_page, fight_page, fighter_pages, rules_page, wins_page
 from gambeson.web.campaign import Campaign
 from gambeson.web.guard import guard
 from gambeson.web.pages import render
@@ -21,10 +21,11 @@ def create_app(data_dir: Path) -> FastAPI:
     # FastAPI's own documentation pages load scripts from a CDN, so only the schema is served.
     app = FastAPI(title="Gambeson", version=version("gambeson"), docs_url=None, redoc_url=None)
     app.state.campaign = Campaign(Store(data_dir))
+    app.state.desk = wins_page.Desk()
     app.middleware("http")(guard)
     for kind in (GambesonError, RequestValidationError, sqlite3.OperationalError):
         app.add_exception_handler(kind, _complain)
-    for module in (blow_page, fight_page, fighter_pages, rules_page, armor_page, api):
+    for module in (blow_page, fight_page, fighter_pages, rules_page, armor_page, wins_page, api):
         app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     return app

@@ -7,10 +7,10 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from gambeson import limits
-from gambeson.analysis.tactics import Goal
 from gambeson.files.text import field_name
 from gambeson.files.validation import Figure, Level, Name, Strict, Text
 from gambeson.model.harm import Fate
+from gambeson.model.scenario import Goal
 from gambeson.model.situation import Maneuver, Posture, Situation
 from gambeson.names import choose
 

@@ -5,11 +5,11 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
-from gambeson.analysis.tactics import Goal
 from gambeson.errors import GambesonError
 from gambeson.files.validation import validate
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
+from gambeson.model.scenario import Goal
 from gambeson.report import odds as odds_words
 from gambeson.report import tactics as move_words
 from gambeson.report.blow import blow_report

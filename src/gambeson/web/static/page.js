@@ -69,8 +69,18 @@ function settle() {
   showProblem(form);
   if (form) follow(form, asked);
   $("[autofocus]")?.focus();
-  clearTimeout(settle.timer);
-  if ($("[data-poll]")) settle.timer = setTimeout(() => $("[data-poll]") && load(fetch(location.href)), 400);
+}
+
+/** Move a running job's bar along, and show its answer when it comes. */
+async function poll() {
+  const running = $("[data-poll]");
+  const response = running && (await fetch(location.href).catch(() => null));
+  if (response && running.isConnected) {
+    const fresh = parse(await response.text()).getElementById(running.id);
+    if ("poll" in fresh.dataset) $("progress", running).value = $("progress", fresh).value;
+    else running.replaceWith(fresh);
+  }
+  setTimeout(poll, 300);
 }
 
 async function load(request) {
@@ -170,3 +180,4 @@ document.addEventListener("keydown", (event) => {
 
 window.addEventListener("popstate", () => location.reload());
 settle();
+poll();

@@ -1,0 +1,131 @@
+"""`gambeson duel` and `gambeson battle`. Their solvers are slow to import, so that waits until they run."""
+
+from pathlib import Path
+from random import randrange
+
+from gambeson.cli.flags import Shared
+from gambeson.cli.output import print_json, print_report, progress_bar, save_chart
+from gambeson.errors import reading
+from gambeson.files.fighters import load_fighter
+from gambeson.files.rulesets import settings
+from gambeson.files.scenarios import load_scenario, orders_from
+from gambeson.names import printable
+
+
+def duel(
+    fighter: str,
+    foe: str,
+    /,
+    *,
+    plain: bool = False,
+    first: list[str] | None = None,
+    second: list[str] | None = None,
+    simulate: int | None = None,
+    story: bool = False,
+    seed: int | None = None,
+    shared: Shared = Shared(),
+) -> None:
+    """Who wins, one against one: solved exactly, under one ruleset or several.
+
+    Example: gambeson duel knight troll --rules 4e --rules house --second maneuver=all-out-attack
+
+    Parameters
+    ----------
+    fighter
+        A fighter file, a character sheet, or the name of a bundled example.
+    foe
+        Likewise.
+    plain
+        No tactics: each makes one Attack a turn at the torso with the default weapon.
+    first
+        An order for the first named, as NAME=VALUE: weapon, at, maneuver, bypass, deceptive, telegraphic,
+        defense, retreat, guard, presenting, goal or plain. May be repeated.
+    second
+        Likewise for the second.
+    simulate
+        Also play this many duels blow by blow, as a check.
+    story
+        Tell one fight, blow by blow.
+    seed
+        Repeats a simulation or a story.
+    """
+    from gambeson.analysis.fights.duel import Duel
+    from gambeson.analysis.fights.plans import Contender
+    from gambeson.report import fights as words
+
+    contenders = []
+    for name, flag, pairs in ((fighter, "--first", first), (foe, "--second", second)):
+        with reading(flag):
+            orders = orders_from({"plain": plain} | settings(pairs or [], flag, "at=neck"))
+        contenders.append(Contender(load_fighter(name), orders))
+    seed = randrange(1_000_000) if seed is None else seed
+    if story:
+        told = Duel(contenders[0], contenders[1], shared.ruleset())
+        lines = list(words.story_lines(told, told.story(seed)))
+        if shared.json:
+            return print_json({"rules": str(told.rules), "seed": seed, "story": lines})
+        return print(f"Rules: {told.rules}. Seed: {seed}.", *map(printable, lines), sep="\n")
+
+    results = []
+    for rules in shared.rulesets():
+        with progress_bar(f"Duel under {rules}") as progress:
+            each = Duel(contenders[0], contenders[1], rules)
+            if simulate is None or not shared.json:
+                results.append(each.solve(seed, progress))
+            if simulate is not None:
+                results.append(each.simulate(simulate, seed, progress))
+    if shared.json:
+        records = [words.duel_json(result) | ({"seed": seed} if result.runs else {}) for result in results]
+        return print_json(records if len(records) > 1 else records[0])
+    return print_report(words.duel_report(results, seed))
+
+
+def battle(
+    scenario: str,
+    /,
+    *,
+    runs: int = 10_000,
+    seed: int | None = None,
+    jobs: int | None = None,
+    plot: Path | None = None,
+    shared: Shared = Shared(),
+) -> None:
+    """Fight a scenario many times, under one ruleset or several.
+
+    Example: gambeson battle arrow-storm --rules 4e --rules house --plot storm.svg
+
+    Parameters
+    ----------
+    scenario
+        A scenario file, or a bundled one: ambush, arrow-storm or shield-wall.
+    runs
+        How many times to fight it.
+    seed
+        Repeats a result, whatever the number of jobs.
+    jobs
+        How many cores to use. All of them unless given.
+    plot
+        Draw the casualties to this .svg, .png or .html file.
+    """
+    loaded, rulesets = load_scenario(scenario), shared.rulesets()
+    loaded.check_runs(runs)
+
+    from gambeson.analysis.fights.battle import Battle
+    from gambeson.report import fights as words
+
+    seed = randrange(1_000_000) if seed is None else seed
+    results = []
+    for rules in rulesets:
+        with progress_bar(f"Planning under {rules}") as progress, reading(scenario):
+            planned = Battle(loaded, rules, progress)
+        with progress_bar(f"Fighting under {rules}") as progress:
+            results.append(planned.run(runs, seed, jobs, progress))
+    if plot:
+        from gambeson.report.plots import battle_chart
+
+        save_chart(battle_chart(results), plot)
+    if shared.json:
+        records = [words.battle_json(result) for result in results]
+        print_json(records if len(records) > 1 else records[0])
+    else:
+        print_report(words.battle_report(results))

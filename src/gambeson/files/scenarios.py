@@ -1,0 +1,139 @@
+"""Battle scenarios, and the orders that fix a fighter's tactics."""
+
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from fractions import Fraction
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from gambeson import data, limits
+from gambeson.errors import BadInput, reading
+from gambeson.files.fighters import load_document
+from gambeson.files.text import decode, file_or_name, parse_toml, read_bytes
+from gambeson.files.validation import Bonus, Figure, Level, Name, Strict, from_text, validate
+from gambeson.model.scenario import Goal, Group, Orders, Scenario, Side, Volleys
+from gambeson.model.situation import Defense, Guard, Maneuver
+from gambeson.names import ratio
+
+Count = Annotated[int, Field(ge=1, le=limits.BATTLE_FIGHTERS)]
+
+
+def _share(text: str) -> Fraction:
+    """`0.5`, `1/2` or `50%`."""
+    text = text.strip()
+    return (
+        Fraction(ratio(text[:-1], "it", 100)) / 100 if text.endswith("%") else Fraction(ratio(text, "it", 1))
+    )
+
+
+class OrdersEntry(Strict):
+    plain: bool = False
+    goal: Annotated[Goal, from_text(Goal)] = Goal.INJURY
+    weapon: Name | None = None
+    at: Name | None = None
+    maneuver: Annotated[Maneuver, from_text(Maneuver)] = Maneuver.ATTACK
+    bypass: bool = False
+    deceptive: Level = 0
+    telegraphic: bool = False
+    defense: Annotated[Defense, from_text(Defense)] = Defense.BEST
+    retreat: bool = False
+    guard: Annotated[Guard, from_text(Guard)] = Guard.WEAPON
+    presenting: bool = False
+
+    def given(self) -> dict[str, Any]:
+        return {
+            each.name: getattr(self, each.name)
+            for each in fields(Orders)
+            if each.name in self.model_fields_set
+        }
+
+
+class GroupEntry(OrdersEntry):
+    fighter: Annotated[str, Field(min_length=1, max_length=4096)]
+    name: Name | None = None
+    count: Count = 1
+    shoots: bool | None = None
+
+
+class SideEntry(OrdersEntry):
+    name: Name
+    fighters: list[GroupEntry] = Field(min_length=1, max_length=limits.BATTLE_GROUPS)
+    frontage: Count | None = None
+    ranks: Count | None = None
+    anchored: bool = False
+    shelters: bool = False
+    breaks_at: Annotated[Fraction, from_text(_share)] = Fraction(1)
+
+
+class VolleysEntry(Strict):
+    count: Level
+    range: Figure | None = None
+    aim: Level = 0
+    modifier: Bonus = 0
+    unaware: bool = False
+
+
+class ScenarioFile(Strict):
+    name: Name | None = None
+    side: list[SideEntry]
+    volleys: VolleysEntry = VolleysEntry(count=0)
+    most_turns: Annotated[int, Field(ge=1, le=limits.TURNS)] = limits.TURNS
+
+
+def orders_from(settings: Mapping[str, object]) -> Orders:
+    return Orders(**validate(OrdersEntry, dict(settings)).given())
+
+
+def load_scenario(scenario: str | Path, /) -> Scenario:
+    """A bundled scenario by its name, or a file by its path."""
+    path = file_or_name(scenario, "scenario", data.examples("battles"))
+    with reading(str(path)):
+        file = validate(ScenarioFile, parse_toml(decode(read_bytes(path))))
+        if len(file.side) != 2:
+            raise BadInput(f"side: a battle has two sides, each a [[side]], and this has {len(file.side)}")
+        limits.within(
+            sum(each.count for side in file.side for each in side.fighters),
+            2,
+            limits.BATTLE_FIGHTERS,
+            "count, in all,",
+        )
+        first, second = (_side(side, path.parent) for side in file.side)
+        volleys = Volleys(file.volleys.count, file.volleys.model_dump(exclude={"count"}))
+        if volleys.count and not any(
+            group.missile_weapon for side in (first, second) for group in side.groups
+        ):
+            raise BadInput(
+                "volleys: nobody shoots. Give `shoots = true` to fighters who have a ranged weapon."
+            )
+        return Scenario(file.name or path.stem, (first, second), volleys, file.most_turns)
+
+
+def _side(entry: SideEntry, folder: Path) -> Side:
+    with reading(f"side {entry.name!r}"):
+        if entry.frontage and entry.ranks:
+            raise BadInput("give frontage or ranks, not both")
+        groups = tuple(_group(group, entry, folder) for group in entry.fighters)
+        frontage = -(-sum(group.count for group in groups) // entry.ranks) if entry.ranks else entry.frontage
+        return Side(entry.name, groups, frontage, entry.anchored, entry.shelters, entry.breaks_at)
+
+
+def _group(entry: GroupEntry, side: SideEntry, folder: Path) -> Group:
+    with reading("fighter"):
+        fighter = load_document(entry.fighter.replace("\\", "/"), folder)[1]
+    ranged = next((weapon for weapon in fighter.weapons if weapon.ranged), None)
+    if entry.shoots and not ranged:
+        raise BadInput(f"shoots: {fighter} has no ranged weapon")
+    shoots = (
+        ranged is not None and ranged is fighter.weapons[0] and not side.shelters
+        if entry.shoots is None
+        else entry.shoots
+    )
+    orders = Orders(**side.given() | entry.given())
+    with reading("weapon"):
+        if orders.weapon and fighter.weapons:
+            fighter.weapon(orders.weapon)
+    return Group(
+        replace(fighter, name=entry.name or fighter.name), entry.count, orders, ranged if shoots else None
+    )

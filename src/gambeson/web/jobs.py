@@ -1,0 +1,98 @@
+"""Long questions, each answered in a process of its own: it cannot hold up the page, and ends at once if cancelled."""
+
+import multiprocessing
+import os
+import signal
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from threading import Thread
+from typing import TYPE_CHECKING, Any
+
+from gambeson.errors import GambesonError
+from gambeson.model.fighter import Fighter
+from gambeson.model.ruleset import Ruleset
+from gambeson.model.scenario import Scenario
+from gambeson.report.blocks import Report
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+Tell = Callable[[float], object]
+_RUNS = 10_000
+
+
+@dataclass
+class Answer:
+    report: Report
+    chart: str = ""
+
+
+class Job:
+    def __init__(self, title: str, work: Callable[..., Answer], *arguments: object) -> None:
+        self.title, self.progress = title, 0.0
+        self.answer: Answer | None = None
+        self.error: str | None = None
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe(duplex=False)
+        self._process = context.Process(target=_run, args=(theirs, work, arguments), daemon=True)
+        self._process.start()
+        theirs.close()
+        Thread(target=self._listen, args=[ours], daemon=True).start()
+
+    @property
+    def is_running(self) -> bool:
+        return self.answer is None and self.error is None
+
+    def cancel(self) -> None:
+        if self.is_running:
+            self.error = "Cancelled."
+            self._process.terminate()
+
+    def _listen(self, connection: "Connection[Any, Any]") -> None:
+        with connection, suppress(EOFError, OSError):
+            while True:
+                name, value = connection.recv()
+                setattr(self, name, value)
+        self._process.join()
+        if self.is_running:
+            self.error = "It stopped without an answer."
+
+
+def duel(tell: Tell, first: Fighter, second: Fighter, rulesets: list[Ruleset]) -> Answer:
+    from gambeson.analysis.fights.duel import duel as solve
+    from gambeson.report.fights import duel_report
+
+    results = []
+    for done, rules in enumerate(rulesets):
+        tell((done + 0.3) / len(rulesets))
+        results.append(solve(first, second, rules))
+    return Answer(duel_report(results, seed=0))
+
+
+def battle(tell: Tell, scenario: Scenario, rulesets: list[Ruleset], seed: int) -> Answer:
+    from gambeson.analysis.fights.battle import Battle
+    from gambeson.report.charts import svg
+    from gambeson.report.fights import battle_report
+    from gambeson.report.plots import battle_chart
+
+    def stage(number: int) -> Tell:
+        return lambda share: tell((number + share) / (2 * len(rulesets)))
+
+    spare_cores = max(1, (os.cpu_count() or 1) - 1)
+    results = [
+        Battle(scenario, rules, stage(2 * n)).run(_RUNS, seed, spare_cores, stage(2 * n + 1))
+        for n, rules in enumerate(rulesets)
+    ]
+    return Answer(battle_report(results), svg(battle_chart(results)))
+
+
+def _run(
+    connection: "Connection[Any, Any]", work: Callable[..., Answer], arguments: tuple[object, ...]
+) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle, and it ends this process
+    with suppress(BrokenPipeError):
+        try:
+            connection.send(("answer", work(lambda share: connection.send(("progress", share)), *arguments)))
+        except GambesonError as error:
+            connection.send(("error", str(error)))

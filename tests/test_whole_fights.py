@@ -1,0 +1,263 @@
+"""Duels and battles: by hand where that can be done, and each method against the others."""
+
+import signal
+import subprocess
+import sys
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from arena import armed, man, piece, rules
+
+from gambeson import Orders, data, duel, load_fighter
+from gambeson.analysis.fights import chain, kernel
+from gambeson.analysis.fights.battle import Battle
+from gambeson.analysis.fights.duel import Duel
+from gambeson.analysis.fights.model import Condition
+from gambeson.analysis.fights.plans import Contender
+from gambeson.model.scenario import Group, Scenario, Side
+from gambeson.model.situation import Defense, Guard, Maneuver
+from gambeson.model.state import State
+
+PLAIN = Orders(plain=True)
+SIMPLE = rules("4e criticals=simple")
+KILLER = armed("99 burn", skill=10)  # any hit is certain death
+TANK = man(armor=[piece(500)])
+
+
+def near(sampled, exact, runs):
+    return abs(sampled - exact) <= 4 * (exact * (1 - exact) / runs) ** 0.5 + 2 / runs
+
+
+def battle(first, second, ruleset=SIMPLE, runs=20_000, **more):
+    return Battle(Scenario("", (first, second), **more), ruleset).run(runs, seed=1)
+
+
+def side(fighter, count=1, orders=PLAIN, **more):
+    return Side("", (Group(fighter, count, orders),), **more)
+
+
+def test_a_duel_of_single_blows_by_hand():
+    kill = Fraction(4, 216) + Fraction(104, 216) * Fraction(
+        1, 2
+    )  # a critical, or a hit that Parry 10 fails to stop
+    fencer = armed("99 burn", skill=10, parry=2)
+    result = duel(fencer, fencer, SIMPLE, (PLAIN, PLAIN))
+    assert (result.first, result.mean_turns) == pytest.approx((1 / (2 - kill), 1 / (kill * (2 - kill))))
+    assert (result.fortunes[1].dead, result.draw) == (result.first, 0)
+
+
+def test_the_quicker_fighter_strikes_first_whoever_is_named_first():
+    slow, quick = (armed("99 burn", 10, {"basic_speed": speed}) for speed in (5, 5.25))
+    even, named_second = (duel(slow, other, SIMPLE, (PLAIN, PLAIN)) for other in (slow, quick))
+    assert even.first == pytest.approx(named_second.second) and even.first > 0.5
+
+
+def test_nobody_just_drops_at_0_hp():
+    """A sure 10 injury a turn on a man who cannot hurt back, so only his own rolls end it."""
+    attacker = armed("10 burn", skill=30, fighter={"armor": [piece(500)], "basic_speed": 9})
+    result = duel(attacker, man(ht=16), SIMPLE, (PLAIN, Orders(plain=True, defense=Defense.NONE)))
+    assert result.first == 1 and result.mean_turns > 4 and 0.5 < result.fortunes[1].dead < 1
+
+
+def test_the_solver_matches_a_dense_linear_solve():
+    random, hp = np.random.default_rng(1), 4
+    moves = random.dirichlet(np.ones(6), (2, 1, 2))
+    injury, leads_to, awake = (
+        np.array([0, 0, 1, 1, 2, 5]),
+        np.array([0, 1, 0, 1, 0, 0]),
+        np.array([1, 1, 0.8, 0.5]),
+    )
+    checks = np.array([0, 0, 0, 1])
+    first, second = (
+        chain.Side(awake, np.zeros(hp, int), checks, 0.6, 0.7, each, injury, leads_to, np.zeros((1, 2)))
+        for each in moves
+    )
+    shape = (2, hp, hp, 2)  # whose turn, his HP lost, the foe's, his state
+    step, wins = np.zeros((np.prod(shape),) * 2), np.zeros(np.prod(shape))
+    for row, (turn, own, foe, state) in enumerate(np.ndindex(shape)):
+        wins[row] += (1 - awake[own]) * (turn == 1)
+        for chance, hurt, after in zip(awake[own] * moves[turn, 0, state], injury, leads_to, strict=True):
+            stands = 0 if foe + hurt >= hp else 0.6 ** (checks[foe + hurt] - checks[foe])
+            wins[row] += chance * (1 - stands) * (turn == 0)
+            if stands:
+                step[row, np.ravel_multi_index((1 - turn, foe + hurt, own, after), shape)] += chance * stands
+    assert chain.solve(first, second).ends[1].sum() == pytest.approx(
+        np.linalg.solve(np.eye(len(wins)) - step, wins)[0], abs=1e-12
+    )
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "ruleset", "orders"),
+    [
+        ("knight", "viking", "house", (Orders(), Orders())),
+        (
+            "huscarl",
+            "troll",
+            "4e",
+            (Orders(retreat=True, at="random"), Orders(maneuver=Maneuver.ALL_OUT_STRONG)),
+        ),
+        (
+            "viking",
+            "huscarl",
+            "3e",
+            (Orders(plain=True, weapon="axe", at="random"), Orders(defense=Defense.BLOCK)),
+        ),
+        ("gunman", "brigand", "gird shield=cover", (PLAIN, Orders(at="leg", presenting=True))),
+    ],
+)
+def test_the_solver_the_resolver_and_the_battle_agree(first, second, ruleset, orders):
+    contenders = [
+        Contender(load_fighter(name), each) for name, each in zip((first, second), orders, strict=True)
+    ]
+    fight = Duel(*contenders, rules(ruleset))
+    exact, played = fight.solve(), fight.simulate(500, seed=1)
+    fought = battle(*(side(fighter, 1, each) for fighter, each in contenders), rules(ruleset), runs=200_000)
+    assert exact.first + exact.second + exact.draw == pytest.approx(1)
+    for n in (0, 1):
+        for solved, by_blows, by_tables in zip(
+            exact.fortunes[n], played.fortunes[n], fought.sides[n].fortunes[0], strict=True
+        ):
+            assert near(by_blows, solved, 500) and near(by_tables, solved, 200_000)
+    assert played.mean_turns == pytest.approx(exact.mean_turns, rel=0.15)
+    assert fought.mean_turns == pytest.approx(exact.mean_turns, rel=0.01)
+
+
+def test_fighters_who_cannot_hurt_each_other_draw():
+    fight = Duel(Contender(TANK), Contender(TANK), rules("4e criticals=simple"))
+    assert [(each.draw, each.mean_turns) for each in (fight.solve(), fight.simulate(10_000, 1))] == [
+        (1, None)
+    ] * 2
+    assert battle(side(TANK), side(TANK), runs=50).draw == 1
+
+
+def test_a_fighter_goes_for_the_gap_and_plain_does_not():
+    gap = man(armor=[piece(500, **{"except": ["neck"]})])
+    attacker = armed(fighter={"armor": [piece(500)]})
+    assert [duel(attacker, gap, SIMPLE, (orders, PLAIN)).first for orders in (Orders(), PLAIN)] == [1, 0]
+
+
+def test_complete_guard_gives_up_the_attack():
+    hoplite, orders = load_fighter("hoplite"), (Orders(guard=Guard.COMPLETE), Orders())
+    assert duel(hoplite, hoplite, rules("house"), orders).first == 0
+
+
+def test_a_dragon_is_sampled_and_says_so(cli, write):
+    write(
+        "dragon.toml", 'name = "Dragon"\nhp = 900\n[[weapon]]\nname = "Bite"\nskill = 14\ndamage = "5d cut"'
+    )
+    result = cli.json("duel dragon.toml troll --plain --seed 1")
+    assert not result["exact"] and result["interval"][0] <= result["first"] <= result["interval"][1]
+
+
+def test_a_story_is_repeatable_and_plans_are_named(cli):
+    story = cli("duel knight brigand --plain --story --seed 3")
+    assert story == cli("duel knight brigand --plain --story --seed 3") and story.endswith("wins.\n")
+    plans = cli.json("duel knight brigand --plain --first at=neck --second retreat=true")["fighters"]
+    assert [each["plans"]["anything"] for each in plans] == [
+        "Broadsword (swing) at the neck",
+        "Shortsword (swing) at the torso; retreats",
+    ]
+
+
+def test_the_same_seed_gives_the_same_battle_for_any_jobs():
+    planned = Battle(
+        Scenario("", (side(load_fighter("knight"), 20), side(load_fighter("troll"), 20))), rules("house")
+    )
+    assert (
+        planned.run(3000, 7, jobs=1) == planned.run(3000, 7, jobs=3) != replace(planned.run(3000, 8), seed=7)
+    )
+
+
+@pytest.mark.parametrize(
+    ("formation", "attackers"), [({}, 8), ({"frontage": 2}, 6), ({"frontage": 2, "anchored": True}, 2), ({"frontage": 3, "anchored": True}, 6)]
+)  # fmt: skip
+def test_how_many_of_a_crowd_can_reach_two_men(formation, attackers):
+    result = battle(side(man(armor=[piece(500)]), 30), side(TANK, 2, **formation), runs=1, most_turns=1)
+    assert result.blows == attackers + 2
+
+
+def test_a_second_attacker_strikes_from_the_side():
+    """Two sure killers against Dodge 10: the second meets Dodge 8."""
+    sure = armed("99 burn", skill=14, fighter={"basic_speed": 9, "armor": [piece(500)]})
+    misses, criticals = Fraction(20, 216), Fraction(4, 216)
+    front, flank = (misses + (1 - misses - criticals) * Fraction(dodged, 216) for dodged in (108, 56))
+    result = battle(side(sure, 2), side(man(basic_speed=7)), most_turns=1)
+    assert near(result.draw, float(front * flank), 20_000)
+
+
+def test_a_side_breaks_at_its_breaking_point():
+    result = battle(
+        side(replace(KILLER, armor=TANK.armor), 10), side(man(), 10, breaks_at=Fraction(3, 10)), runs=200
+    )
+    assert result.sides[1].casualties[3] == result.sides[0].wins == 1
+
+
+def test_a_battle_can_start_from_the_states_of_a_roster():
+    spent = Side("", (Group(man(), 1, PLAIN, states=(State(-49),)),))
+    assert battle(side(TANK), spent).mean_turns < 2
+
+
+def test_the_kernel_numbers_conditions_as_the_model_does():
+    assert (kernel.OUT, kernel.UNCONSCIOUS, kernel.DEAD) == (
+        Condition.DISARMED,
+        Condition.UNCONSCIOUS,
+        Condition.DEAD,
+    )
+
+
+def test_shields_turn_the_arrow_storm(cli):
+    book, house = (
+        each["sides"][0]
+        for each in cli.json("battle arrow-storm --runs 2000 --seed 1 --rules 4e --rules house")
+    )
+    assert (
+        book["shield_blows"]
+        == 0
+        < house["shield_blows"]
+        < house["shield_damage"]
+        <= 8 * house["shield_blows"]
+    )
+    assert book["wins"] < 0.1 < 0.4 < house["wins"]
+
+
+@pytest.mark.parametrize("name", sorted(set(data.examples("battles")) - {"arrow-storm"}))
+def test_the_other_bundled_battles(cli, tmp_path, name):
+    result = cli.json(f"battle {name} --runs 300 --plot c.svg")
+    assert sum(each["wins"] for each in result["sides"]) + result["draw"] == pytest.approx(1)
+    assert "casualties" in (tmp_path / "c.svg").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("group", "flags", "message"),
+    [('fighter = "knigt"', "", "s.toml: side 'B': fighter: unknown fighter 'knigt'. Did you mean 'knight'?"),
+     ('fighter = "troll", cont = 2', "", "s.toml: side 2, fighters 1: unknown field 'cont'. Did you mean 'count'?"),
+     ('fighter = "troll", count = 1000000', "", "count: should be less than or equal to 2000"),
+     ('fighter = "troll", weapon = "axe"', "", "s.toml: side 'B': weapon: Troll: unknown weapon"),
+     ('fighter = "troll", at = "tail"', "", "s.toml: Troll: unknown location 'tail'"),
+     ('fighter = "troll"', "--runs 999999999", "runs must be from 1 to")],
+)  # fmt: skip
+def test_a_bad_scenario_names_its_file_and_field(cli, write, group, flags, message):
+    write(
+        "s.toml",
+        f'[[side]]\nname = "A"\nfighters = [{{ fighter = "knight" }}]\n[[side]]\nname = "B"\nfighters = [{{ {group} }}]',
+    )
+    assert message in cli.refusal(f"battle s.toml {flags}")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_stops_a_battle_cleanly():
+    script = (
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "from gambeson.analysis.fights import battle; from gambeson.cli import main\n"
+        "run = battle.Battle.run\n"
+        "battle.Battle.run = lambda self, *a: (print(flush=True), run(self, *a))\n"
+        "main(['battle', 'shield-wall', '--runs', '10000000'])"
+    )
+    with subprocess.Popen(
+        [sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        assert (process.communicate(timeout=120)[1], process.returncode) == ("gambeson: stopped.\n", 130)
