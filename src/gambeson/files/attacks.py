@@ -1,9 +1,11 @@
 """A sheet's attack modes as the weapons of a fighter document, whichever program wrote them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 
 from gambeson import limits
+from gambeson.dice import Dice
 from gambeson.errors import BadInput
 from gambeson.files import figures, guesses
 from gambeson.files.bonuses import Bonuses
@@ -33,8 +35,22 @@ class AttackMode:
     rate_of_fire: str = ""
 
 
-def weapons_from(modes: Iterable[AttackMode], bonuses: Bonuses, db: int, notes: list[str]) -> list[Document]:
-    """The usable modes, led by the melee mode of highest mean damage. `db` is what their parries include."""
+def weapons_from(
+    modes: Iterable[AttackMode],
+    bonuses: Bonuses,
+    db: int,
+    notes: list[str],
+    muscle: Mapping[str, Dice] | None = None,
+) -> list[Document]:
+    """The usable modes, led by the melee mode of highest mean damage.
+
+    `db` is what their parries include. `muscle` has thrust and swing, for damage that is still written `sw+2`.
+    """
+
+    def mean(damage: Damage) -> Fraction:
+        base = (muscle or {}).get({"sw": "swing", "thr": "thrust"}.get(damage.muscle or "", ""))
+        return damage.dice.mean + (base.mean if base else 0)
+
     usable: list[tuple[AttackMode, Damage, Document]] = []
     for mode in dict.fromkeys(modes):
         try:
@@ -45,7 +61,7 @@ def weapons_from(modes: Iterable[AttackMode], bonuses: Bonuses, db: int, notes: 
             usable.append((mode, damage, _entry(mode, damage, bonuses, db, notes)))
     first = max(
         usable,
-        key=lambda each: (not each[0].is_spell, not each[0].is_ranged, each[1].dice.mean, each[0].level),
+        key=lambda each: (not each[0].is_spell, not each[0].is_ranged, mean(each[1]), each[0].level),
         default=None,
     )
     return [each[2] for each in sorted(usable, key=lambda each: each is not first)]

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from gambeson.data.bodies import body_plan
 from gambeson.data.shields import cover_table
-from gambeson.files.figures import traits_in
-from gambeson.model.fighter import Fighter
+from gambeson.files.figures import ParryCode, traits_in
+from gambeson.model.fighter import Fighter, Trait
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.shield import Shield
 from gambeson.model.weapon import Style, Weapon
@@ -28,6 +28,15 @@ class Bonuses:
 
     def parry(self, stored: int, skill: int, style: Style) -> int:
         return stored - parry_score(self._fighter, Weapon("", skill, PUNCH, style=style), _BOOK).total
+
+    def parry_text(self, skill: int, modifier: ParryCode, bonus: int) -> str:
+        """The score that a sheet would store, for one that stores only the weapon's modifier."""
+        plain = parry_score(replace(self._fighter, traits={}), Weapon("", skill, PUNCH), _BOOK).total
+        return f"{plain + modifier.number + bonus}{'U' * modifier.unbalanced}{'F' * modifier.fencing}"
+
+    @property
+    def reflexes(self) -> int:
+        return self._fighter.level(Trait.COMBAT_REFLEXES)
 
     def block(self, stored: int, skill: int) -> int:
         shield = Shield("", cover_table("none"), db=0, dr=0, hp=0, slab_dr=0, skill=skill)

@@ -12,7 +12,7 @@ from gambeson.files.text import Document, decode, file_or_name, parse_json, pars
 from gambeson.files.validation import tidy_keys
 from gambeson.model.fighter import Fighter
 
-_WAY_FORWARD = "Write a TOML fighter instead; docs/fighters.md shows how."
+_WAY_FORWARD = "Write a TOML fighter instead: the manual's page on fighters shows how."
 
 
 def load_fighter(fighter: str | Path, /) -> Fighter:
@@ -41,6 +41,8 @@ def read_fighter_file(
     answers = (answers or {}) | {
         key: document.pop(key) for key in ("defenses_include_db",) if key in document
     }
+    if isinstance(shield := document.get("shield"), dict):
+        answers["db"] = shield.get("db")
     path = str(named).replace("\\", "/")
     with reading(f"sheet {path!r}"):
         sheet = parse_document(open_sheet(path), PurePosixPath(path).stem, answers)
@@ -57,23 +59,43 @@ def parse_document(content: bytes, stem: str, answers: Document) -> Document:
     if text.startswith("Encoding="):
         raise BadInput(f"GCA4 files cannot be read. {_WAY_FORWARD}")
     if text.startswith("<"):
-        raise BadInput(
-            f"GCS XML sheets (to mid-2020) store no computed values, so they cannot be read. {_WAY_FORWARD}"
-        )
-    if text.startswith("{"):
-        return _from_json(parse_json(text), fallback_name)
+        return _from_xml(text, fallback_name)
+    if re.match(r'\{|\[\s*(\{|"|\]|$)', text):
+        return _from_json(parse_json(text), fallback_name, answers)
     return tidy_keys(parse_toml(text))
 
 
-def _from_json(sheet: Document, fallback_name: str) -> Document:
-    from gambeson.files.gcs import read_sheet  # a TOML fighter need not pay for its schema
+# Each importer is loaded only when it is needed: a TOML fighter need not wait for their schemas.
 
-    if "rows" in sheet:
-        raise BadInput("this is a GCS library, not a character. For equipment, use `gambeson armor rework`.")
-    if sheet.get("version") == 1 or "ST" in sheet:
+
+def _from_xml(text: str, fallback_name: str) -> Document:
+    from gambeson.files.gca5 import parse_xml, read_gca5
+
+    root = parse_xml(text)
+    if root.tag == "gca5":
+        return read_gca5(root, fallback_name)
+    if root.tag == "character":
         raise BadInput(
-            f"GCS version 1 sheets store no computed values, so they cannot be read. {_WAY_FORWARD}"
+            f"GCS XML sheets (to mid-2020) store no computed values, so they cannot be read. {_WAY_FORWARD}"
         )
-    if "version" in sheet and "attributes" in sheet:
-        return read_sheet(sheet, fallback_name)
-    raise BadInput("this JSON is not a GCS character.")
+    raise BadInput("this XML is not a GCA5 character.")
+
+
+def _from_json(sheet: object, fallback_name: str, answers: Document) -> Document:
+    from gambeson.files.foundry import actor_in, read_actor
+    from gambeson.files.gcs import read_sheet
+
+    if isinstance(sheet, dict):
+        if actor_in(sheet):
+            return read_actor(sheet, fallback_name, answers)
+        if "rows" in sheet:
+            raise BadInput(
+                "this is a GCS library, not a character. For equipment, use `gambeson armor rework`."
+            )
+        if sheet.get("version") == 1 or "ST" in sheet:
+            raise BadInput(
+                f"GCS version 1 sheets store no computed values, so they cannot be read. {_WAY_FORWARD}"
+            )
+        if "version" in sheet and "attributes" in sheet:
+            return read_sheet(sheet, fallback_name)
+    raise BadInput("this JSON is neither one GCS character nor one Foundry actor.")

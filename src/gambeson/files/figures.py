@@ -134,6 +134,21 @@ def leading_number(value: object, default: int = 0) -> int:
     return int(match[0]) if match else default
 
 
+def noted_db(notes: str) -> int:
+    """From `DB 2` or `+2 DB`; 0 if neither is there."""
+    noted = re.search(r"\bDB:? ?\+?(\d)\b|\+(\d) DB\b", notes)
+    return int(noted[1] or noted[2]) if noted else 0
+
+
+def trait_labels(traits: Iterable[tuple[str, int]]) -> list[str]:
+    """A fighter file's `traits`, from the text and level of each of a sheet's."""
+    found = {}
+    for text, level in traits:
+        for trait, least in traits_in([text]).items():
+            found[trait] = f"{trait.label} {max(least, level)}" if trait in LEVELED else trait.label
+    return list(found.values())
+
+
 def traits_in(texts: Iterable[str]) -> dict[Trait, int]:
     """The traits named in texts such as `Hard to Kill 2` or `Injury Tolerance (No Blood, Unliving)`."""
     found = {}

@@ -2,7 +2,9 @@
 
 import re
 
+from gambeson import data, limits
 from gambeson.errors import BadInput
+from gambeson.files.text import Document
 from gambeson.model.armor import ArmorKind
 from gambeson.model.damage import BURN, PIERCING, DamageType
 from gambeson.model.weapon import Missile, Style
@@ -105,6 +107,28 @@ def shield_type(name: str, db: int) -> str:
     if basic := re.match(r"(light|small|medium|large) shield(?!, (?:heavy|light))", name, re.IGNORECASE):
         return f"basic-{basic[1].lower()}"
     return "scutum" if db >= 3 else "heater" if db == 2 else "small"
+
+
+def is_shield_name(name: str) -> bool:
+    return bool(_word_in(name, r"shield|buckler|cloak|hoplon|aspis|scutum|targe"))
+
+
+def shield_entry(name: str, db: int, dr: int | None, hp: int | None) -> Document:
+    """A sheet's shield in a fighter document. The Basic Set's own figures name its shields, and are not restated."""
+    entry: Document = {"type": shield_type(name, db), "name": name[: limits.TEXT] or "Shield", "db": db}
+    for kind, listed in data.table("shields")["types"].items():
+        if kind.startswith("basic-") and (dr, hp or listed["hp"], db) == (
+            listed["dr"],
+            listed["hp"],
+            listed["db"],
+        ):
+            return entry | {"type": kind}
+    return entry | {field: figure for field, figure in (("dr", dr), ("hp", hp)) if figure is not None}
+
+
+def sex_and_hand(gender: str, handedness: str) -> Document:
+    female, left = gender.lower().startswith(("f", "w")), handedness.lower().startswith("left")
+    return {"sex": "female" * female, "handed": "left" * left}
 
 
 def _word_in(text: str, words: str) -> str | None:

@@ -1,8 +1,9 @@
 """From a file to its text, TOML or JSON."""
 
 import json
+import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -52,27 +53,50 @@ def decode(data: bytes) -> str:
 def parse_toml(text: str) -> Document:
     if len(text) > limits.TOML_BYTES:
         raise BadInput(f"larger than the limit of {limits.TOML_BYTES:,} bytes for a TOML file")
+    if re.search(
+        rf"^[ \t\[]*(?:(?:[\w -]++|\"[^\"\n]*+\"|'[^'\n]*+')++\.){{{limits.NESTING}}}", text, re.MULTILINE
+    ):
+        raise too_deep()  # tomllib's time and memory grow with the square of a dotted key's length
     try:
-        return tomllib.loads(text)
+        document = tomllib.loads(text)
     except RecursionError:
-        raise BadInput("nested too deeply") from None
+        raise too_deep() from None
     except ValueError as error:
         curly = any(quote in text for quote in "\u201c\u201d\u2018")
         hint = ' Use straight quotes ("), not curly ones.' if curly else ""
         raise BadInput(f"not valid TOML: {error}.{hint}") from None
+    return shallow(document, _members)
 
 
 def parse_json(text: str) -> Any:
     try:
-        return json.loads(text)
+        content = json.loads(text)
     except RecursionError:
-        raise BadInput("nested too deeply") from None
+        raise too_deep() from None
     except json.JSONDecodeError as error:
         cut_off = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
         cause = "the file is cut off" if cut_off else error.msg
         raise BadInput(f"not valid JSON: {cause} at line {error.lineno}. Save or export it again.") from None
     except ValueError as error:
         raise BadInput(f"not valid JSON: {error}") from None
+    return shallow(content, _members)
+
+
+def shallow(root: T, children: Callable[[Any], Iterable[Any]]) -> T:
+    """Return `root`, unless it is nested past the limit."""
+    level: list[Any] = [root]
+    for _ in range(limits.NESTING):
+        if not (level := [child for parent in level for child in children(parent)]):
+            return root
+    raise too_deep()
+
+
+def too_deep() -> BadInput:
+    return BadInput(f"nested too deeply: the limit is {limits.NESTING} levels")
+
+
+def _members(value: object) -> Iterable[object]:
+    return value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
 
 
 def field_name(key: str) -> str:

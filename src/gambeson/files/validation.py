@@ -44,6 +44,17 @@ class Strict(BaseModel):
         return tidy_keys(table) if isinstance(table, dict) else table
 
 
+class Foreign(BaseModel):
+    """A table in another program's format: unknown keys are ignored, and blank values count as absent."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_blanks(cls, table: Any) -> Any:
+        return {k: v for k, v in table.items() if v not in (None, "")} if isinstance(table, dict) else table
+
+
 def tidy_keys(table: dict[str, Any]) -> dict[str, Any]:
     tidy: dict[str, Any] = {}
     for key, value in table.items():

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from gambeson import limits
 from gambeson.files import figures, guesses
-from gambeson.files.gcs.body import place_id
 from gambeson.files.gcs.rows import Feature, Row, enabled
+from gambeson.files.locations import place_name
 from gambeson.files.text import Document
 from gambeson.model.armor import ArmorKind
 from gambeson.model.damage import DamageType
@@ -76,7 +76,7 @@ def _amounts(features: list[Feature], ids: Ids) -> dict[str, Counter[str]]:
     by_place: dict[str, Counter[str]] = defaultdict(Counter)
     # A feature with no location means "this armor", so those come last.
     for feature in sorted(features, key=lambda feature: not feature.locations):
-        named = [place_id(location) for location in feature.locations]
+        named = [place_name(location) for location in feature.locations]
         places = ids[0] if "all" in named else [each for each in named if each in ids[0] or each in ids[1]]
         for place in places if named else by_place:
             by_place[place][slug(feature.specialization) or "all"] += int(feature.amount)

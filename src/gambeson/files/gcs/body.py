@@ -1,13 +1,11 @@
 """A sheet's hit location table."""
 
-import re
 from collections import Counter
 
-from gambeson.data.bodies import body_plan, build_body
 from gambeson.dice import Dice
 from gambeson.files.gcs.rows import BodyType, Location
+from gambeson.files.locations import place_name, unless_humanoid
 from gambeson.files.text import Document
-from gambeson.model.body import Body
 from gambeson.names import slug
 
 
@@ -15,11 +13,7 @@ def read_body(body: BodyType, notes: list[str]) -> Document:
     """The fields of a fighter document that describe the body: none for the standard humanoid."""
     if not body.locations:
         return {}
-    rows = _rows(body, notes)
-    dice = Dice.parse(body.roll)
-    if _outline(build_body(body.name, rows, dice)) == _outline(body_plan("humanoid")):
-        return {}
-    return {"body": body.name, "location_dice": str(dice), "location": rows}
+    return unless_humanoid(body.name, _rows(body, notes), Dice.parse(body.roll))
 
 
 def location_ids(body: BodyType) -> tuple[list[str], list[str]]:
@@ -29,7 +23,7 @@ def location_ids(body: BodyType) -> tuple[list[str], list[str]]:
     tables = [
         location_ids(row.sub_table) for row in body.locations if row.sub_table and row.sub_table.locations
     ]
-    top = list(dict.fromkeys(place_id(row.id) for row in body.locations))
+    top = list(dict.fromkeys(place_name(row.id) for row in body.locations))
     return top, [name for ids in tables for name in (*ids[0], *ids[1])]
 
 
@@ -45,8 +39,8 @@ def _rows(body: BodyType, notes: list[str]) -> list[Document]:
             "id": _own_id(location, repeats[slug(location.id)] > 1),
             "penalty": location.hit_penalty,
         }
-        if row["id"] != place_id(location.id):
-            row["kind"] = place_id(location.id)
+        if row["id"] != place_name(location.id):
+            row["kind"] = place_name(location.id)
         if location.dr_bonus:
             row["dr"] = location.dr_bonus
         span = rolls[used : used + location.slots if used + location.slots < slots else None]
@@ -59,16 +53,6 @@ def _rows(body: BodyType, notes: list[str]) -> list[Document]:
     return rows
 
 
-def place_id(gcs_id: str) -> str:
-    """GCS ids have no hyphens: `leftarm` is our `left-arm`."""
-    return re.sub(r"^(left|right)-?(?=.)", r"\1-", slug(gcs_id)).replace("upperarm", "upper-arm")
-
-
 def _own_id(location: Location, is_repeated: bool) -> str:
     """Two rows may share an id, like `leg`; their labels tell them apart."""
-    return slug(location.table_name) if is_repeated and location.table_name else place_id(location.id)
-
-
-def _outline(body: Body) -> object:
-    table = body.tables.get("4e")
-    return {place.id: (place.penalty, place.dr) for place in body.places.values()}, table and table.rows
+    return slug(location.table_name) if is_repeated and location.table_name else place_name(location.id)

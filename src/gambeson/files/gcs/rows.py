@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any
 
-from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AliasChoices, BeforeValidator, Field
+
+from gambeson.files.validation import Foreign
 
 Number = Annotated[float, Field(ge=-1e9, le=1e9)]
 
@@ -13,24 +15,13 @@ def _either(*names: str, default: Any = "") -> Any:
     return Field(default, validation_alias=AliasChoices(*names))
 
 
-class Part(BaseModel):
-    """GCS leaves out whatever is zero, false or empty."""
-
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _drop_blanks(cls, table: Any) -> Any:
-        return {k: v for k, v in table.items() if v not in (None, "")} if isinstance(table, dict) else table
-
-
 # Recent saves may hold {compare, qualifier} where older ones hold a name.
 Words = Annotated[
     str, BeforeValidator(lambda value: value.get("qualifier", "") if isinstance(value, dict) else value)
 ]
 
 
-class Feature(Part):
+class Feature(Foreign):
     type: str = ""
     amount: Number = 0
     per_level: bool = False
@@ -43,13 +34,13 @@ class Feature(Part):
     ] = _either("locations", "location", default=[])
 
 
-class Default(Part):
+class Default(Foreign):
     type: str = ""
     name: Words = ""
     modifier: Number = 0
 
 
-class WeaponText(Part):
+class WeaponText(Foreign):
     parry: str = ""
     block: str = ""
     strength: str = ""
@@ -64,7 +55,7 @@ class WeaponCalc(WeaponText):
     damage: str = ""
 
 
-class WeaponDamage(Part):
+class WeaponDamage(Foreign):
     st: str = ""
 
 
@@ -85,13 +76,13 @@ class WeaponMode(WeaponText):
         return str(getattr(self.calc, field) or getattr(self, field))
 
 
-class RowCalc(Part):
+class RowCalc(Foreign):
     level: Number = 0
     current_level: Number | None = None
     extended_weight: str | None = None
 
 
-class Row(Part):
+class Row(Foreign):
     """A trait, skill, spell, item or modifier, or a container of them."""
 
     title: str = _either("name", "description")
@@ -171,7 +162,7 @@ def in_use(items: Iterable[Row], *, needs_container: bool) -> Iterator[Row]:
             yield from in_use(item.children, needs_container=needs_container)
 
 
-class Location(Part):
+class Location(Foreign):
     id: str
     table_name: str = ""
     slots: Annotated[int, Field(ge=0, le=1000)] = 0
@@ -180,22 +171,22 @@ class Location(Part):
     sub_table: "BodyType | None" = None
 
 
-class BodyType(Part):
+class BodyType(Foreign):
     name: str = "custom"
     roll: str = "3d"
     locations: list[Location] = []
 
 
-class Settings(Part):
+class Settings(Foreign):
     body: BodyType = _either("body_type", "hit_locations", default=BodyType())
 
 
-class AttributeCalc(Part):
+class AttributeCalc(Foreign):
     value: Number = 0
     current: Number | None = None
 
 
-class Attribute(Part):
+class Attribute(Foreign):
     attr_id: str
     damage: Number = 0
     calc: AttributeCalc | None = None
@@ -206,14 +197,14 @@ class Attribute(Part):
         return calc.value - self.damage if calc.current is None else calc.current
 
 
-class Profile(Part):
+class Profile(Foreign):
     name: str = ""
     gender: str = ""
     handedness: str = ""
     size: Number = _either("SM", default=0)
 
 
-class SheetCalc(Part):
+class SheetCalc(Foreign):
     thrust: str = ""
     swing: str = ""
     basic_lift: str = ""
@@ -221,7 +212,7 @@ class SheetCalc(Part):
     lifting_st_bonus: Number = 0
 
 
-class Sheet(Part):
+class Sheet(Foreign):
     version: int
     modified_date: str = ""
     profile: Profile = Profile()
@@ -234,5 +225,5 @@ class Sheet(Part):
     calc: SheetCalc | None = None
 
 
-class Library(Part):
+class Library(Foreign):
     rows: list[Row]

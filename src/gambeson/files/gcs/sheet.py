@@ -16,7 +16,6 @@ from gambeson.files.gcs.shields import carried_shields, included_db, shield_entr
 from gambeson.files.text import Document
 from gambeson.files.validation import validate
 from gambeson.model.armor import WOVEN
-from gambeson.model.fighter import LEVELED
 
 _UNARMED_SKILLS = ("Karate", "Boxing", "Brawling")
 _CONTAINERS_COUNT_SINCE = "2025-10"
@@ -53,12 +52,10 @@ class _Reader:
         armor += [piece for row in self.items for piece in worn_armor(row, ids, notes)]
         self._note_missing_splits(armor)
         speed = self._value("basic_speed", (self._value("dx") + self._value("ht")) / 4)
-        gender = sheet.profile.gender.lower()
         optional = {
             "encumbrance": self._encumbrance(),
             "sm": int(sheet.profile.size + self._bonus("sm")),
-            "sex": "female" if gender.startswith(("f", "w")) else "",
-            "handed": "left" if sheet.profile.handedness.lower().startswith("left") else "",
+            **guesses.sex_and_hand(sheet.profile.gender, sheet.profile.handedness),
             "thrust": self._dice("thrust"),
             "swing": self._dice("swing"),
             "dodge_bonus": bonuses.dodge(self._dodge(speed) - included_db(shields, "dodge"), speed),
@@ -123,16 +120,14 @@ class _Reader:
         return load.encumbrance(load.carried_weight(self.sheet.equipment), lift)
 
     def _trait_names(self) -> list[str]:
-        found = {}
-        for row in self.traits:
-            text = row.name
-            if text.lower().startswith("injury tolerance"):
-                text = " ".join(
-                    [text, *(modifier.name for modifier in enabled(row.modifiers)), row.raw_notes]
-                )
-            for trait, level in figures.traits_in([text]).items():
-                found[trait] = max(level, int(row.level)) if trait in LEVELED else None
-        return [f"{trait.label} {level}" if level else trait.label for trait, level in found.items()]
+        def text(row: Row) -> str:
+            if not row.name.lower().startswith("injury tolerance"):
+                return row.name
+            return " ".join(
+                [row.name, *(modifier.name for modifier in enabled(row.modifiers)), row.raw_notes]
+            )
+
+        return figures.trait_labels((text(row), int(row.level)) for row in self.traits)
 
     def _attack_modes(self) -> Iterator[AttackMode]:
         spells = {id(row) for row in walk(self.sheet.spells)}

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from gambeson import limits
 from gambeson.files import figures, guesses
 from gambeson.files.bonuses import Bonuses
 from gambeson.files.gcs.rows import Row, WeaponMode
@@ -35,14 +34,11 @@ def included_db(shields: Iterable[Carried], defense: str) -> int:
 def shield_entry(shields: list[Carried], bonuses: Bonuses, notes: list[str]) -> Document:
     """The first shield, with the DB of a cloak added; or the cloak alone."""
     main, *others = sorted(shields, key=lambda shield: shield.type == "cloak")
-    entry: Document = {"type": main.type, "name": main.item.name[: limits.TEXT] or "Shield", "db": main.db}
-    for stat in ("dr", "hp"):
-        if stated := re.search(rf"(?<!cover )\b{stat}:? ?(\d{{1,4}})\b", main.item.notes, re.IGNORECASE):
-            entry[stat] = int(stated[1])
-    for size, basic in {"light": (5, 20), "small": (6, 30), "medium": (7, 40), "large": (9, 60)}.items():
-        if (entry.get("dr"), entry.get("hp")) == basic:
-            entry["type"] = f"basic-{size}"
-            del entry["dr"], entry["hp"]
+    stated = (
+        re.search(rf"(?<!cover )\b{stat}:? ?(\d{{1,4}})\b", main.item.notes.lower()) for stat in ("dr", "hp")
+    )
+    dr, hp = (int(match[1]) if match else None for match in stated)
+    entry = guesses.shield_entry(main.item.name, main.db, dr, hp)
     if main.blocks_with and main.blocks_with.calc.level > 0:
         entry["skill"] = skill = int(main.blocks_with.calc.level)
         stored = figures.parry_code(main.blocks_with.calc.block)
@@ -84,12 +80,11 @@ def _as_shield(item: Row) -> Carried | None:
     )
     blocks_with = next((mode for mode in item.weapons if figures.parry_code(mode.text("block"))), None)
     is_tagged = any(tag.lower() in ("shield", "shields") for tag in item.tags)
-    is_named = bool(re.search(r"shield|buckler|cloak", item.name, re.IGNORECASE))
-    noted = re.search(r"\bDB:? ?\+?(\d)\b|\+(\d) DB\b", item.notes)
+    is_named = guesses.is_shield_name(item.name)
     # An amulet may add to every defense too, and is no shield.
     db = conditional + (min(included.values()) if blocks_with or is_tagged or is_named else 0)
-    if not db and blocks_with and noted:
-        db = int(noted[1] or noted[2])
+    if not db and blocks_with:
+        db = figures.noted_db(item.notes)
     if db <= 0 and not (is_tagged and blocks_with):
         return None
     return Carried(item, max(0, int(db)), included, blocks_with)
