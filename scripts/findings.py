@@ -1,0 +1,228 @@
+"""Write docs/findings.md and its charts: the articles' claims, tested with exact figures.
+
+The words are in findings.md.jinja, beside this file. Each verdict there is asserted here,
+so a change to the rules cannot leave the page saying what is no longer so.
+"""
+
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from gambeson import Orders, Situation, duel, load_rules, odds
+from gambeson.analysis.workshop import with_ep
+from gambeson.files.build import fighter_from
+from gambeson.files.catalog import catalog_armor
+from gambeson.report.blocks import percent
+from gambeson.report.charts import Labels, Point, bar_chart, line_chart, svg
+from gambeson.rules import fit
+from gambeson.rules.layers import reworked_pair
+
+DOCS = Path(__file__).parents[1] / "docs"
+SKILLS = range(10, 21, 2)
+SHIELDS = ("heater", "hoplon", "kite")
+
+
+def soldier(skill=14, armor=None, shield=None, damage="2d cut", **weapon):
+    return fighter_from(
+        {
+            "name": "Soldier",
+            **dict.fromkeys(("st", "dx", "ht"), 12),
+            "weapon": [{"name": "Weapon", "skill": skill, "damage": damage, **weapon}],
+            "armor": [{"catalog": armor, "covers": ["all"], "except": ["face", "eye"]}] if armor else [],
+            **({"shield": {"type": shield, "skill": skill}} if shield else {}),
+        }
+    )
+
+
+def unbeatable_defense():
+    rulesets = {
+        "3e": load_rules("3e"),
+        "PD rolled apart": load_rules("3e", pd="split"),
+        "gird": load_rules("gird"),
+        "gird, +2 to defend": load_rules("gird", defense_bonus=2),
+    }
+    lands = {
+        name: {skill: odds(soldier(), soldier(skill, "plate", "heater"), rules).hit for skill in SKILLS}
+        for name, rules in rulesets.items()
+    }
+    assert lands["gird"][14] > 4 * lands["3e"][14] and lands["gird, +2 to defend"][20] < 0.1
+    return lands
+
+
+def deflection():
+    rulesets = {
+        "3e, with PD": load_rules("3e"),
+        "no PD": load_rules("3e", pd="off"),
+        "no PD, glances": load_rules("3e", pd="off", glancing="fail-by-1"),
+        "no PD, glances by PD": load_rules("3e", pd="off", glancing="fail-by-1", glancing_multiplier="pd"),
+        "no PD, glances, +2 to defend": load_rules("3e", pd="off", glancing="fail-by-1", defense_bonus=2),
+    }
+    means = {
+        name: {
+            armor: odds(soldier(), soldier(armor=armor), rules).mean_injury()
+            for armor in ("heavy-leather", "mail", "plate")
+        }
+        for name, rules in rulesets.items()
+    }
+    with_pd, without, glancing = (means[name]["plate"] for name in list(rulesets)[:3])
+    assert with_pd < glancing < without and without - glancing < (without - with_pd) / 3
+    return means
+
+
+def reworked_armor():
+    thumb, fitted = with_ep(load_rules("4e")), with_ep(load_rules("4e", rework="fit"))
+    means = {"the book": {}, "rules of thumb": {}, "fitted": {}}
+    for name in ("cloth", "heavy-leather", "mail", "scale", "plate", "kevlar"):
+        piece = catalog_armor(name)
+        means["the book"][name] = fit.mix_by_the_book(piece, thumb)
+        for label, rules in (("rules of thumb", thumb), ("fitted", fitted)):
+            means[label][name] = fit.mix_with(reworked_pair(piece, rules), piece, rules)
+    weaker = [name for name, mean in means["rules of thumb"].items() if mean > means["the book"][name]]
+    assert weaker == ["mail", "scale", "plate", "kevlar"]
+    return means
+
+
+def shields_in_a_duel():
+    wins = {}
+    for name, orders in (
+        ("4e", Orders()),
+        ("cover", Orders()),
+        ("cover, torso only", Orders(plain=True)),
+        ("4e, torso only", Orders(plain=True)),
+    ):
+        rules, bare = load_rules(name.partition(",")[0]), soldier(armor="heavy-leather")
+        wins[name] = {}
+        for shield in SHIELDS:
+            bearer = soldier(armor="heavy-leather", shield=shield)
+            wins[name][shield] = (
+                duel(bearer, bare, rules, (orders, orders)).first
+                + duel(bare, bearer, rules, (orders, orders)).second
+            ) / 2
+    assert (
+        all(wins["cover"][shield] < wins["4e"][shield] for shield in SHIELDS) and wins["cover"]["kite"] < 0.5
+    )
+    return dict(sorted(wins.items()))
+
+
+def shields_under_arrows():
+    archer = soldier(damage="1d+2 imp", range="200/250")
+    cases = {
+        "4e, unseen": ("4e", {"unaware": True}),
+        "cover, unseen": ("cover", {"unaware": True}),
+        "cover, unseen, complete guard": ("cover", {"unaware": True, "guard": "complete"}),
+        "4e, seen": ("4e", {}),
+        "cover, seen": ("cover", {}),
+    }
+    means = {
+        name: {
+            shield or "no shield": odds(
+                archer, soldier(shield=shield), load_rules(rules), Situation(massed=True, **flags)
+            ).mean_injury()
+            for shield in (None, *SHIELDS)
+        }
+        for name, (rules, flags) in cases.items()
+    }
+    assert (
+        means["cover, unseen"]["hoplon"] < means["4e, unseen"]["hoplon"] == means["4e, unseen"]["no shield"]
+    )
+    assert means["cover, seen"]["hoplon"] > means["4e, seen"]["hoplon"]
+    return means
+
+
+def going_around():
+    """The least skill at which each penalty is worth paying, and the curves for a spear."""
+    foe = soldier(armor="heavy-leather", shield="heater")
+
+    def mean(damage, skill, penalty=None, **flags):
+        rules = load_rules("cover", bypass_penalty=penalty or 0)
+        return odds(
+            soldier(skill, damage=damage), foe, rules, Situation(bypass=bool(penalty), **flags)
+        ).mean_injury()
+
+    blows = {
+        "1d+2 imp": ("1d+2 imp", {}),
+        "1d+2 imp, foe presenting": ("1d+2 imp", {"presenting": True}),
+        "2d cut": ("2d cut", {}),
+        "4d cut": ("4d cut", {}),
+    }
+    pays_from = {
+        name: {
+            penalty: next(
+                skill
+                for skill in range(6, 30)
+                if mean(damage, skill, penalty, **flags) > mean(damage, skill, **flags)
+            )
+            for penalty in (-1, -2, -3, -4, -6)
+        }
+        for name, (damage, flags) in blows.items()
+    }
+    curves = {
+        f"around, at {penalty}" if penalty else "through the shield": {
+            skill: mean("1d+2 imp", skill, penalty) for skill in range(8, 21)
+        }
+        for penalty in (None, -2, -4)
+    }
+    assert pays_from["1d+2 imp"][-2] <= 12 < pays_from["1d+2 imp"][-4]
+    return pays_from, curves
+
+
+def figures():
+    pays_from, curves = going_around()
+    return {
+        "lands": unbeatable_defense(),
+        "deflection": deflection(),
+        "reworked": reworked_armor(),
+        "wins": shields_in_a_duel(),
+        "arrows": shields_under_arrows(),
+        "pays_from": pays_from,
+        "curves": curves,
+    }
+
+
+def page(found):
+    templates = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters |= {"percent": percent, "mean": lambda mean: f"{float(mean):.2f}"}
+    return templates.get_template("findings.md.jinja").render(found)
+
+
+def charts(found):
+    injury = "Mean HP lost to one attack"
+    for name, draw, labels in (
+        (
+            "lands",
+            line_chart,
+            Labels("Blows that land on a man in plate, with a shield", "His skill", "Chance", is_chance=True),
+        ),
+        ("deflection", bar_chart, Labels("What PD stops, and what glances stop", "Armor", injury)),
+        (
+            "reworked",
+            bar_chart,
+            Labels("Armor before and after reworking", "Armor", "Mean HP lost to a square hit"),
+        ),
+        (
+            "wins",
+            bar_chart,
+            Labels("A shield against none, in a duel", "Shield", "The bearer wins", is_chance=True),
+        ),
+        ("arrows", bar_chart, Labels("A shield under massed arrows", "Shield", "Mean HP lost to one arrow")),
+        ("curves", line_chart, Labels("Through a heater shield, or around it", "Attacker's skill", injury)),
+    ):
+        yield (
+            name,
+            draw(
+                [Point(series, x, float(y)) for series, row in found[name].items() for x, y in row.items()],
+                labels,
+            ),
+        )
+
+
+if __name__ == "__main__":
+    found = figures()
+    (DOCS / "findings.md").write_text(page(found), encoding="utf-8")
+    for name, chart in charts(found):
+        (DOCS / "images" / f"{name}.svg").write_text(svg(chart), encoding="utf-8")
