@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from fractions import Fraction
 from typing import Self, TypeVar
+from unicodedata import normalize
 
 from gambeson import limits
 from gambeson.errors import BadInput
@@ -12,13 +13,13 @@ from gambeson.errors import BadInput
 T = TypeVar("T")
 Ratio = int | Fraction  # whole numbers stay `int`, which is many times faster
 
-_TYPOGRAPHY = str.maketrans("\u2212\u2010\u2011\u2013\u2014\u00d7\u00a0", "-----x ")
+_TYPOGRAPHY = str.maketrans("\u2212\u2010\u2011\u2013\u2014\u00d7", "-----x")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
 
 
 def plain(text: str) -> str:
     """Lower case, with a word processor's dashes and times sign as they are on a keyboard."""
-    return text.translate(_TYPOGRAPHY).casefold().strip()
+    return normalize("NFKC", text).translate(_TYPOGRAPHY).casefold().strip()
 
 
 def slug(text: str) -> str:
@@ -28,7 +29,7 @@ def slug(text: str) -> str:
 
 def printable(text: str) -> str:
     """One line of text that cannot steer a terminal."""
-    return _UNPRINTABLE.sub(" ", text)
+    return _UNPRINTABLE.sub(" ", normalize("NFC", text))
 
 
 def nearest(text: str, choices: Iterable[str], likeness: float = 0.5) -> str | None:

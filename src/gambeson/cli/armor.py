@@ -15,6 +15,7 @@ from gambeson.model.damage import DamageType
 from gambeson.model.ruleset import Ruleset
 from gambeson.report import workshop as words
 from gambeson.report.blocks import Report, Table
+from gambeson.report.catalog import catalog_report, cost_report, costs
 
 armor = App(help="Rework, fit, price and chart armor.\n\nExample: gambeson armor rework 4 mail")
 
@@ -93,7 +94,7 @@ def catalog(*, shared: Shared = Shared()) -> None:
 
     Example: gambeson armor catalog --rules gird
     """
-    _print_tables(words.catalog_report(shared.ruleset()), shared.json)
+    _print_tables(catalog_report(shared.ruleset()), shared.json)
 
 
 @armor.command(sort_key=3)
@@ -117,9 +118,9 @@ def cost(*, dr: int = 0, ep: int = 0, toughness: int = 0, shared: Shared = Share
     ]
     edition = shared.ruleset().edition
     if shared.json:
-        print_json(words.costs(*levels) | {"points": words.costs(*levels)[edition]})
+        print_json(costs(*levels) | {"points": costs(*levels)[edition]})
     else:
-        print_report(words.cost_report(*levels))
+        print_report(cost_report(*levels))
 
 
 @armor.command(sort_key=4)

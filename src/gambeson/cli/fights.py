@@ -51,7 +51,7 @@ def duel(
     """
     from gambeson.analysis.fights.duel import Duel
     from gambeson.analysis.fights.plans import Contender
-    from gambeson.report import fights as words
+    from gambeson.report import duel as words
 
     contenders = []
     for name, flag, pairs in ((fighter, "--first", first), (foe, "--second", second)):
@@ -111,7 +111,7 @@ def battle(
     loaded.check_runs(runs)
 
     from gambeson.analysis.fights.battle import Battle
-    from gambeson.report import fights as words
+    from gambeson.report import battle as words
 
     seed = randrange(1_000_000) if seed is None else seed
     results = []

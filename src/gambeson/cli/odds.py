@@ -16,7 +16,8 @@ from gambeson.files.fighters import load_fighter
 from gambeson.files.quick import Figures, ask
 from gambeson.model.scenario import Goal
 from gambeson.model.situation import Situation
-from gambeson.report.odds import injury_rows, odds_json, odds_report, sweep_records, sweep_report
+from gambeson.report.odds import injury_rows, odds_json, odds_report
+from gambeson.report.sweep import sweep_records, sweep_report
 from gambeson.report.tactics import move_json, tactics_report
 
 FigureFlags = Annotated[Figures, Parameter(name="*", group="Figures, with no fighters or in place of theirs")]

@@ -15,7 +15,7 @@ _SINGULAR = {"eyes": "eye", "hands": "hand", "feet": "foot", "arms": "arm", "leg
 
 def place_name(label: str) -> str:
     """`LeftArm`, `Left Arm` and `leftarm` are all `left-arm`."""
-    name = re.sub(r"^(left|right)-?(?=.)", r"\1-", slug(label).strip("*")).replace("upperarm", "upper-arm")
+    name = re.sub(r"^(left|right)-?(?=.)", r"\1-", slug(label).strip("*.")).replace("upperarm", "upper-arm")
     return _SINGULAR.get(name, name)
 
 

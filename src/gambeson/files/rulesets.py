@@ -37,7 +37,9 @@ def load_rules(rules: str | Path = DEFAULT, /, **options: object) -> Ruleset:
 def rules_from(document: Document, name: str) -> Ruleset:
     options = {field_name(key): value for key, value in document.items()}
     base = choose("base", str(options.pop("base", DEFAULT)), presets(), "base")
-    return replace(base, name=printable(str(options.pop("name", name)))[: limits.TEXT], **_parsed(options))
+    return replace(
+        base, name=printable(str(options.pop("name", "") or name))[: limits.TEXT], **_parsed(options)
+    )
 
 
 def settings(pairs: Iterable[str], flag: str = "--set", example: str = "glancing=off") -> dict[str, str]:

@@ -14,6 +14,13 @@ from gambeson.names import nearest, slug, unknown
 T = TypeVar("T")
 Document = dict[str, Any]
 
+_TOML_HINTS = {
+    r"(?m)^```": " Remove the ``` lines around it.",
+    r"\A\s*//": " If it is JSON, remove the comment at its top.",
+    "[\u201c\u201d\u2018]": ' Use straight quotes ("), not curly ones.',
+    r'"[A-Za-z]:\\': " Write a Windows path with / or inside 'single quotes'.",
+}
+
 
 def file_or_name(wanted: str | Path, what: str, bundled: Mapping[str, T]) -> Path | T:
     """The bundled thing of that name, else the file at that path."""
@@ -47,7 +54,7 @@ def decode(data: bytes) -> str:
         raise BadInput("not a text file")
     if not str(text).strip():
         raise BadInput("the file is empty")
-    return str(text).removeprefix("\ufeff")
+    return re.sub(r"\r\n?", "\n", str(text)).removeprefix("\ufeff").replace("\u00a0", " ")
 
 
 def parse_toml(text: str) -> Document:
@@ -62,8 +69,7 @@ def parse_toml(text: str) -> Document:
     except RecursionError:
         raise too_deep() from None
     except ValueError as error:
-        curly = any(quote in text for quote in "\u201c\u201d\u2018")
-        hint = ' Use straight quotes ("), not curly ones.' if curly else ""
+        hint = next((hint for sign, hint in _TOML_HINTS.items() if re.search(sign, text)), "")
         raise BadInput(f"not valid TOML: {error}.{hint}") from None
     return shallow(document, _members)
 

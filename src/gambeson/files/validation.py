@@ -84,6 +84,8 @@ def _complaint(schema: type[BaseModel], error: Any) -> str:
             message = unknown("field", key, _fields_at(schema, path))
         case "missing":
             message = "this field is required"
+        case "too_short" | "string_too_short":
+            message = "this cannot be empty"
         case "value_error":
             message = str(error["ctx"]["error"])
         case "recursion_loop":

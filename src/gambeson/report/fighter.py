@@ -1,12 +1,11 @@
 """A fighter as the rules see him."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from gambeson.analysis import profile
 from gambeson.model.armor import Armor, ArmorKind
-from gambeson.model.body import Body, Place
+from gambeson.model.body import Place, Region
 from gambeson.model.damage import BURN, CR, CUT, IMP, PI, DamageType, Split
 from gambeson.model.fighter import LEVELED, Fighter
 from gambeson.model.ruleset import Ruleset
@@ -14,13 +13,13 @@ from gambeson.model.situation import ALL_ROUND, Defense, Direction, Guard
 from gambeson.model.weapon import Weapon
 from gambeson.names import decimal
 from gambeson.report.blocks import Report, Step, Table, listed, spaced, sum_of
+from gambeson.report.places import grouped, place_list
 from gambeson.report.wound import json_figure
 from gambeson.rules import shields, stats
 from gambeson.rules.attack import USUAL_SNAP_SHOT
 from gambeson.rules.editions import book
 from gambeson.rules.layers import as_layer, piece_pd
 
-K = TypeVar("K", bound=Hashable)
 SHOWN_TYPES = (CUT, IMP, CR, PI, BURN)
 
 
@@ -234,6 +233,11 @@ def assumptions(fighter: Fighter, rules: Ruleset) -> Iterator[str]:
     """What was guessed on the way in, and what these rules make us guess."""
     yield from fighter.notes
     edition = book(rules)
+    odd = [
+        str(spot) for spot in fighter.body.spots if spot.region is Region.TORSO and "torso" not in spot.names
+    ]
+    if odd:
+        yield f"These locations are not known here, and wound as the torso: {', '.join(odd)}."
     if fighter.shield and stats.arms(fighter)[0].two_handed:
         yield f"{stats.arms(fighter)[0].name} takes two hands, yet there is a shield too. Both are counted."
     if fighter.edition and fighter.edition != rules.edition:
@@ -254,33 +258,3 @@ def assumptions(fighter: Fighter, rules: Ruleset) -> Iterator[str]:
     ]
     if edition.snap_shot_penalty and unstated:
         yield f"Snap Shot is guessed at {USUAL_SNAP_SHOT} for {listed(dict.fromkeys(unstated))}."
-
-
-def grouped(body: Body, key: Callable[[Place], K]) -> list[tuple[str, K]]:
-    """The body's spots, gathered by what `key` says of them."""
-    alike: dict[K, list[str]] = defaultdict(list)
-    for spot in body.spots:
-        alike[key(spot)].append(spot.id)
-    return [(place_list(body, ids), value) for value, ids in alike.items()]
-
-
-def place_list(body: Body, spot_ids: Iterable[str]) -> str:
-    """Name a set of spots in as few words as will do: `torso, arms, left thigh`."""
-    left = set(spot_ids)
-    if len(left) == len(body.spots) > 1:
-        return "everywhere"
-    missing = [spot.id for spot in body.spots if spot.id not in left]
-    if len(missing) == 1 and len(left) > 3:
-        return f"all but the {spaced(missing[0])}"
-    order = {spot.id: index for index, spot in enumerate(body.spots)}
-    names = {}
-    for name, group in sorted(body.groups.items(), key=lambda item: (-len(item[1]), item[0] == "chest")):
-        if group <= left:
-            left -= group
-            sides = Counter(body.places[spot].side for spot in group)
-            plural = len(sides) > 1 and None not in sides
-            names["feet" if plural and name == "foot" else spaced(name) + "s" * plural] = min(
-                map(order.__getitem__, group)
-            )
-    names |= {spaced(spot): order[spot] for spot in left}
-    return ", ".join(sorted(names, key=names.__getitem__)) or "nothing"

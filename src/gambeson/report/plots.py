@@ -9,7 +9,8 @@ from gambeson.analysis.sweep import Sweep
 from gambeson.model.damage import DamageType
 from gambeson.report.blocks import percent, sentence
 from gambeson.report.charts import Chart, Labels, Point, bar_chart, line_chart
-from gambeson.report.odds import injury_bins, mean, number_name
+from gambeson.report.odds import injury_bins, mean
+from gambeson.report.sweep import number_name
 
 if TYPE_CHECKING:
     from gambeson.analysis.fights.battle import BattleResult

@@ -1,14 +1,10 @@
-"""Reworked and fitted armor, the catalog and point costs, in words and tables."""
+"""Reworked and fitted armor, in words and tables."""
 
 from collections.abc import Sequence
 from typing import Any
 
-import tomlkit
-
-from gambeson import data
-from gambeson.analysis.workshop import Rework, rework, with_ep
+from gambeson.analysis.workshop import Rework, with_ep
 from gambeson.files.armor_lists import ArmorList
-from gambeson.files.catalog import catalog_armor
 from gambeson.files.text import Document
 from gambeson.model.armor import Armor
 from gambeson.model.damage import CUT, IMP, Split
@@ -16,11 +12,11 @@ from gambeson.model.ruleset import Ruleset
 from gambeson.model.threats import threat_mix
 from gambeson.names import decimal
 from gambeson.report.blocks import Report, Step, Table, counted, listed
+from gambeson.report.documents import document_toml
 from gambeson.report.fighter import kind_and_why, split_words
 from gambeson.report.wound import json_figure
 from gambeson.rules import fit
-from gambeson.rules.cost import point_cost
-from gambeson.rules.editions import EDITIONS, book
+from gambeson.rules.editions import book
 from gambeson.rules.rework import rule_of_thumb
 
 _METHOD = "Mean injury of a square blow to the torso: by the book, then reworked."
@@ -124,24 +120,6 @@ def rework_toml(found: ArmorList, results: Sequence[Rework]) -> str:
     )
 
 
-def document_toml(document: Document) -> str:
-    """A fighter or rules document, laid out as the manual writes them."""
-
-    def inline(value: Any) -> Any:
-        if not isinstance(value, dict):
-            return value
-        table = tomlkit.inline_table()
-        table.update({key: inline(each) for key, each in value.items()})
-        return table
-
-    def section(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: inline(each) for key, each in value.items()}
-        return [section(each) for each in value] if isinstance(value, list) else value
-
-    return tomlkit.dumps({key: section(value) for key, value in document.items() if value != []})
-
-
 def fit_report(piece: Armor, rules: Ruleset) -> Report:
     rules = with_ep(rules)
     mix, choice = threat_mix(rules.threats), fit.fitted(piece, rules)
@@ -190,68 +168,6 @@ def fit_json(piece: Armor, rules: Ruleset) -> dict[str, Any]:
         "book_mean_injury": float(fit.mix_by_the_book(piece, rules)),
         "pairs": [record(pair) for pair in fit.trade(piece, rules)],
     }
-
-
-def catalog_report(rules: Ruleset) -> Report:
-    rows = []
-    for name, entry in data.table("armor").items():
-        piece = catalog_armor(name)
-        result = rework(piece, rules)
-
-        def whose(figure: str, entry: Document = entry) -> str:
-            return "ours" if figure in entry.get("ours", ()) else "book"
-
-        # The article's own figure for mail is what the rule of thumb gives, and no fit's.
-        authors = entry.get("authors", ()) if piece.reworked or rules.rework == "thumb" else ()
-        source = "author" if "reworked" in authors else "DR ours, EP author" if "ep" in authors else "ours"
-        rows.append(
-            [
-                name,
-                piece.kind,
-                f"{split_words(piece.dr)} ({whose('dr')})",
-                f"{split_words(piece.dr_3e or piece.dr)} ({whose('dr_3e')})",
-                f"{piece.pd} ({whose('pd')})",
-                f"{pair_words(result)} ({source})",
-            ]
-        )
-    shields = data.table("shields")
-    types = [
-        [
-            name,
-            *(
-                str(n)
-                for n in (each["db"], each["db"] + EDITIONS["3e"].shield_size_bonus, each["dr"], each["hp"])
-            ),
-            each["source"],
-            each["cover"],
-        ]
-        for name, each in shields["types"].items()
-    ]
-    covers = [[name, each["source"]] for name, each in shields["cover"].items() if each["rows"]]
-    return Report(
-        f"{len(rows)} kinds of armor and {len(types)} shields. Each figure is the book's, the author's or ours.",
-        [Step("Rules", str(rules))],
-        [
-            Table("Armor", ("Name", "Kind", "4e DR", "3e DR", "3e PD", "DR/EP"), rows),
-            Table("Shields", ("Type", "4e DB", "3e PD", "DR", "HP", "Figures", "Cover table"), types),
-            Table("Cover tables", ("Name", "Figures"), covers),
-        ],
-    )
-
-
-def costs(dr: int, ep: int, toughness: int) -> dict[str, int]:
-    return {name: point_cost(dr, ep, toughness, edition) for name, edition in EDITIONS.items()}
-
-
-def cost_report(dr: int, ep: int, toughness: int) -> Report:
-    totals = costs(dr, ep, toughness)
-    levels = f"({dr} DR + {ep} EP x 1/3 + {toughness} Toughness x 2/3)"
-    steps = [
-        Step(name, f"{EDITIONS[name].dr_cost} points x {levels}, rounded up = {total}")
-        for name, total in totals.items()
-    ]
-    prices = listed(f"{counted(total, 'point')} in {name}" for name, total in totals.items())
-    return Report(f"Natural DR {dr}, EP {ep} and Toughness {toughness} cost {prices}.", steps)
 
 
 def _covers(entry: Document) -> str:

@@ -15,9 +15,9 @@ from gambeson.model.armor import ArmorKind
 from gambeson.model.damage import CUT
 from gambeson.names import decimal, printable
 from gambeson.report.diagram import body_diagram
+from gambeson.report.documents import document_toml
 from gambeson.report.fighter import fighter_report
 from gambeson.report.printables import card
-from gambeson.report.workshop import document_toml
 from gambeson.rules.layers import as_layer
 from gambeson.web.campaign import OurCampaign, Sheet
 from gambeson.web.pages import Fields, Form, download, go_to, problems_into, render, revision_of

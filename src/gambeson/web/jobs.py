@@ -61,7 +61,7 @@ class Job:
 
 def duel(tell: Tell, first: Fighter, second: Fighter, rulesets: list[Ruleset]) -> Answer:
     from gambeson.analysis.fights.duel import duel as solve
-    from gambeson.report.fights import duel_report
+    from gambeson.report.duel import duel_report
 
     results = []
     for done, rules in enumerate(rulesets):
@@ -72,8 +72,8 @@ def duel(tell: Tell, first: Fighter, second: Fighter, rulesets: list[Ruleset]) -
 
 def battle(tell: Tell, scenario: Scenario, rulesets: list[Ruleset], seed: int) -> Answer:
     from gambeson.analysis.fights.battle import Battle
+    from gambeson.report.battle import battle_report
     from gambeson.report.charts import svg
-    from gambeson.report.fights import battle_report
     from gambeson.report.plots import battle_chart
 
     def stage(number: int) -> Tell:

@@ -7,9 +7,9 @@ from gambeson import data
 from gambeson.files.rulesets import choices, option_text, presets, rules_from
 from gambeson.files.text import Document
 from gambeson.model.ruleset import OPTIONS, Ruleset
+from gambeson.report.documents import document_toml
 from gambeson.report.printables import handout
 from gambeson.report.rules import option_values
-from gambeson.report.workshop import document_toml
 from gambeson.web.campaign import OurCampaign
 from gambeson.web.pages import Form, download, go_to, render, revision_of
 

@@ -1,0 +1,140 @@
+"""Battles in words and tables."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from gambeson.analysis.fights.battle import BattleResult, SideResult
+from gambeson.analysis.fights.duel import Fortune
+from gambeson.analysis.fights.model import Condition
+from gambeson.model.situation import Direction
+from gambeson.report.blocks import Report, Step, Table, counted, percent, sentence
+from gambeson.report.duel import plan_words
+from gambeson.report.sampling import estimate, interval
+
+
+def battle_report(results: Sequence[BattleResult]) -> Report:
+    sides = results[0].battle.scenario.sides
+    rules = [str(each.battle.rules) for each in results]
+    rows = [
+        [f"{side.name}: wins", *(estimate(each.sides[n].wins, each.runs) for each in results)]
+        for n, side in enumerate(sides)
+    ]
+    rows += [["A draw", *(percent(each.draw) for each in results)]] * any(each.draw for each in results)
+    for n, side in enumerate(sides):
+        rows.append(
+            [
+                f"{side.name}: out of the fight, of {side.size}",
+                *(f"{each.sides[n].mean_casualties:.1f}" for each in results),
+            ]
+        )
+        rows.append([f"{side.name}: of those, dead", *(f"{_dead(each.sides[n]):.1f}" for each in results)])
+        if any(each.sides[n].shield_blows for each in results):
+            rows.append(
+                [
+                    f"{side.name}: blows that met a shield",
+                    *(f"{each.sides[n].shield_blows:.1f}" for each in results),
+                ]
+            )
+            rows.append(
+                [
+                    f"{side.name}: damage that shields stopped",
+                    *(f"{each.sides[n].shield_damage:.1f}" for each in results),
+                ]
+            )
+    rows.append(["Mean length after contact, in turns", *(f"{each.mean_turns:.1f}" for each in results)])
+    fates = [
+        [
+            group.fighter.name + (f" (each of {group.count})" if group.count > 1 else ""),
+            side.name,
+            name,
+            *_fortune_cells(result.sides[n].fortunes[k]),
+        ]
+        for n, side in enumerate(sides)
+        for k, group in enumerate(side.groups)
+        for name, result in zip(rules, results, strict=True)
+    ]
+    verdicts = [
+        sentence(f"under {name}, {_leader(result)}") for name, result in zip(rules, results, strict=True)
+    ]
+    return Report(
+        " ".join(verdicts),
+        [
+            Step(
+                "Battle",
+                f"{results[0].battle.scenario.name}, {counted(results[0].runs, 'run')}, seed {results[0].seed}",
+            )
+        ],
+        [
+            Table(
+                "The battle",
+                ("", *rules),
+                rows,
+                "Means are for one battle. In brackets, the 95% confidence interval.",
+            ),
+            Table(
+                "Each fighter's chances",
+                ("Fighter", "Side", "Rules", "Dies", "Maimed", "Out"),
+                fates,
+                "Maimed is a crippled leg or weapon arm.",
+            ),
+            Table(
+                "Plans, against a ready foe from the front",
+                ("Rules", "Fighter", "Against", "Does"),
+                list(_battle_plans(results)),
+            ),
+        ],
+    )
+
+
+def battle_json(result: BattleResult) -> dict[str, Any]:
+    return {
+        "rules": str(result.battle.rules),
+        **{name: getattr(result, name) for name in ("runs", "seed", "draw", "mean_turns", "blows")},
+        "sides": [
+            {
+                "name": each.side.name,
+                "wins": each.wins,
+                "interval": interval(each.wins, result.runs),
+                "mean_casualties": each.mean_casualties,
+                "casualties": each.casualties,
+                "shield_blows": each.shield_blows,
+                "shield_damage": each.shield_damage,
+                "fighters": [
+                    {"name": group.fighter.name, "count": group.count, **fortune._asdict()}
+                    for group, fortune in zip(each.side.groups, each.fortunes, strict=True)
+                ],
+            }
+            for each in result.sides
+        ],
+    }
+
+
+def _leader(result: BattleResult) -> str:
+    best = max(result.sides, key=lambda each: each.wins)
+    if not best.wins:
+        return "nobody wins"
+    losses = f"{best.mean_casualties:.1f} of {best.side.size}"
+    return f"{percent(best.wins)} of battles go to {best.side.name}, with {losses} out on average"
+
+
+def _dead(result: SideResult) -> float:
+    return sum(
+        group.count * fortune.dead for group, fortune in zip(result.side.groups, result.fortunes, strict=True)
+    )
+
+
+def _fortune_cells(fortune: Fortune) -> list[str]:
+    return [percent(fortune.dead), percent(fortune.crippled), percent(min(1, fortune.loses))]
+
+
+def _battle_plans(results: Sequence[BattleResult]) -> Iterator[list[str]]:
+    for result in results:
+        for planner in result.battle.planners.values():
+            plan = planner.plan(Condition.READY)
+            if plan.from_ is Direction.FRONT:
+                names = [each.fighter.name for each in (planner.attacker, planner.defender)]
+                yield [
+                    str(result.battle.rules),
+                    *names,
+                    plan_words(planner, Condition.READY) + ", in volleys" * plan.massed,
+                ]
