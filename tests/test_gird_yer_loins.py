@@ -223,3 +223,11 @@ def test_more_protection_never_raises_injury(base, damage, kind, blow, ruleset):
     for name, value in base.items():
         assert injury(**base | {name: value + 1}) <= before, name
     assert injury(**base | {"ep": math.inf}) <= before
+
+
+def test_a_weapons_own_ep_holds_for_any_armor_and_not_for_bare_skin():
+    targets = man(armor=[piece(2, "very-hard")]), man()
+    assert [blow(armed("8 cut", meets_ep=2), each, defense="none").hit.wound.blunt for each in targets] == [
+        2,
+        0,
+    ]

@@ -182,3 +182,11 @@ def test_show_says_what_was_converted_or_guessed(cli, write):
     assert all(
         words in " ".join(shown["notes"]) for words in ("4e sheet played under 3e", "Scale 3", "equal HT")
     )
+
+
+def test_mail_has_less_pd_against_a_point():
+    mailed = man(armor=[{"catalog": "mail"}])
+    assert [defense(mailed, "3e", armed(damage), defense="dodge") for damage in ("1d cut", "1d imp")] == [
+        8,
+        6,
+    ]

@@ -230,7 +230,7 @@ def test_any_typed_dr_is_figures_or_a_clear_refusal(text, kind):
 
 def test_the_catalog_marks_whose_each_figure_is(cli):
     mail = next(row for row in cli.json("armor catalog")["armor"] if row["Name"] == "mail")
-    assert (mail["3e PD"], mail["DR/EP"]) == ("3 (book)", "2/5 (author)")
+    assert (mail["3e PD"], mail["DR/EP"]) == ("3, imp 1 (book)", "2/5 (author)")
     assert (
         tomllib.loads(cli("armor rework impenetrable-coat --toml -"))["armor"][0]["reworked"]["ep"] == "inf"
     )

@@ -45,7 +45,12 @@ def plain_armor(dr: int = 0, ep: float = 0, *, pd: int | None = None, flexible: 
     limits.within(dr, 0, limits.FIGURE, "dr")
     limits.within(pd or 0, 0, limits.MODIFIER, "pd")
     return Armor(
-        "armor", ArmorKind.HARD, Split(dr), flexible=flexible, pd=pd, reworked=Reworked(Split(dr), Split(ep))
+        "armor",
+        ArmorKind.HARD,
+        Split(dr),
+        flexible=flexible,
+        pd=None if pd is None else Split(pd),
+        reworked=Reworked(Split(dr), Split(ep)),
     )
 
 

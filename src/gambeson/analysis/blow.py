@@ -122,7 +122,7 @@ def resolve(roll: Roll, exchange: Exchange) -> Blow:
 
     place = roll_location(roll, defender, course(exchange, contact), rules)
 
-    pd = armor_pd(defender, place, situation.from_, rules)
+    pd = armor_pd(defender, place, exchange.strike.type, situation.from_, rules)
     plan = defense_plan(active, passive_defense(defender, pd, situation.from_, rules), contact, rules)
     reply = roll_defense(roll, plan.targets, rules)
     return Blow(

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from gambeson.chance import Chances, explore
 from gambeson.model.body import Place
-from gambeson.model.damage import Strike
+from gambeson.model.damage import DamageType, Strike
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import NORMAL_BLOW, Critical, Harm, Wound
 from gambeson.model.ruleset import Ruleset
@@ -106,24 +106,30 @@ class Matchup:
 
     def route_of(self, exchange: Exchange, attack: AttackRoll) -> Route:
         stray = course(exchange, Contact.STRAY) if attack.may_stray else None
-        return self.route(course(exchange, Contact.HIT), stray, exchange.situation.from_)
+        return self.route(
+            course(exchange, Contact.HIT), stray, exchange.strike.type, exchange.situation.from_
+        )
 
-    def _route(self, aimed: Course, stray: Course | None, direction: Direction) -> Route:
+    def _route(
+        self, aimed: Course, stray: Course | None, damage_type: DamageType, direction: Direction
+    ) -> Route:
         zones: list[Zone] = []
         spreads = []
         for headed in (aimed, stray):
-            found = self.zones(headed, direction) if headed else []
+            found = self.zones(headed, damage_type, direction) if headed else []
             spreads.append(
                 tuple((n, zone.passive, zone.places.total) for n, zone in enumerate(found, len(zones)))
             )
             zones += found
         return Route(tuple(zones), *spreads)
 
-    def _zones(self, headed: Course, direction: Direction) -> list[Zone]:
+    def _zones(self, headed: Course, damage_type: DamageType, direction: Direction) -> list[Zone]:
         places = explore(lambda roll: roll_location(roll, self.defender, headed, self.rules))
         by_pd: dict[int, dict[Place, int]] = {}
         for place, weight in places.weights.items():
-            by_pd.setdefault(armor_pd(self.defender, place, direction, self.rules), {})[place] = weight
+            by_pd.setdefault(armor_pd(self.defender, place, damage_type, direction, self.rules), {})[
+                place
+            ] = weight
         return [
             Zone(
                 passive_defense(self.defender, pd, direction, self.rules), Chances(alike), headed.from_behind

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from gambeson.model.body import Place
-from gambeson.model.damage import DamageType
+from gambeson.model.damage import CUT, DamageType
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.score import Score
@@ -30,8 +30,8 @@ def figures_at(fighter: Fighter, place: Place, damage_type: DamageType, rules: R
     )
 
 
-def pd_at(fighter: Fighter, place: Place, rules: Ruleset) -> int:
-    return armor_pd(fighter, fighter.body.likeliest_spot(place), Direction.FRONT, rules)
+def pd_at(fighter: Fighter, place: Place, rules: Ruleset, damage_type: DamageType = CUT) -> int:
+    return armor_pd(fighter, fighter.body.likeliest_spot(place), damage_type, Direction.FRONT, rules)
 
 
 def dodge(fighter: Fighter, rules: Ruleset) -> Score:

@@ -146,6 +146,11 @@ def _weapon(entry: WeaponEntry) -> Weapon:
 def _shield(entry: ShieldEntry, bearer: FighterFile, body: Body) -> Shield:
     if entry.type is None and entry.cover is None:
         raise BadInput("give a type, such as heater, or a cover table of your own", "type")
+    if entry.arm is bearer.handed and "handed" in bearer.model_fields_set:
+        raise BadInput(
+            f"arm: a {bearer.handed}-handed fighter has the weapon on that side. Change one of the two.",
+            "arm",
+        )
     usual = catalog_shield(entry.type or "heater")
     table = usual.table if entry.cover is None else _cover(entry.cover, body)
     db = usual.db if entry.db is None else entry.db

@@ -25,7 +25,7 @@ def catalog_armor(name: str) -> Armor:
         kind,
         split(entry["dr"]),
         flexible=entry.get("flexible", kind in WOVEN),
-        pd=entry["pd"],
+        pd=split(entry["pd"], "PD"),
         reworked=Reworked(split(own["dr"]), split(own["ep"], "EP")) if own else None,
         dr_3e=split(entry["dr_3e"]) if "dr_3e" in entry else None,
     )

@@ -59,7 +59,7 @@ class WeaponEntry(Strict):
     skill: Level
     damage: Annotated[Damage, from_text(Damage.parse)]
     sharpness: Annotated[Sharpness, from_text(Sharpness)] = Sharpness.NORMAL
-    ep_divisor: Annotated[Ratio, from_text(lambda text: ratio(text, "it"))] = 1
+    ep_divisor: Annotated[Ratio, from_text(lambda text: ratio(text, "it"))] | None = None
     meets_ep: Figure | None = None
     style: Annotated[Style, from_text(Style)] | None = None
     parry: Annotated[figures.ParryCode | None, PlainValidator(_parry)] = figures.ParryCode(0)
@@ -85,7 +85,7 @@ class ArmorEntry(Strict):
     kind: Annotated[ArmorKind, from_text(ArmorKind)] | None = None
     dr: DR
     dr_3e: DR | None = None
-    pd: Level | None = None
+    pd: Annotated[Split, PlainValidator(lambda value: figures.split(value, "PD"))] | None = None
     flexible: bool | None = None
     covers: Names
     except_: Names = Field([], alias="except")

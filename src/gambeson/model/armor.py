@@ -34,7 +34,7 @@ class Armor:
     dr: Split
     covers: frozenset[str] = frozenset()  # ids of spots on the wearer's body
     flexible: bool = False
-    pd: int | None = None
+    pd: Split | None = None
     reworked: Reworked | None = None
     dr_3e: Split | None = None
     faces: frozenset[Direction] = ALL_ROUND

@@ -118,7 +118,7 @@ class Strike(NamedTuple):
     type: DamageType
     divisor: Ratio = 1
     sharpness: Sharpness = Sharpness.NORMAL
-    ep_divisor: Ratio = 1
+    ep_divisor: Ratio | None = None
     meets_ep: int | None = None
     half_damage: bool = False
     chinks: bool = False

@@ -67,7 +67,7 @@ class Weapon:
     swung: bool | None = None
     quality: Quality = Quality.GOOD
     sharpness: Sharpness = Sharpness.NORMAL
-    ep_divisor: Ratio = 1
+    ep_divisor: Ratio | None = None
     meets_ep: int | None = None
 
     def __str__(self) -> str:

@@ -4,6 +4,7 @@ from gambeson import data
 from gambeson.analysis.workshop import rework
 from gambeson.files.catalog import catalog_armor
 from gambeson.files.text import Document
+from gambeson.model.damage import Split
 from gambeson.model.ruleset import Ruleset
 from gambeson.report.blocks import Report, Step, Table, counted, listed
 from gambeson.report.fighter import split_words
@@ -30,7 +31,7 @@ def catalog_report(rules: Ruleset) -> Report:
                 piece.kind,
                 f"{split_words(piece.dr)} ({whose('dr')})",
                 f"{split_words(piece.dr_3e or piece.dr)} ({whose('dr_3e')})",
-                f"{piece.pd} ({whose('pd')})",
+                f"{split_words(piece.pd or Split(0))} ({whose('pd')})",
                 f"{pair_words(result)} ({source})",
             ]
         )

@@ -143,7 +143,8 @@ def protection_table(fighter: Fighter, rules: Ruleset) -> Table:
 
     def cells(place: Place) -> tuple[str, ...]:
         figures = (profile.figures_at(fighter, place, kind, rules) for kind in SHOWN_TYPES)
-        pd = [str(profile.pd_at(fighter, place, rules))] if with_pd else []
+        usual, pointed = (profile.pd_at(fighter, place, rules, kind) for kind in (CUT, IMP))
+        pd = [split_words(Split(usual, ((IMP, pointed),)))] if with_pd else []
         return (*pd, *(dr_and_ep(*each) if with_ep else str(each.dr) for each in figures))
 
     rows = [[places, *row] for places, row in grouped(fighter.body, cells)]
@@ -245,6 +246,8 @@ def assumptions(fighter: Fighter, rules: Ruleset) -> Iterator[str]:
             f"This is a {fighter.edition} sheet played under {rules.edition}. Its HP, damage, skills and DR are "
             f"kept as they stand; its defenses are worked out again by the {rules.edition} formulas."
         )
+    if rules.edition not in fighter.body.tables and fighter.body.tables:
+        yield f"This body has no hit location table for {rules.edition}, so its own is used."
     if fighter.hp is None and stats.hit_points(fighter, rules) != fighter.st:
         yield f"No HP are stated, so they equal HT, as {rules.edition} has it."
     if (edition.has_pd and rules.pd != "off") or (
@@ -252,7 +255,7 @@ def assumptions(fighter: Fighter, rules: Ruleset) -> Iterator[str]:
     ):
         worn = [piece for piece in fighter.armor if piece.pd is None and piece.kind is not ArmorKind.NATURAL]
         if worn:
-            yield f"PD is guessed from DR: {', '.join(dict.fromkeys(f'{p.name} {piece_pd(p, rules)}' for p in worn))}."
+            yield f"PD is guessed from DR: {', '.join(dict.fromkeys(f'{p.name} {piece_pd(p, CUT, rules)}' for p in worn))}."
     unstated = [
         weapon.name for weapon in fighter.weapons if weapon.ranged and weapon.ranged.snap_shot is None
     ]

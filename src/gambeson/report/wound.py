@@ -128,14 +128,15 @@ def armor_steps(hit: Hit, rules: Ruleset) -> Iterator[Step]:
     if (changes and (before_toughness or layers)) or sum(layer.dr > 0 for layer in layers) > 1:
         figures = " + ".join(str(layer.dr) for layer in layers if layer.dr) or "0"
         yield Step("DR", f"{', '.join([figures, *changes])} = {before_toughness}")
-    if ep_layers := [layer for layer in layers if layer.ep]:
+    ep_layers = [layer for layer in layers if layer.ep]
+    if ep_layers or guard.ep or guard.joined:
         changes = _changes(hit, ep_divisor(strike), ep_layers, rules, sloped=rules.glancing_ep)
         if strike.sharpness is not Sharpness.NORMAL and strike.type in EDGED:
             changes.insert(0, f"x{decimal(SHARPNESS[strike.sharpness])} against a {strike.sharpness} edge")
         if strike.meets_ep is not None:
-            changes.insert(0, f"only {strike.meets_ep} against this weapon")
+            changes.insert(0, f"taken as {strike.meets_ep} against this weapon")
         if (changes and guard.ep != math.inf) or len(ep_layers) > 1:
-            figures = " + ".join(decimal(layer.ep) for layer in ep_layers)
+            figures = " + ".join(decimal(layer.ep) for layer in ep_layers) or "0"
             yield Step("EP", f"{', '.join([figures, *changes])} = {decimal(guard.ep + guard.joined)}")
     if guard.joined:
         totals = f"DR {guard.dr}, EP {decimal(guard.ep)}, Toughness {guard.toughness}"

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from gambeson.chance import Roll
 from gambeson.dice import THREE_DICE
 from gambeson.model.body import Place
+from gambeson.model.damage import DamageType
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.score import Score, Term
@@ -53,11 +54,15 @@ class Reply(NamedTuple):
     by_pd: bool = False
 
 
-def armor_pd(defender: Fighter, place: Place, direction: Direction, rules: Ruleset) -> int:
+def armor_pd(
+    defender: Fighter, place: Place, damage_type: DamageType, direction: Direction, rules: Ruleset
+) -> int:
     """A location defends with its highest PD."""
     if not book(rules).has_pd or rules.pd == "off":
         return 0
-    return max((piece_pd(piece, rules) for piece in pieces_at(defender, place, direction)), default=0)
+    return max(
+        (piece_pd(piece, damage_type, rules) for piece in pieces_at(defender, place, direction)), default=0
+    )
 
 
 def passive_defense(defender: Fighter, pd: int, direction: Direction, rules: Ruleset) -> tuple[Term, ...]:

@@ -44,6 +44,10 @@ def declare_with(
     _check_maneuver(situation, weapon)
     _check_reach(situation, weapon)
     _check_aim(situation, weapon, aim, rules)
+    if situation.runaround and situation.from_ is not Direction.REAR:
+        raise IllegalMove(
+            "A runaround attack ends behind the defender, so it comes from the rear.", "runaround"
+        )
     if situation.cover and not defender.shield:
         raise IllegalMove(f"{defender} has no shield to give cover.", "cover")
     strike = strike_with(attacker, weapon, situation, rules)

@@ -1,5 +1,6 @@
 """What a blow meets at a place: the layers of armor as the rules in use see it."""
 
+import re
 from collections.abc import Iterator
 
 from gambeson.model.armor import Armor, ArmorKind, Depth, Layer
@@ -43,7 +44,7 @@ def as_layer(piece: Armor, damage_type: DamageType, rules: Ruleset) -> Layer:
     book_dr = int(book(rules).book_dr(piece).against(damage_type))
     dr, ep = _figures(piece, damage_type, rules) or (book_dr, 0)
     depth = Depth.NATURAL if piece.kind is ArmorKind.NATURAL else Depth.WORN
-    return Layer(piece.name, depth, dr, book_dr, ep, piece_pd(piece, rules), piece.flexible)
+    return Layer(piece.name, depth, dr, book_dr, ep, piece_pd(piece, damage_type, rules), piece.flexible)
 
 
 def reworked_pair(piece: Armor, rules: Ruleset) -> tuple[int, int]:
@@ -53,14 +54,16 @@ def reworked_pair(piece: Armor, rules: Ruleset) -> tuple[int, int]:
     return rework.rule_of_thumb(int(book(rules).book_dr(piece).against(CUT)), piece.kind, rules)
 
 
-def piece_pd(piece: Armor, rules: Ruleset) -> int:
+def piece_pd(piece: Armor, damage_type: DamageType, rules: Ruleset) -> int:
     """Its stated PD, or a guess from its book DR."""
     if piece.pd is not None:
-        return piece.pd
+        return int(piece.pd.against(damage_type))
     if piece.kind is ArmorKind.NATURAL:
         return 0
     dr = int(book(rules).book_dr(piece).against(CUT))
-    is_kevlar = piece.kind is ArmorKind.FLEXIBLE and "mail" not in piece.name.casefold()
+    is_kevlar = piece.kind is ArmorKind.FLEXIBLE and not re.search(
+        "mail|hauberk|byrnie", piece.name.casefold()
+    )
     return min(dr, 2 if is_kevlar else 3 if dr <= 4 else 4)
 
 

@@ -50,6 +50,8 @@ def protection(
             shield += layer_dr
 
     final_dr = _pierced(max(dr // strike.divisor, strike.divisor < 1), pierce)
+    if strike.meets_ep is not None and any(layer.ep or layer.depth is Depth.WORN for layer in layers):
+        ep, impenetrable = strike.meets_ep, False
     final_ep = _edge_protection(ep, impenetrable, strike, pierce, rules)
     kinetic = strike.type in KINETIC
     toughness = toughness if kinetic else 0
@@ -67,15 +69,13 @@ def protection(
 
 def ep_divisor(strike: Strike) -> Ratio:
     """A weapon divides EP by at least as much as it divides DR."""
-    return strike.divisor if strike.ep_divisor == 1 else max(strike.divisor, strike.ep_divisor)
+    return max(strike.divisor, strike.ep_divisor or 0)
 
 
 def _edge_protection(ep: Ratio, impenetrable: bool, strike: Strike, pierce: Pierce, rules: Ruleset) -> float:
-    if rules.edge_protection != "on" or not (ep or impenetrable):
+    if rules.edge_protection != "on" or strike.type not in KINETIC:
         return 0
-    if strike.meets_ep is not None:
-        ep = strike.meets_ep
-    elif impenetrable:
+    if impenetrable:
         return math.inf
     if strike.type in EDGED:
         ep *= SHARPNESS[strike.sharpness]

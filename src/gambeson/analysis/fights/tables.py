@@ -266,7 +266,7 @@ class Assault:
 
             return matchup.replies(defense_plan(active, zone.passive, contact, rules).targets).then(follow)
 
-        zones = matchup.zones(course(exchange, contact), situation.from_)
+        zones = matchup.zones(course(exchange, contact), exchange.strike.type, situation.from_)
         return Chances({zone: zone.places.total for zone in zones}).then(defend)
 
     def _spend(self, foe: Condition, used: Used, defended: fight.Defended) -> int:

@@ -61,7 +61,7 @@ def _wounds_as(region: Region, damage_type: DamageType) -> Region:
 def _blow_through(region: Region, strike: Strike, hp: int) -> Cap | None:
     passes_through = (strike.type in POINTED or strike.beam) and strike.dice.number * strike.dice.times < 15
     if passes_through and region in _BLOW_THROUGH:
-        return Cap(hp * _BLOW_THROUGH[region] * (2 if strike.beam else 1), "the rest blows through")
+        return Cap(hp * _BLOW_THROUGH[region] * (2 if strike.beam else 1), "blow-through")
     return None
 
 
