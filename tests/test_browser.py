@@ -160,3 +160,10 @@ def test_who_wins_can_be_cancelled_and_never_holds_up_a_blow(page):
     expect(page.locator(".verdict")).to_contain_text("Under 4e", timeout=120_000)
     page.get_by_role("button", name="Run the battle").click()
     expect(page.locator("#job")).to_contain_text("Brigand (each of 3)", timeout=120_000)
+
+
+def test_naming_the_defender_keeps_the_location(page):
+    start_fight(page)
+    page.select_option("[name=at]", "neck")
+    page.locator("form.strike [name=defender]").press_sequentially("bri 1")
+    expect(page.locator("#preview")).to_contain_text("neck -5")

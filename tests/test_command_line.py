@@ -56,7 +56,7 @@ def test_every_mistake_in_a_file_is_reported_at_once(cli, write):
     ("lines", "message"),
     [('traits = ["Combat Reflex"]', "Did you mean 'Combat Reflexes'?"), ('[weapon]\nname = "W"', "[[weapon]]"),
      ('[[armor]]\ndr = 2\ncovers = ["tosro"]', "Did you mean 'torso'?"), ('[shield]\ntype = "heeter"', "'heater'"),
-     ('[[armor]]\ndr = "4/2"\ncovers = ["all"]', "all = 4, cr = 2"), ('st = "1', "not valid TOML")],
+     ('[[armor]]\ndr = "2/4"\ncovers = ["all"]', "like 4 or 4/2*"), ('st = "1', "not valid TOML")],
 )  # fmt: skip
 def test_bad_fighter_files(cli, write, lines, message):
     write("a.toml", f'name = "A"\n{lines}')
@@ -112,3 +112,24 @@ def test_wound_loads_nothing_heavy():
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     ).stdout.split()
     assert not {"pydantic", "numpy", "altair", "fastapi"} & set(loaded)
+
+
+def test_accents_need_not_be_typed_and_dr_may_be_written_as_the_book_does(cli, write):
+    write(
+        "a.toml",
+        'name = "A"\n[[weapon]]\nname = "\u00c9p\u00e9e"\nskill = 9\ndamage = "1d imp"\n[[armor]]\nkind = "mail"\ndr = "4/2*"\ncovers = ["torso"]',
+    )
+    assert cli.json("attack a.toml knight --weapon epee")["weapon"] == "\u00c9p\u00e9e"
+    assert cli.json("show a.toml")["book_dr"]["torso"]["cr"] == 2
+
+
+@pytest.mark.parametrize("columns", [40, 80])
+def test_tables_fit_a_narrow_screen_with_their_words_whole(cli, monkeypatch, columns):
+    monkeypatch.setenv("COLUMNS", str(columns))
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    out = cli("armor rework knight")
+    assert (
+        max(map(len, out.splitlines())) <= columns
+        and "sollerets" in out
+        and "4.44 -> 5.36" in " ".join(out.split())
+    )

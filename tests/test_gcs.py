@@ -169,3 +169,9 @@ def test_a_toml_file_corrects_a_sheet_and_leaves_it_alone(cli, write):
 def test_what_cannot_be_read_is_refused_by_name(write, content, cause):
     with pytest.raises(BadInput, match=rf"bad\.gcs: .*{cause}"):
         load_fighter(write("bad.gcs", content))
+
+
+def test_a_near_miss_of_a_name_does_not_add_a_second_piece(cli, write):
+    write("a.gcs", json.dumps(sheet(equipment=[item("Scale Armor", features=[dr(4, "torso")])])))
+    write("a.toml", 'sheet = "a.gcs"\n[[armor]]\nname = "Scale Armour"\ndr = 5\ncovers = ["torso"]')
+    assert "did you mean the sheet's 'Scale Armor'?" in cli.refusal("show a.toml")

@@ -261,3 +261,11 @@ def test_ctrl_c_stops_a_battle_cleanly():
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
         assert (process.communicate(timeout=120)[1], process.returncode) == ("gambeson: stopped.\n", 130)
+
+
+def test_an_order_can_forbid_a_choice(cli):
+    plans = [
+        str(cli.json(f"duel knight troll {order}")["fighters"][0]["plans"])
+        for order in ("", "--first telegraphic=false")
+    ]
+    assert ["Telegraphic" in each for each in plans] == [True, False]

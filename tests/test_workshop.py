@@ -183,7 +183,7 @@ def test_injury_against_damage(cli):
 
 def test_the_card_looks_up_square_and_glancing_blows(cli):
     page = cli("card huscarl --out -")
-    assert "<b>14</b><small>2 / 0</small>" in page  # 13 cutting on DR 2, EP 5
+    assert "<b>14</b><small>2/0</small>" in page  # 13 cutting on DR 2, EP 5
     assert printables.NOTICE in page
 
 

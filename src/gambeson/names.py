@@ -23,8 +23,8 @@ def plain(text: str) -> str:
 
 
 def slug(text: str) -> str:
-    """The form in which names are compared: case is ignored, and spaces, `-` and `_` are alike."""
-    return re.sub(r"[\s_-]+", "-", plain(text))
+    """The form in which names are compared: case and accents are ignored, and spaces, `-` and `_` are alike."""
+    return re.sub(r"[\s_-]+", "-", re.sub("[\u0300-\u036f]", "", normalize("NFD", plain(text))))
 
 
 def printable(text: str) -> str:

@@ -105,12 +105,15 @@ def _print_file(text: str) -> None:
 
 
 def _print_table(table: Table, width: int) -> None:
+    if len(table.columns) > 1 and sum(least + 3 for least in _least_widths(table)) > width:
+        _print_records(table, width)
+        return
     from rich import box, console
     from rich import table as rich_table  # only commands with tables pay for rich
 
     grid = rich_table.Table(box=box.SIMPLE_HEAD, show_edge=False, show_header=bool(table.columns))
-    for heading in table.columns or [""]:
-        grid.add_column(printable(heading), overflow="fold")
+    for heading, least in zip(table.columns or [""], _least_widths(table), strict=True):
+        grid.add_column(printable(heading), overflow="fold", min_width=least)
     for row in table.rows:
         grid.add_row(*map(printable, row))
     screen = console.Console(file=sys.stdout, width=width, markup=False, emoji=False, highlight=False)
@@ -118,4 +121,31 @@ def _print_table(table: Table, width: int) -> None:
     screen.print(printable(table.title), style="bold")
     screen.print(grid)
     if table.note:
-        screen.print(f" {printable(table.note)}", style="dim")
+        screen.print(
+            textwrap.fill(printable(table.note), width, initial_indent=" ", subsequent_indent=" "),
+            style="dim",
+        )
+
+
+def _least_widths(table: Table) -> list[int]:
+    """How narrow each column can be with short cells whole and no word broken."""
+    columns = zip(*table.rows, table.columns or [""], strict=True)
+    return [
+        max(len(cell) if len(cell) < 15 else min(20, max(10, *map(len, cell.split()), 0)) for cell in cells)
+        for cells in columns
+    ]
+
+
+def _print_records(table: Table, width: int) -> None:
+    """A table too wide for the screen, as a paragraph for each row."""
+    print(f"\n{printable(table.title)}")
+    for first, *cells in table.rows:
+        facts = "; ".join(
+            f"{name}: {cell}" if name else cell
+            for name, cell in zip(table.columns[1:], cells, strict=True)
+            if cell
+        )
+        print(textwrap.fill(printable(first), width, initial_indent=" ", subsequent_indent=" "))
+        print(textwrap.fill(printable(facts), width, initial_indent="   ", subsequent_indent="   "))
+    if table.note:
+        print(textwrap.fill(printable(table.note), width, initial_indent=" ", subsequent_indent=" "))

@@ -5,7 +5,7 @@ from typing import Any
 from gambeson.errors import BadInput
 from gambeson.files.text import Document
 from gambeson.files.validation import tidy_keys
-from gambeson.names import slug, unknown
+from gambeson.names import nearest, slug, unknown
 
 _COMPLETE = {
     "weapon": {"skill", "damage"},
@@ -55,6 +55,12 @@ def _merged(what: str, entries: list[Document], changes: list[Any]) -> list[Any]
                 f"{what} on the sheet", str(change.get("name", "")), (e["name"] for e in entries)
             )
             raise BadInput(complaint)
+        name = str(change.get("name", ""))
+        others = (entry["name"] for entry in entries if slug(entry["name"]) != slug(name))
+        if not matches and (meant := nearest(name, others, likeness=0.9)):
+            raise BadInput(
+                f"{what} {name!r}: did you mean the sheet's {meant!r}? Give a new one a less similar name."
+            )
         if not matches:
             added.append(change)
         edits = {key: value for key, value in change.items() if key not in keys}

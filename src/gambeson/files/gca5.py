@@ -258,6 +258,9 @@ class _Reader:
             for which in ("higher", "lower")
         }
         if said["lower"]:
+            self.notes.append(
+                f"As the sheet says, {name} has its lower DR only against {', '.join(said['lower'])}."
+            )
             return fields | {"dr": figures.split_table(high, dict.fromkeys(said["lower"], low))}
         if said["higher"] or said["lower"] is not None:
             if not said["higher"]:

@@ -22,10 +22,10 @@ Count = Annotated[int, Field(ge=1, le=limits.BATTLE_FIGHTERS)]
 
 def _share(text: str) -> Fraction:
     """`0.5`, `1/2` or `50%`."""
-    text = text.strip()
-    return (
-        Fraction(ratio(text[:-1], "it", 100)) / 100 if text.endswith("%") else Fraction(ratio(text, "it", 1))
-    )
+    share = Fraction(ratio(text.strip().removesuffix("%"), "it")) / (100 if "%" in text else 1)
+    if share > 1:
+        raise BadInput(f'give a share of the side, like 0.5 or "50%", not {text}')
+    return share
 
 
 class OrdersEntry(Strict):
@@ -34,9 +34,9 @@ class OrdersEntry(Strict):
     weapon: Name | None = None
     at: Name | None = None
     maneuver: Annotated[Maneuver, from_text(Maneuver)] = Maneuver.ATTACK
-    bypass: bool = False
-    deceptive: Level = 0
-    telegraphic: bool = False
+    bypass: bool | None = None
+    deceptive: Level | None = None
+    telegraphic: bool | None = None
     defense: Annotated[Defense, from_text(Defense)] = Defense.BEST
     retreat: bool = False
     guard: Annotated[Guard, from_text(Guard)] = Guard.WEAPON

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, PlainValidator, model_validator
 from gambeson import limits
 from gambeson.dice import THREE_DICE, Dice
 from gambeson.errors import BadInput
-from gambeson.files import figures
+from gambeson.files import figures, guesses
 from gambeson.files.catalog import catalog_entry
 from gambeson.files.validation import Bonus, Figure, Level, Name, Note, Strict, Text, from_text, tidy_keys
 from gambeson.model.armor import ArmorKind
@@ -96,9 +96,17 @@ class ArmorEntry(Strict):
 
     @model_validator(mode="before")
     @classmethod
-    def _fill_from_catalog(cls, table: Any) -> Any:
+    def _spell_out(cls, table: Any) -> Any:
         table = tidy_keys(table) if isinstance(table, dict) else table
-        if not isinstance(table, dict) or not isinstance(table.get("catalog"), str):
+        if not isinstance(table, dict):
+            return table
+        if isinstance(table.get("dr"), str):  # as the armor tables write it: "4/2*"
+            kind = (
+                ArmorKind(table["kind"]) if "kind" in table else guesses.armor_kind(str(table.get("name")))[0]
+            )
+            written = figures.book_dr(table["dr"], kind)
+            table = written | table | {"dr": written["dr"]}
+        if not isinstance(table.get("catalog"), str):
             return table
         listed = catalog_entry(table["catalog"])
         if "dr" in table:  # the entry's other figures went with the DR that this replaces

@@ -86,6 +86,8 @@ def _complaint(schema: type[BaseModel], error: Any) -> str:
             message = "this field is required"
         case "too_short" | "string_too_short":
             message = "this cannot be empty"
+        case "int_parsing" | "int_type" | "int_from_float":
+            message = f"should be a whole number, not {_shown(error['input'])}"
         case "value_error":
             message = str(error["ctx"]["error"])
         case "recursion_loop":

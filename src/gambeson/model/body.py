@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from gambeson.dice import Dice
+from gambeson.errors import BadInput
 from gambeson.names import Choice, choose, slug
 
 
@@ -101,4 +102,6 @@ class Body:
         aliases |= {"torso": self.center, **self.places}
         if "eye" in aliases:
             aliases["eyes"] = aliases["eye"]
+        if wanted == "head" and "head" not in aliases and {"skull", "face"} <= aliases.keys():
+            raise BadInput("the head is two locations. Did you mean 'skull' or 'face'?", "at")
         return choose("location", name, aliases, "at")

@@ -7,7 +7,7 @@ from typing import Any
 from gambeson import limits
 from gambeson.errors import IllegalMove
 from gambeson.model.fighter import Fighter
-from gambeson.model.situation import Defense, Guard, Maneuver
+from gambeson.model.situation import Defense, Guard, Maneuver, Situation
 from gambeson.model.state import State
 from gambeson.model.weapon import Weapon
 from gambeson.names import Choice
@@ -31,9 +31,9 @@ class Orders:
     weapon: str | None = None
     at: str | None = None
     maneuver: Maneuver = Maneuver.ATTACK
-    bypass: bool = False
-    deceptive: int = 0
-    telegraphic: bool = False
+    bypass: bool | None = None  # None, here and in the next two: whichever is best
+    deceptive: int | None = None
+    telegraphic: bool | None = None
     defense: Defense = Defense.BEST
     retreat: bool = False
     guard: Guard = Guard.WEAPON
@@ -44,6 +44,12 @@ class Orders:
             raise IllegalMove(
                 f"a whole fight can use {', '.join(_MANEUVERS)}, but not {self.maneuver}.", "maneuver"
             )
+
+    def allow(self, attack: Situation) -> bool:
+        return all(
+            getattr(self, name) in (None, getattr(attack, name))
+            for name in ("bypass", "deceptive", "telegraphic")
+        )
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from gambeson.report.blow import headline
 from gambeson.report.sampling import estimate, interval
 from gambeson.report.tactics import move_words
 from gambeson.rules import stats
+from gambeson.rules.defense_scores import parrying_weapon
 
 _FORTUNES = {
     "dead": "is killed or mortally wounded",
@@ -52,6 +53,11 @@ def duel_report(results: Sequence[DuelResult], seed: int) -> Report:
     ]
     verdicts = [_duel_verdict(next(each for each in results if each.duel is duel)) for duel in duels]
     steps = [Step("First", _names(duels[0])[duels[0].opener])]
+    for name, (fighter, _) in zip((first, second), duels[0].contenders, strict=True):
+        if (weapon := parrying_weapon(fighter)) and weapon.unbalanced:
+            steps.append(
+                Step("Note", f"{name} never parries: {weapon.name} is unbalanced, and is kept for attacking")
+            )
     if any(each.too_large for each in results):
         steps.append(Step("Sampled", "this duel has too many states to solve exactly"))
     note = (

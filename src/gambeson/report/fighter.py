@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from gambeson.analysis import profile
-from gambeson.model.armor import Armor, ArmorKind
+from gambeson.model.armor import WOVEN, Armor, ArmorKind
 from gambeson.model.body import Place, Region
 from gambeson.model.damage import BURN, CR, CUT, IMP, PI, DamageType, Split
 from gambeson.model.fighter import LEVELED, Fighter
@@ -234,6 +234,13 @@ def assumptions(fighter: Fighter, rules: Ruleset) -> Iterator[str]:
     """What was guessed on the way in, and what these rules make us guess."""
     yield from fighter.notes
     edition = book(rules)
+    if fighter.edition and (
+        unsplit := [each.name for each in fighter.armor if each.kind in WOVEN and not each.dr.exceptions]
+    ):
+        yield (
+            f"The sheet stores no split DR for {', '.join(dict.fromkeys(unsplit))}, though the book gives "
+            "most mail and ballistic cloth one. The one figure is used against everything."
+        )
     odd = [
         str(spot) for spot in fighter.body.spots if spot.region is Region.TORSO and "torso" not in spot.names
     ]
@@ -255,7 +262,8 @@ def assumptions(fighter: Fighter, rules: Ruleset) -> Iterator[str]:
     ):
         worn = [piece for piece in fighter.armor if piece.pd is None and piece.kind is not ArmorKind.NATURAL]
         if worn:
-            yield f"PD is guessed from DR: {', '.join(dict.fromkeys(f'{p.name} {piece_pd(p, CUT, rules)}' for p in worn))}."
+            guessed = dict.fromkeys(f"{piece.name} {piece_pd(piece, CUT, rules)}" for piece in worn)
+            yield f"PD is guessed from DR: {', '.join(guessed)}."
     unstated = [
         weapon.name for weapon in fighter.weapons if weapon.ranged and weapon.ranged.snap_shot is None
     ]

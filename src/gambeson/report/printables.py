@@ -1,6 +1,7 @@
 """One-page HTML for printing: a fighter's card, and the players' handout."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from gambeson.model.ruleset import Ruleset
 from gambeson.report import fighter as sheet
 from gambeson.report.diagram import body_diagram
 from gambeson.report.handout import rules_in_words
-from gambeson.rules import shields
+from gambeson.rules import shields, stats
 
 NOTICE = (
     "GURPS is a trademark of Steve Jackson Games, and its rules and art are copyrighted by Steve Jackson Games. "
@@ -39,7 +40,11 @@ def card(fighter: Fighter, rules: Ruleset) -> str:
     least_dr = min(profile.figures_at(fighter, center, kind, rules).dr for kind in _TYPES)
     damages = [step + (least_dr - 1 if least_dr > 8 else 0) for step in _STEPS]
     has_cover = bool(fighter.shield and fighter.shield.table.rows and rules.shield == "cover")
-    weapons = sheet.weapon_table(fighter, rules)
+    held = stats.arms(fighter)[0].name
+    hardest_first = sorted(
+        fighter.weapons, key=lambda each: (each.name != held, -stats.damage_dice(fighter, each, rules).mean)
+    )
+    weapons = sheet.weapon_table(replace(fighter, weapons=tuple(hardest_first)), rules)
     return _page(
         "card.html",
         fighter=fighter,
@@ -47,7 +52,7 @@ def card(fighter: Fighter, rules: Ruleset) -> str:
         statistics=sheet.vital_statistics(fighter, rules),
         traits=sheet.trait_list(fighter),
         defenses=profile.defenses(fighter, rules),
-        weapons=weapons._replace(rows=weapons.rows[:4]),
+        weapons=weapons,
         protection=sheet.protection_table(fighter, rules),
         shield_dr=shields.cover_layer(fighter.shield, rules).dr if fighter.shield and has_cover else None,
         diagram=body_diagram(fighter, rules),

@@ -24,7 +24,9 @@ _METHOD = "Mean injury of a square blow to the torso: by the book, then reworked
 
 def rework_report(found: ArmorList, results: Sequence[Rework], rules: Ruleset) -> Report:
     weaker = sum(result.is_weaker for result in results)
-    if len(results) == 1:
+    if not results:
+        headline = "There is no worn armor to rework."
+    elif len(results) == 1:
         headline = f"{results[0].piece.name} becomes DR {split_words(results[0].dr)}, EP {split_words(results[0].ep)}."
     else:
         headline = f"{counted(len(results), 'piece')} reworked" + (
@@ -33,6 +35,8 @@ def rework_report(found: ArmorList, results: Sequence[Rework], rules: Ruleset) -
     if weaker:
         which = "It is" if len(results) == 1 else f"{weaker} {'is' if weaker == 1 else 'are'}"
         headline += f" {which} noticeably weaker than by the book: see `gambeson armor fit`."
+    if rules.rework == "fit" and (unchanged := sum(not result.ep.usual for result in results)):
+        headline += f" {unchanged} with no EP: against these threats, EP cannot make up for any less DR."
     tables = [rework_table(found, results, rules)] if results else []
     if found.skipped:
         tables.append(Table("Skipped", ("Item", "Why"), found.skipped))

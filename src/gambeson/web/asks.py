@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import fields
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BeforeValidator, Field
 
@@ -135,6 +135,9 @@ class Simple(Strict):
 
 
 Action = Join | BlowStep | Volley | Answer | Edit | Personal | Simple
+ACTIONS: dict[str, type[Strict]] = {
+    action: kind for kind in get_args(Action) for action in get_args(kind.model_fields["action"].annotation)
+}
 
 
 class StepAsk(Strict):

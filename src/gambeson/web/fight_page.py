@@ -6,14 +6,16 @@ from fastapi import APIRouter, Response
 
 from gambeson.files.validation import validate
 from gambeson.model.harm import Fate
+from gambeson.names import choose
 from gambeson.report.encounter import conditions, spent
 from gambeson.report.wound import PERILS
 from gambeson.rules import stats
+from gambeson.rules.editions import book
 from gambeson.web import asks, steps
 from gambeson.web.api import FightId
 from gambeson.web.blow_page import places_of
 from gambeson.web.campaign import OurCampaign
-from gambeson.web.pages import Form, Query, download, go_to, new_seed, problems_into, render
+from gambeson.web.pages import Form, Query, download, go_to, new_seed, problems_into, render, revision_of
 
 router = APIRouter(prefix="/fights", include_in_schema=False)
 _LOG_SHOWN = 20
@@ -58,6 +60,7 @@ def page(number: FightId, query: Query, campaign: OurCampaign) -> Response:
         names=campaign.names(),
         conditions=conditions,
         spent=spent,
+        is_reeling=book(referee.rules).is_reeling,
         perils=PERILS,
         fates={str(fate.value): fate.word for fate in Fate},
         **values,
@@ -66,11 +69,13 @@ def page(number: FightId, query: Query, campaign: OurCampaign) -> Response:
 
 @router.post("/{number}")
 def step(number: FightId, form: Form, campaign: OurCampaign) -> Response:
-    revision = form.pop("revision", "")
+    revision = revision_of(form)
+    del form["revision"]
     if form.get("action") == "edit":
         form["crippled"] = form.get("crippled") or "none"
-    step = asks.from_form(form, with_situation=form.get("action") in ("blow", "volley"))
-    steps.take(campaign, number, validate(asks.StepAsk, {"revision": revision, "step": step}))
+    kind = choose("action", form.get("action", ""), asks.ACTIONS)
+    step = validate(kind, asks.from_form(form, with_situation=issubclass(kind, asks.Pair)))
+    steps.take(campaign, number, asks.StepAsk.model_validate({"revision": revision, "step": step}))
     return go_to(f"/fights/{number}")
 
 

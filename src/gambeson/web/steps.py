@@ -84,11 +84,14 @@ def _volley(referee: Referee, encounter: Encounter, step: asks.Volley) -> Taken:
             raise IllegalMove(f"{shooter.name} has no ranged weapon.", "attacker")
         blows.append(referee.blow(shooter, target, situation, {}, seed + n))
         encounter = referee.apply(encounter, blows[-1])
-    hurt, shielded = (
-        sum(blow.injury > 0 for blow in blows),
-        sum(bool(blow.hit and blow.hit.shielded) for blow in blows),
+    hurt = (
+        listed(f"{blow.exchange.defender} takes {blow.injury}" for blow in blows if blow.injury)
+        or "nobody is hurt"
     )
-    headline = f"A volley of {counted(len(blows), 'shot')}: {hurt} hurt, and {shielded} met a shield."
+    shielded = sum(bool(blow.hit and blow.hit.shielded) for blow in blows)
+    headline = f"A volley of {counted(len(blows), 'shot')}: {hurt}." + f" {shielded} met a shield." * bool(
+        shielded
+    )
     entries = map(_blow_entry, blows)
     return encounter, Entry(
         headline, [line for entry in entries for line in (entry.headline, *entry.working[1:])]

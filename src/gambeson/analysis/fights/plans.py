@@ -6,8 +6,7 @@ from typing import NamedTuple
 from gambeson import limits
 from gambeson.analysis.fights.model import Condition, condition_of, state_in
 from gambeson.analysis.matchup import Matchup
-from gambeson.analysis.odds import Odds
-from gambeson.analysis.tactics import tactics
+from gambeson.analysis.tactics import Move, tactics
 from gambeson.errors import IllegalMove
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
@@ -60,10 +59,10 @@ def armed_against(contender: Contender, foe: Contender, rules: Ruleset) -> Conte
     choices = handy or fighter.weapons
     if len({weapon.name for weapon in choices}) > 1:
         situation = _choices(orders).changed(guard=foe.orders.guard, presenting=foe.orders.presenting)
-        best = tactics(
+        moves = tactics(
             replace(fighter, weapons=choices), foe.fighter, rules, situation, orders.goal, all_out=False
-        )[0]
-        choices = (best.odds.exchange.weapon,)
+        )
+        choices = (_best_allowed(moves, orders).weapon,)
     return contender._replace(fighter=fighter.wielding(choices[0]))
 
 
@@ -124,10 +123,10 @@ class Planner:
                 if situation.defense is not Defense.NONE
                 else situation
             )
-            best: Odds = tactics(
+            moves = tactics(
                 attacker, defender, rules, situation, orders.goal, all_out=False, matchup=self.matchup
-            )[0].odds
-            self._best[likeness] = best.exchange.situation
+            )
+            self._best[likeness] = _best_allowed(moves, orders).situation
         return self._best[likeness]
 
     def _declare(self, plan: Situation, attacking: State, defending: State) -> Exchange:
@@ -150,9 +149,13 @@ class Planner:
         return exchange
 
 
+def _best_allowed(moves: list[Move], orders: Orders) -> Exchange:
+    return next((move for move in moves if orders.allow(move.situation)), moves[0]).odds.exchange
+
+
 def _choices(orders: Orders) -> Situation:
     names = ("weapon", "at", "maneuver", "bypass", "deceptive", "telegraphic")
-    return Situation(**{name: getattr(orders, name) for name in names})
+    return Situation(**{name: getattr(orders, name) for name in names if getattr(orders, name)})
 
 
 def _can_defend(exchange: Exchange) -> bool:

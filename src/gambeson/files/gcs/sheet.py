@@ -15,7 +15,6 @@ from gambeson.files.gcs.rows import Row, Sheet, WeaponMode, enabled, in_use, wal
 from gambeson.files.gcs.shields import carried_shields, included_db, shield_entry
 from gambeson.files.text import Document
 from gambeson.files.validation import validate
-from gambeson.model.armor import WOVEN
 
 _UNARMED_SKILLS = ("Karate", "Boxing", "Brawling")
 _CONTAINERS_COUNT_SINCE = "2025-10"
@@ -50,7 +49,6 @@ class _Reader:
         ids = location_ids(sheet.settings.body)
         armor = [piece for row in self.abilities for piece in natural_armor(row, ids, notes)]
         armor += [piece for row in self.items for piece in worn_armor(row, ids, notes)]
-        self._note_missing_splits(armor)
         speed = self._value("basic_speed", (self._value("dx") + self._value("ht")) / 4)
         optional = {
             "encumbrance": self._encumbrance(),
@@ -162,17 +160,3 @@ class _Reader:
         return next(
             (row.fill(each.name) for each in mode.defaults if each.type == "skill" and not each.modifier), ""
         )
-
-    def _note_missing_splits(self, armor: list[Document]) -> None:
-        unsplit = [
-            piece["name"]
-            for piece in armor
-            if "kind" not in piece
-            and isinstance(piece["dr"], int)
-            and guesses.armor_kind(piece["name"])[0] in WOVEN
-        ]
-        if unsplit:
-            self.notes.append(
-                f"The sheet stores no split DR for {', '.join(dict.fromkeys(unsplit))}, though the book "
-                "gives most mail and ballistic cloth one. The one figure is used against everything."
-            )
