@@ -92,15 +92,17 @@ class Matchup:
         self.approaches = cache(self._approaches)
         self.arrival = cache(partial(Arrival, self))
         self.zones = cache(self._zones)
-        self.covered = cache(lambda chance: explore(lambda roll: roll_cover(roll, chance)))
+        self._covered = cache(lambda chance: explore(lambda roll: roll_cover(roll, chance)))
+        self.behind_cover = cache(self._behind_cover)
         self.criticals = cache(self._criticals)
-        self.target = cache(partial(target, defender, rules=rules))
+        self._target = cache(partial(target, defender, rules=rules))
         self.impact = cache(partial(wound.impact, rules=rules))
         self.wounds = cache(self._wounds)
         self.injuries = cache(lambda impact: self.wounds(impact).map(attrgetter("injury")))
         self.mean_injury = cache(self._mean_injury)
         self.harms = cache(self._harms)
         self.downed_by = cache(self._downed_by)
+        self._defended = cache(self._defend)
         self._damage = cache(lambda force: force.strike.dice.chances.map(partial(wound.basic_damage, force)))
         self._ends_down = cache(self._chance_ends_down)
 
@@ -145,17 +147,31 @@ class Matchup:
         def after(contact: Contact) -> Chances[Landing | Stopped]:
             if contact in MISSES:
                 return _MISS
-            zones = Chances(
-                {(n, pd): weight for n, pd, weight in (stray if contact is Contact.STRAY else aimed)}
-            )
-            return zones.then(
-                lambda zone: self.replies(defense_plan(active, zone[1], contact, self.rules).targets).map(
-                    partial(landing, zone[0], contact)
-                )
-            )
+            return self._defended(contact, active, stray if contact is Contact.STRAY else aimed)
 
         contacts: Chances[Contact] = self.contacts(attack)
         return contacts.then(after)
+
+    def _defend(
+        self, contact: Contact, active: tuple[ActiveDefense, ...], spread: Spread
+    ) -> Chances[Landing | Stopped]:
+        def reply_at(zone: tuple[int, tuple[Term, ...]]) -> Chances[Landing | Stopped]:
+            number, passive = zone
+            replies: Chances[Reply] = self.replies(defense_plan(active, passive, contact, self.rules).targets)
+            return replies.map(partial(landing, number, contact))
+
+        return Chances({(number, passive): weight for number, passive, weight in spread}).then(reply_at)
+
+    def _behind_cover(
+        self, strike: Strike, stance: Stance, place: Place, critical: Critical
+    ) -> Chances[Spot]:
+        defender, rules = self.defender, self.rules
+        covered: Chances[bool] = self._covered(cover_chance(defender.shield, place, stance, rules))
+        return covered.map(
+            lambda shielded: Spot(
+                place, shielded, critical, self._target(place, shielded, strike, stance.direction)
+            )
+        )
 
     def _criticals(self, place: Place, from_behind: bool) -> Chances[tuple[Place, Critical]]:
         return explore(lambda roll: roll_critical_hit(roll, self.defender, place, from_behind, self.rules))
@@ -204,12 +220,14 @@ class Arrival:
     def __init__(
         self, matchup: Matchup, zone: Zone, is_critical: bool, strike: Strike, stance: Stance
     ) -> None:
-        self._matchup, self._strike, self._stance = matchup, strike, stance
+        self._matchup, self._strike = matchup, strike
         if is_critical:
             rows = zone.places.then(lambda place: matchup.criticals(place, zone.from_behind))
-            self.spots = rows.then(lambda row: self._behind_cover(*row))
+            self.spots = rows.then(lambda row: matchup.behind_cover(strike, stance, *row))
         else:
-            self.spots = zone.places.then(self._behind_cover)
+            self.spots = zone.places.then(
+                lambda place: matchup.behind_cover(strike, stance, place, NORMAL_BLOW)
+            )
         self._met: Met = tuple(self.spots.map(lambda spot: (spot.target, spot.critical)).weights.items())
         self._means: dict[tuple[int, int | None], Fraction] = {}
         self._harms: dict[int, Chances[Harm]] = {}
@@ -246,17 +264,6 @@ class Arrival:
     def _impacts(self, glances: int) -> Chances[Impact]:
         return Chances(dict(self._met)).map(
             lambda each: self._matchup.impact(each[0], self._strike, glances, each[1])
-        )
-
-    def _behind_cover(self, place: Place, critical: Critical = NORMAL_BLOW) -> Chances[Spot]:
-        matchup, direction = self._matchup, self._stance.direction
-        covered: Chances[bool] = matchup.covered(
-            cover_chance(matchup.defender.shield, place, self._stance, matchup.rules)
-        )
-        return covered.map(
-            lambda shielded: Spot(
-                place, shielded, critical, matchup.target(place, shielded, self._strike, direction)
-            )
         )
 
 

@@ -43,7 +43,7 @@ class WoundAsk(Ask):
     at: Name = "torso"
     glances: int = 0
     toughness: Figure = 0
-    divisor: float | Name = 1
+    divisor: float | Name = 1.0
     sharpness: Name = "normal"
     pd: Level | None = None
     flexible: bool = False
@@ -153,7 +153,7 @@ def from_form(form: Mapping[str, str], *, with_situation: bool = True) -> dict[s
     """Nest a form's flat fields as the JSON would be. Blank fields are left out."""
     nested: dict[str, Any] = {}
     for name, value in form.items():
-        if not value.strip():
+        if not value.strip() or name in ("rolls", "situation"):
             continue
         if name.startswith("roll-"):
             nested.setdefault("rolls", {})[name.removeprefix("roll-")] = value
