@@ -75,11 +75,8 @@ def test_every_help_has_an_example_that_runs(cli, command, monkeypatch):
     monkeypatch.setenv("COLUMNS", "200")
     example = re.search(r"Example: gambeson (.*)", cli(f"{command} --help"))[1]
     assert example.startswith(command)
-    if command not in (
-        "serve",
-        "battle",
-        "duel",
-    ):  # these are slow, or never end, and have tests of their own
+    # These are slow, or never end, and have tests of their own.
+    if command not in ("serve", "battle", "duel"):
         cli(example)
 
 

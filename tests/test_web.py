@@ -84,10 +84,8 @@ def test_a_blow_is_applied_with_its_tallies_and_the_rolls_it_owes(client):
         {"Mail hauberk": 1},
         3,
     )
-    assert (huscarl["state"]["parries"], huscarl["state"]["blocks"]) == (
-        1,
-        1,
-    )  # the second defense was the better one left
+    # The second defense was the better one left.
+    assert (huscarl["state"]["parries"], huscarl["state"]["blocks"]) == (1, 1)
     fight.step(action="roll", name="Huscarl", rolled=16)
     assert (fight["Huscarl"]["state"]["stunned"], fight["Huscarl"]["state"]["posture"]) == (True, "prone")
 

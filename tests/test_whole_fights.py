@@ -39,9 +39,8 @@ def side(fighter, count=1, orders=PLAIN, **more):
 
 
 def test_a_duel_of_single_blows_by_hand():
-    kill = Fraction(4, 216) + Fraction(104, 216) * Fraction(
-        1, 2
-    )  # a critical, or a hit that Parry 10 fails to stop
+    # A critical, or a hit that Parry 10 fails to stop.
+    kill = Fraction(4, 216) + Fraction(104, 216) * Fraction(1, 2)
     fencer = armed("99 burn", skill=10, parry=2)
     result = duel(fencer, fencer, SIMPLE, (PLAIN, PLAIN))
     assert (result.first, result.mean_turns) == pytest.approx((1 / (2 - kill), 1 / (kill * (2 - kill))))

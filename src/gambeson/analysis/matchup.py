@@ -196,9 +196,8 @@ class Matchup:
     def _downed_by(self, state: State, done: Harm) -> Fraction | int:
         """The chance that a blow, and the rolls that it calls for, leave him on the ground, stunned or out."""
         struck = fight.advance(self.defender, state, done, self.rules)
-        return self._ends_down(
-            replace(struck, hp=0, shock=0)
-        )  # the rolls are already owed; this merges states
+        # The rolls are already owed; this merges states.
+        return self._ends_down(replace(struck, hp=0, shock=0))
 
     def _chance_ends_down(self, state: State) -> Fraction | int:
         if state.is_down or not state.owed:
@@ -209,9 +208,8 @@ class Matchup:
         )
 
 
-Met = tuple[
-    tuple[tuple[Target, Critical], int], ...
-]  # weighted, and hashable so that like places share results
+# Weighted, and hashable so that like places share results.
+Met = tuple[tuple[tuple[Target, Critical], int], ...]
 
 
 class Arrival:

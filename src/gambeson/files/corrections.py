@@ -7,10 +7,8 @@ from gambeson.files.text import Document
 from gambeson.files.validation import tidy_keys
 from gambeson.names import nearest, slug, unknown
 
-_COMPLETE = {
-    "weapon": {"skill", "damage"},
-    "armor": {"dr", "covers", "catalog"},
-}  # what a new entry must state
+# What a new entry must state.
+_COMPLETE = {"weapon": {"skill", "damage"}, "armor": {"dr", "covers", "catalog"}}
 
 
 def corrected(sheet: Document, corrections: Document) -> Document:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
@@ -149,9 +149,8 @@ class _Reader:
                     _text(mode, "charparryscore"),
                 )
                 modifier = figures.parry_code(_text(mode, "charparry"))
-                if (
-                    has_shield and modifier and figures.parry_code(parry)
-                ):  # nothing shows whether that score has DB in it
+                # Nothing shows whether that score has DB in it.
+                if has_shield and modifier and figures.parry_code(parry):
                     parry = bonuses.parry_text(level, modifier, self._score("Parry"))
                 divisor, reach = _text(mode, "chararmordivisor"), _text(mode, "charrangemax")
                 yield AttackMode(
@@ -193,35 +192,36 @@ class _Reader:
         worn = self._equipment("armoritems")
         pieces, totals = [], defaultdict[str, int](int)
         for owner in (*self.traits, *worn):
-            written = _text(owner, "armordata/chardr")
-            if not (high := figures.leading_number(written)):
-                continue
-            places = [
-                name
-                for each in _text(owner, "armordata/charlocation").split(",")
-                for name in _WHOLE_BODY.get(place_name(each), [place_name(each)])
-            ]
-            places = [name for name in places if name == "all" or name in body.groups]
-            name, is_skin = _text(owner, "name"), "tough skin" in self._full_name(owner).lower()
-            piece = {
-                "name": name,
-                "covers": places,
-                **self._dr(name, written, _text(owner, "armordata/drnotes")),
-            }
-            piece |= (
-                ({"notes": "flexible"} if "flexible" in piece else {})
-                if owner in worn
-                else {"kind": ArmorKind.NATURAL.value}
-            )
-            pieces.append(
-                piece
-                | ({"flexible": True} if is_skin else {})
-                | ({"except": ["eye"]} if "all" in places and "eye" in body.groups else {})
-            )
-            for spot in body.spots:
-                totals[spot.id] += high * (
-                    ("all" in places and spot.region is not Region.EYE) or bool(set(places) & set(spot.names))
-                )
+            if high := figures.leading_number(_text(owner, "armordata/chardr")):
+                pieces.append(piece := self._piece(owner, body, is_worn=owner in worn))
+                covered = set(piece["covers"])
+                for spot in body.spots:
+                    if covered & set(spot.names) or ("all" in covered and spot.region is not Region.EYE):
+                        totals[spot.id] += high
+        return [*pieces, *self._other_dr(body, totals)]
+
+    def _piece(self, owner: Element, body: Body, is_worn: bool) -> Document:
+        name = _text(owner, "name")
+        places = [
+            place
+            for each in _text(owner, "armordata/charlocation").split(",")
+            for place in _WHOLE_BODY.get(place_name(each), [place_name(each)])
+            if place == "all" or place in body.groups
+        ]
+        dr = self._dr(name, _text(owner, "armordata/chardr"), _text(owner, "armordata/drnotes"))
+        piece: Document = {"name": name, "covers": places, **dr}
+        if not is_worn:
+            piece["kind"] = ArmorKind.NATURAL.value
+        elif "flexible" in piece:
+            piece["notes"] = "flexible"
+        if "tough skin" in self._full_name(owner).lower():
+            piece["flexible"] = True
+        if "all" in places and "eye" in body.groups:
+            piece["except"] = ["eye"]
+        return piece
+
+    def _other_dr(self, body: Body, totals: Mapping[str, int]) -> Iterator[Document]:
+        """A piece for each amount by which the sheet's own totals pass those of its pieces."""
         beyond = defaultdict[int, list[str]](list)
         holder = self.character if self.loadout is None else self.loadout
         for line in holder.iterfind("body/bodyitem"):
@@ -235,15 +235,8 @@ class _Reader:
                     + (": that is added as Other DR." if extra > 0 else ". The pieces are used.")
                 )
             if extra > 0:
-                pieces.append(
-                    {
-                        "name": "Other DR",
-                        "dr": extra,
-                        "covers": places,
-                        "except": ["vitals"] * ("vitals" in body.groups and "vitals" not in places),
-                    }
-                )
-        return pieces
+                spared = ["vitals"] if "vitals" in body.groups and "vitals" not in places else []
+                yield {"name": "Other DR", "dr": extra, "covers": places, "except": spared}
 
     def _dr(self, name: str, written: str, remarks: str) -> Document:
         """GCA5 writes `35/5*`, and only its remarks say what each figure is for."""

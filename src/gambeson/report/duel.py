@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from gambeson import limits
 from gambeson.analysis.fights.duel import Duel, DuelResult
 from gambeson.analysis.fights.model import Condition, state_in
 from gambeson.analysis.fights.plans import Planner
@@ -58,6 +59,9 @@ def duel_report(results: Sequence[DuelResult], seed: int) -> Report:
             steps.append(
                 Step("Note", f"{name} never parries: {weapon.name} is unbalanced, and is kept for attacking")
             )
+    if any((each.mean_turns or 0) > limits.TURNS / 5 for each in results):
+        cut_short = f"when it is played out, it is a draw after {limits.TURNS:,} turns"
+        steps.append(Step("Note", f"only a very rare blow can decide this fight; {cut_short}"))
     if any(each.too_large for each in results):
         steps.append(Step("Sampled", "this duel has too many states to solve exactly"))
     note = (

@@ -28,9 +28,8 @@ async def guard(request: Request, answer: Callable[[Request], Awaitable[Response
 def _refusal(request: Request) -> tuple[int, str] | None:
     host = request.headers.get("host", "")
     name, _, port = host.partition(":")
-    if name not in _HOSTS or not (
-        port.isdigit() or not port
-    ):  # a site can point a name of its own at 127.0.0.1
+    # A site can point a name of its own at 127.0.0.1.
+    if name not in _HOSTS or (port and not port.isdigit()):
         return 403, "This server answers only at 127.0.0.1 or localhost."
     is_link = request.method == "GET" and request.headers.get("sec-fetch-mode") == "navigate"
     is_foreign = request.headers.get("sec-fetch-site") in ("cross-site", "same-site") and not is_link

@@ -24,12 +24,8 @@ from gambeson.model.scenario import Group, Scenario, Side
 from gambeson.model.situation import Direction, Guard, Situation
 from gambeson.rules import stats
 
-_DIRECTIONS = (
-    Direction.FRONT,
-    Direction.WEAPON_SIDE,
-    Direction.SHIELD_SIDE,
-    Direction.REAR,
-)  # the kernel's order
+# In the kernel's order.
+_DIRECTIONS = (Direction.FRONT, Direction.WEAPON_SIDE, Direction.SHIELD_SIDE, Direction.REAR)
 _BATCH = 20_000  # fighters times runs between looks at the progress bar and at Ctrl-C
 
 
@@ -84,9 +80,8 @@ class Battle:
             return tally
 
         with ThreadPoolExecutor(jobs) as pool:
-            while wave := list(
-                islice(starts, 4 * jobs)
-            ):  # a few at a time, so that memory does not grow with runs
+            # A few at a time, so that memory does not grow with runs.
+            while wave := list(islice(starts, 4 * jobs)):
                 for tally in pool.map(batch, wave):
                     for whole, part in zip(total, tally, strict=True):
                         whole += part
@@ -171,11 +166,8 @@ class Battle:
         def initiative(man: int) -> tuple[object, ...]:
             kind, n = men[man]
             place = man - n * sides[0].size
-            return (
-                *stats.turn_order(self._contenders[kind].fighter),
-                place,
-                (n + place) % 2,
-            )  # ties alternate down the line
+            # Ties alternate down the line.
+            return (*stats.turn_order(self._contenders[kind].fighter), place, (n + place) % 2)
 
         return kernel.Field(
             _ints([kind for kind, _ in men]),

@@ -114,9 +114,8 @@ class Duel:
         return chain_sides(self.planners, self.rules)
 
     def _sample(self, seed: int, progress: Progress | None) -> DuelResult:
-        from gambeson.analysis.fights.battle import (
-            Battle,
-        )  # compiled code, which a solvable duel does without
+        # Compiled code, which a solvable duel does without.
+        from gambeson.analysis.fights.battle import Battle
 
         first, second = (
             Side(each.fighter.name, (Group(each.fighter, 1, each.orders),)) for each in self.contenders

@@ -98,9 +98,8 @@ class Planner:
         exchange = self._declare(plan.changed(deceptive=0), attacking, defending)
         if not plan.deceptive:
             return exchange
-        level = min(
-            plan.deceptive, room_to_deceive(attack_score(exchange).total)
-        )  # shock may leave too little
+        # Shock may leave too little.
+        level = min(plan.deceptive, room_to_deceive(attack_score(exchange).total))
         return exchange._replace(situation=exchange.situation.changed(deceptive=level))
 
     def _choose(self, condition: Condition) -> Situation:
@@ -112,7 +111,7 @@ class Planner:
         if self._direction is Direction.REAR and orders.at and defender.place(orders.at).id == "eye":
             choices = choices.changed(at=None)
         if orders.plain:
-            return choices
+            return declare(attacker, defender, choices, rules).situation  # which refuses illegal orders
         choices = choices.changed(weapon=orders.weapon or stats.arms(attacker)[0].name)
         probe = self._declare(choices.changed(at=None, deceptive=0), State(1), foe)
         likeness = active_defenses(probe), probe.weapon.ranged and foe.posture

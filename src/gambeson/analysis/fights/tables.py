@@ -101,9 +101,8 @@ class Tables:
     rows: list[Chances[tuple[int, ...]]] = field(default_factory=list)
     approaches: list[list[list[int]]] = field(default_factory=list)  # a row of `Defense`, by reeling and used
     jolts: dict[tuple[int, int | None], int] = field(default_factory=lambda: {(0, None): 0})
-    landings: dict[int, tuple[Arrival, int, Matchup]] = field(
-        default_factory=dict
-    )  # what each harm row stands for
+    # What each harm row stands for.
+    landings: dict[int, tuple[Arrival, int, Matchup]] = field(default_factory=dict)
     _known: dict[Hashable, int] = field(default_factory=dict)
 
     def row(self, key: Hashable, make: Callable[[], Chances[tuple[int, ...]]]) -> int:
