@@ -110,6 +110,14 @@ def test_the_page_takes_the_same_answer(client):
     assert client.get("/api/fighters/Bors").json()["dodge"] == 9
 
 
+@pytest.mark.parametrize("score", [None, "", "n/a", float("nan")])
+def test_an_attribute_that_is_no_number_is_not_guessed(cli, write, score):
+    export = json.loads(actor(shield=False))
+    export["system"]["attributes"]["ST"]["value"] = score
+    write("bors.json", json.dumps(export))
+    assert "no score for ST" in cli.refusal("show bors.json")
+
+
 def test_with_no_shield_there_is_nothing_to_ask(cli, write):
     write("bors.json", actor(shield=False))
     assert cli.json("show bors.json")["dodge"] == 9

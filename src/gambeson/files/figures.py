@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from gambeson import limits
@@ -132,6 +132,14 @@ def parry_code(value: object) -> ParryCode | None:
 def leading_number(value: object, default: int = 0) -> int:
     match = re.match(r"[+-]?\d{1,9}", plain(str(value)).replace(",", ""))
     return int(match[0]) if match else default
+
+
+def attributes(written: Mapping[str, str]) -> dict[str, int]:
+    """A fighter file's `st`, `dx` and `ht`. Too much rests on them for a guess."""
+    scores = {name: leading_number(written.get(name, ""), default=-1) for name in ("ST", "DX", "HT")}
+    if missing := [name for name, score in scores.items() if score < 0]:
+        raise BadInput(f"the character has no score for {', '.join(missing)}.")
+    return {name.lower(): score for name, score in scores.items()}
 
 
 def noted_db(notes: str) -> int:

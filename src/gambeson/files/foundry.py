@@ -101,10 +101,7 @@ def actor_in(content: Document) -> Any:
 
 def read_actor(content: Document, fallback_name: str, answers: Document) -> Document:
     actor, notes = validate(Actor, actor_in(content)), list[str]()
-    scores = {
-        name.lower(): figures.leading_number(actor.attributes.get(name, Value()).value, 10)
-        for name in ("ST", "DX", "HT")
-    }
+    scores = figures.attributes({name: each.value for name, each in actor.attributes.items()})
     traits = figures.trait_labels(
         (f"{row.name} {row.notes * row.name.startswith('Injury Tolerance')}", 0) for row in _walk(actor.ads)
     )

@@ -67,8 +67,7 @@ class _Reader:
         self.traits = [each for kind in _TRAIT_LISTS for each in character.iterfind(f"traits/{kind}/trait")]
 
     def document(self, fallback_name: str) -> Document:
-        if missing := [name for name in ("ST", "DX", "HT") if not self.scores.get(name)]:
-            raise BadInput(f"the character has no score for {', '.join(missing)}.")
+        attributes = figures.attributes(self.scores)
         traits = figures.trait_labels(
             (self._full_name(each), figures.leading_number(_text(each, "level"))) for each in self.traits
         )
@@ -99,7 +98,7 @@ class _Reader:
         return {
             "name": _text(self.character, "name")[: limits.TEXT] or fallback_name,
             "edition": "4e",
-            **{name.lower(): self._score(name) for name in ("ST", "DX", "HT")},
+            **attributes,
             "basic_speed": speed,
             **{key: value for key, value in optional.items() if value},
             "notes": list(
