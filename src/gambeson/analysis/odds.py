@@ -66,6 +66,10 @@ class Odds:
         return self._if_it_lands(lambda way: 1)
 
     @property
+    def hurts(self) -> Fraction:
+        return 1 - self.injury.get(0, Fraction(0))
+
+    @property
     def shield(self) -> Fraction:
         """It lands, and the shield is in the way."""
         return self._if_it_lands(lambda way: self._arrival(way).spots.mean(lambda spot: spot.shielded))

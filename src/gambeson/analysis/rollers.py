@@ -20,6 +20,11 @@ class Rolled(NamedTuple):
     typed: bool
 
 
+def seed_or_new(seed: int | None = None) -> int:
+    """A new seed is short enough to type back in."""
+    return randrange(1_000_000) if seed is None else seed
+
+
 def sample(die: Die, random: Random) -> int:
     chances = die.chances
     return list(chances.weights)[
@@ -46,7 +51,7 @@ class TableDice:
 
     def __init__(self, typed: Mapping[str, int], known: Mapping[str, Die | None], seed: int | None) -> None:
         """`known` has the dice that may be typed; None for one that can only be checked when it is rolled."""
-        self.seed = randrange(1_000_000) if seed is None else seed
+        self.seed = seed_or_new(seed)
         self.typed = {
             choose("roll", name, {each: each for each in known}): value for name, value in typed.items()
         }

@@ -21,6 +21,7 @@ from gambeson.rules.attack import LEAST_SKILL, room_to_deceive
 from gambeson.rules.defense import ActiveDefense
 from gambeson.rules.exchange import choose_aim, choose_weapon, declare, declare_with
 
+CHOICES = ("weapon", "at", "bypass", "chinks", "deceptive", "telegraphic", "maneuver")  # that make a move
 _DEEPEST_DECEPTION = 12  # levels; more would lower no ordinary defense any further
 
 
@@ -130,16 +131,8 @@ def _weapons(attacker: Fighter, situation: Situation) -> tuple[Weapon, ...]:
 
 def _aims(matchup: Matchup, situation: Situation) -> Iterator[tuple[Place | None, dict[str, Any]]]:
     defender, body = matchup.defender, matchup.defender.body
-    if situation.at or situation.massed:
-        aims = [choose_aim(defender, situation)]
-    else:
-        # A plain "hand" is only a row of the table, and the chest is the torso over again.
-        others = (place for place in body.places.values() if defender.place(place.id) is place)
-        aims = [
-            body.center,
-            *(place for place in others if place is not body.center and place.id != "chest"),
-            None,
-        ]
+    is_chosen = situation.at or situation.massed
+    aims = [choose_aim(defender, situation)] if is_chosen else [*defender.aims, None]
     stance = shields.Stance.of(situation)
     for aim in aims:
         at: dict[str, Any] = {"at": aim.id if aim else "random"}

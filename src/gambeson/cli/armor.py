@@ -118,7 +118,8 @@ def cost(*, dr: int = 0, ep: int = 0, toughness: int = 0, shared: Shared = Share
     ]
     edition = shared.ruleset().edition
     if shared.json:
-        print_json(costs(*levels) | {"points": costs(*levels)[edition]})
+        prices = costs(*levels)
+        print_json(prices | {"points": prices[edition]})
     else:
         print_report(cost_report(*levels))
 
@@ -174,8 +175,10 @@ def _rework(
         if out.exists() and Path(source).exists() and out.samefile(source):
             raise BadInput(f"{out} is the input, which is never changed. Choose another name.")
     results = [workshop.rework(piece.armor, rules) for piece in found.pieces]
-    records = words.rework_records(found, results, rules)
-    on_screen = csv is not None and save_csv([list(*records[:1]), *(each.values() for each in records)], csv)
+    on_screen = False
+    if csv:
+        records = words.rework_records(found, results, rules)
+        on_screen = save_csv([list(*records[:1]), *(each.values() for each in records)], csv)
     on_screen |= toml is not None and save_text(words.rework_toml(found, results), toml, replace=False)
     if on_screen or json:
         print_notes([*found.notes, *(f"skipped {item}: {why}" for item, why in found.skipped)])

@@ -1,8 +1,8 @@
 """`gambeson duel` and `gambeson battle`. Their solvers are slow to import, so that waits until they run."""
 
 from pathlib import Path
-from random import randrange
 
+from gambeson.analysis.rollers import seed_or_new
 from gambeson.cli.flags import Shared
 from gambeson.cli.output import print_json, print_report, progress_bar, save_chart
 from gambeson.errors import reading
@@ -58,7 +58,7 @@ def duel(
         with reading(flag):
             orders = orders_from({"plain": plain} | settings(pairs or [], flag, "at=neck"))
         contenders.append(Contender(load_fighter(name), orders))
-    seed = randrange(1_000_000) if seed is None else seed
+    seed = seed_or_new(seed)
     if story:
         told = Duel(contenders[0], contenders[1], shared.ruleset())
         lines = list(words.story_lines(told, told.story(seed)))
@@ -113,7 +113,7 @@ def battle(
     from gambeson.analysis.fights.battle import Battle
     from gambeson.report import battle as words
 
-    seed = randrange(1_000_000) if seed is None else seed
+    seed = seed_or_new(seed)
     results = []
     for rules in rulesets:
         with progress_bar(f"Planning under {rules}") as progress, reading(scenario):

@@ -7,7 +7,7 @@ from gambeson.errors import BadInput
 from gambeson.files.catalog import catalog_armor, catalog_shield
 from gambeson.files.figures import figure
 from gambeson.model.damage import Sharpness
-from gambeson.report.wound import wound_json, wound_report
+from gambeson.report.wound import bare_wound_json, wound_report
 from gambeson.rules.shields import Stance, gives_cover
 
 
@@ -92,10 +92,9 @@ def wound(
         tolerance=tolerance,
         trauma=trauma,
     )
-    report = wound_report(result)
     if shared.json:
-        print_json({"rules": str(rules), "headline": report.headline, **wound_json(result.hit)})
+        print_json(bare_wound_json(result))
     else:
-        print_report(report)
+        print_report(wound_report(result))
     if edge and rules.edge_protection != "on":
         print_notes([f"EP is ignored under {rules}. Add --set edge_protection=on to count it."])

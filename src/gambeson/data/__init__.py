@@ -13,6 +13,7 @@ def table(name: str) -> dict[str, Any]:
     return tomllib.loads((FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
 
 
+@cache
 def examples(folder: str) -> dict[str, Path]:
     """The bundled `fighters` or `battles`, by name."""
     return {path.stem: path for path in sorted((FOLDER / folder).glob("*.toml"))}

@@ -78,6 +78,14 @@ class Fighter:
     def place(self, name: str) -> Place:
         return self.body.find(name, self.weapon_side)
 
+    @property
+    def aims(self) -> list[Place]:
+        """The places to offer an attacker, the center first."""
+        center = self.body.center
+        # A plain "hand" is only a row of the table, and the chest is the torso over again.
+        others = (each for each in self.body.places.values() if self.place(each.id) is each)
+        return [center, *(each for each in others if each is not center and each.id != "chest")]
+
     def wielding(self, weapon: Weapon) -> "Fighter":
         """The same fighter with `weapon` in hand."""
         return replace(self, weapons=(weapon, *(other for other in self.weapons if other is not weapon)))

@@ -27,6 +27,11 @@ class Report:
     tables: Sequence[Table] = ()
     notes: Sequence[str] = ()
 
+    @property
+    def working(self) -> list[str]:
+        """The steps as plain lines, for JSON and the log."""
+        return [f"{step.stage}: {step.text}" for step in self.steps]
+
     def __str__(self) -> str:
         """The headline and the working; tables are left to the front that shows them."""
         width = max((len(step.stage) for step in self.steps), default=0)

@@ -83,7 +83,7 @@ def blow_json(blow: Blow) -> dict[str, Any]:
         "defenses": [{"kind": each.kind, "score": each.score.total} for each in blow.plan.active],
         "rolls": {name: each.value for name, each in blow.rolls.items()},
         "seed": blow.seed,
-        "working": [f"{step.stage}: {step.text}" for step in report.steps],
+        "working": report.working,
     }
 
 

@@ -47,8 +47,7 @@ def odds_json(result: Odds) -> dict[str, Any]:
 def odds_headline(results: Sequence[Odds]) -> str:
     first, *others = results
     if not others:
-        hurts = 1 - first.injury.get(0, 0)
-        return f"It lands {percent(first.hit)} of the time and hurts {percent(hurts)}: mean injury {mean(first)}."
+        return f"It lands {percent(first.hit)} of the time and hurts {percent(first.hurts)}: mean injury {mean(first)}."
     means = listed(f"{mean(each)} under {each.exchange.rules}" for each in results)
     return f"Mean injury is {means}. {_greatest_change(first, others)}"
 
@@ -127,7 +126,7 @@ def _histogram(results: Sequence[Odds], names: Sequence[str]) -> Table:
 
 def _quantile(result: Odds, share: Fraction) -> int:
     """The injury that `share` of the harmful blows do not exceed."""
-    left = share * (1 - result.injury.get(0, 0))
+    left = share * result.hurts
     for injury, chance in result.injury.items():
         left -= chance if injury else 0
         if left <= 0:

@@ -37,7 +37,7 @@ def sweep_records(sweep: Sweep) -> list[dict[str, Any]]:
             sweep.number: value if isinstance(value, int) else float(value),
             "mean_injury": float(result.mean_injury()),
             "hit": float(result.hit),
-            "hurts": float(1 - result.injury.get(0, 0)),
+            "hurts": float(result.hurts),
         }
         for series in sweep.series
         for value, result in zip(sweep.values, series.odds, strict=True)

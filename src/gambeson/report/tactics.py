@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any
 
-from gambeson.analysis.tactics import Move, answers
+from gambeson.analysis.tactics import CHOICES, Move, answers
 from gambeson.model.scenario import Goal
 from gambeson.model.situation import Maneuver, Situation
 from gambeson.report.blocks import Report, Step, Table, percent
@@ -16,7 +16,6 @@ _MANEUVERS = {
     Maneuver.ALL_OUT_DOUBLE: "All-Out (Double)",
     Maneuver.MOVE_AND_ATTACK: "Move and Attack",
 }
-CHOICES = ("weapon", "at", "bypass", "chinks", "deceptive", "telegraphic", "maneuver")
 
 
 def tactics_report(moves: Sequence[Move], goal: Goal, top: int) -> Report:

@@ -17,7 +17,7 @@ from gambeson.report.fighter import kind_and_why, split_words
 from gambeson.report.wound import json_figure
 from gambeson.rules import fit
 from gambeson.rules.editions import book
-from gambeson.rules.rework import rule_of_thumb
+from gambeson.rules.rework import listed_dr, rule_of_thumb
 
 _METHOD = "Mean injury of a square blow to the torso: by the book, then reworked."
 
@@ -80,7 +80,7 @@ def rework_records(found: ArmorList, results: Sequence[Rework], rules: Ruleset) 
         {
             "name": result.piece.name,
             "covers": _covers(piece.entry),
-            "book_dr": int(book(rules).book_dr(result.piece).against(CUT)),
+            "book_dr": listed_dr(result.piece, rules),
             "kind": result.piece.kind.value,
             "why": result.piece.kind_reason,
             "dr": json_figure(result.dr.usual),
@@ -127,7 +127,7 @@ def rework_toml(found: ArmorList, results: Sequence[Rework]) -> str:
 def fit_report(piece: Armor, rules: Ruleset) -> Report:
     rules = with_ep(rules)
     mix, choice = threat_mix(rules.threats), fit.fitted(piece, rules)
-    thumb = rule_of_thumb(int(book(rules).book_dr(piece).against(CUT)), piece.kind, rules)
+    thumb = rule_of_thumb(listed_dr(piece, rules), piece.kind, rules)
 
     def row(label: str, pair: fit.Pair) -> list[str]:
         means = [

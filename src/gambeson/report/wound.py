@@ -61,6 +61,10 @@ def wound_report(result: BareWound) -> Report:
     return Report(sentence(", ".join([f"{harm} to the {hit.place}", *highlights(hit)])), steps)
 
 
+def bare_wound_json(result: BareWound) -> dict[str, Any]:
+    return {"rules": str(result.rules), "headline": wound_report(result).headline, **wound_json(result.hit)}
+
+
 def wound_json(hit: Hit) -> dict[str, Any]:
     wound, harm, guard = hit.wound, hit.harm, hit.impact.protection
     return {

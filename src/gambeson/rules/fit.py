@@ -11,7 +11,7 @@ from functools import lru_cache
 
 from gambeson.chance import explore
 from gambeson.model.armor import Armor, Depth, Layer
-from gambeson.model.damage import CUT, Damage, Strike
+from gambeson.model.damage import Damage, Strike
 from gambeson.model.harm import NORMAL_BLOW
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.threats import threat_mix
@@ -75,7 +75,7 @@ def fitted(piece: Armor, rules: Ruleset) -> Pair:
 
 @lru_cache(maxsize=4096)
 def _fitted(piece: Armor, rules: Ruleset) -> Pair:
-    book_dr = int(book(rules).book_dr(piece).against(CUT))
+    book_dr = rework.listed_dr(piece, rules)
     thumb_dr, thumb_ep = rework.rule_of_thumb(book_dr, piece.kind, rules)
     goal = mix_by_the_book(piece, rules)
     if mix_with((thumb_dr, thumb_ep), piece, rules) <= goal:

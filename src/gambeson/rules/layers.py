@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from gambeson.model.armor import Armor, ArmorKind, Depth, Layer
 from gambeson.model.body import Place
-from gambeson.model.damage import CUT, KINETIC, DamageType, Strike
+from gambeson.model.damage import KINETIC, DamageType, Strike
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.situation import Direction
@@ -51,7 +51,7 @@ def reworked_pair(piece: Armor, rules: Ruleset) -> tuple[int, int]:
     """The DR and EP that a piece with no figures of its own is given."""
     if rules.rework == "fit":
         return fit.fitted(piece, rules)
-    return rework.rule_of_thumb(int(book(rules).book_dr(piece).against(CUT)), piece.kind, rules)
+    return rework.rule_of_thumb(rework.listed_dr(piece, rules), piece.kind, rules)
 
 
 def piece_pd(piece: Armor, damage_type: DamageType, rules: Ruleset) -> int:
@@ -60,7 +60,7 @@ def piece_pd(piece: Armor, damage_type: DamageType, rules: Ruleset) -> int:
         return int(piece.pd.against(damage_type))
     if piece.kind is ArmorKind.NATURAL:
         return 0
-    dr = int(book(rules).book_dr(piece).against(CUT))
+    dr = rework.listed_dr(piece, rules)
     is_kevlar = piece.kind is ArmorKind.FLEXIBLE and not re.search(
         "mail|hauberk|byrnie", piece.name.casefold()
     )

@@ -6,6 +6,11 @@ from gambeson.model.ruleset import Ruleset
 from gambeson.rules.editions import book
 
 
+def listed_dr(piece: Armor, rules: Ruleset) -> int:
+    """The one figure that stands for a split DR: the book's against cutting."""
+    return int(book(rules).book_dr(piece).against(CUT))
+
+
 def rule_of_thumb(dr: int, kind: ArmorKind, rules: Ruleset) -> tuple[int, int]:
     """The new DR and EP of armor whose book DR against cutting is `dr`."""
     if dr == 0:

@@ -7,7 +7,7 @@ from gambeson import limits
 from gambeson.analysis import bare_wound, blow
 from gambeson.analysis.matchup import Matchup
 from gambeson.analysis.odds import Odds
-from gambeson.analysis.tactics import Move, tactics
+from gambeson.analysis.tactics import CHOICES, Move, tactics
 from gambeson.errors import BadInput
 from gambeson.files.figures import figure
 from gambeson.model.fighter import Fighter
@@ -53,8 +53,7 @@ def best_moves(
 def open_choices(situation: Situation) -> Situation:
     """The situation with the attacker's own choices left to be made."""
     plain = Situation()
-    choices = ("weapon", "at", "bypass", "chinks", "deceptive", "telegraphic", "maneuver")
-    return replace(situation, **{name: getattr(plain, name) for name in choices})
+    return replace(situation, **{name: getattr(plain, name) for name in CHOICES})
 
 
 def _check_work(attacker: Fighter, weapons: list[Weapon], rules: Ruleset) -> None:

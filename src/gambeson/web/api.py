@@ -9,7 +9,7 @@ from gambeson.report.fighter import fighter_json
 from gambeson.report.odds import odds_json
 from gambeson.report.rules import rules_json
 from gambeson.report.tactics import move_json
-from gambeson.report.wound import wound_json, wound_report
+from gambeson.report.wound import bare_wound_json
 from gambeson.web import answers, asks, steps
 from gambeson.web.campaign import OurCampaign
 from gambeson.web.store import ENCOUNTER
@@ -22,8 +22,7 @@ FightId = Annotated[int, Path(ge=0, lt=2**53)]
 @router.post("/wound")
 def wound(ask: asks.WoundAsk, campaign: OurCampaign) -> Json:
     """Injury from damage and armor."""
-    result = answers.wound(ask, campaign.rules(ask.rules, ask.set))
-    return {"rules": str(result.rules), "headline": wound_report(result).headline, **wound_json(result.hit)}
+    return bare_wound_json(answers.wound(ask, campaign.rules(ask.rules, ask.set)))
 
 
 @router.post("/attack")

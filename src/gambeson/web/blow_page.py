@@ -1,10 +1,13 @@
 """The Blow page. Every choice is in the address, so any state of it can be bookmarked."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Response
 
+from gambeson.analysis.rollers import seed_or_new
+from gambeson.analysis.tactics import CHOICES
 from gambeson.errors import GambesonError
 from gambeson.files.validation import validate
 from gambeson.model.fighter import Fighter
@@ -19,7 +22,7 @@ from gambeson.rules import stats
 from gambeson.rules.shields import Stance
 from gambeson.web import answers, asks
 from gambeson.web.campaign import Campaign, OurCampaign
-from gambeson.web.pages import Fields, Query, new_seed, problems_into, render
+from gambeson.web.pages import Fields, Query, problems_into, render
 
 router = APIRouter(include_in_schema=False)
 
@@ -28,6 +31,7 @@ router = APIRouter(include_in_schema=False)
 def blow(query: Query, campaign: OurCampaign) -> Response:
     form = _with_defaults(query, campaign)
     values: dict[str, Any] = {"form": form, "names": campaign.names()}
+    diagram = None  # drawn once, as far as the choices could be read
     with problems_into(values):
         attacker, defender = (
             campaign.fighter(form["attacker"], "attacker"),
@@ -35,22 +39,22 @@ def blow(query: Query, campaign: OurCampaign) -> Response:
         )
         rules = campaign.rules()
         values |= {"weapons": [str(weapon) for weapon in stats.arms(attacker)], "places": places_of(defender)}
-        values["diagram"] = body_diagram(defender, rules)
+        diagram = partial(body_diagram, defender, rules)
         ask = validate(asks.AttackAsk, asks.from_form(form))
         result = answers.attack(ask, campaign)
         _, _, situation, rules, _, aim, strike = result.exchange
         values |= {
             "blow": result,
             "report": blow_report(result),
-            "diagram": body_diagram(defender, rules, Stance.of(situation), strike.type, aim),
             "damage_dice": str(strike.dice),
         }
+        diagram = partial(body_diagram, defender, rules, Stance.of(situation), strike.type, aim)
         compared = [answers.odds(attacker, defender, rules, situation)]
         if book := book_beside(rules):
             with suppress(GambesonError):  # the book may forbid what a house rule allows
                 compared.insert(0, answers.odds(attacker, defender, book, situation))
         values |= {"odds": odds_words.chance_table(compared), "bins": odds_words.injury_bins(compared)}
-    return render("blow.html", campaign, **values)
+    return render("blow.html", campaign, diagram=diagram and diagram(), **values)
 
 
 @router.get("/moves")
@@ -65,7 +69,7 @@ def moves(query: Query, campaign: OurCampaign) -> Response:
             move for move in ranked if move.is_all_out
         ][:1]
         values["moves"] = [move_words.move_json(move) for move in best]
-    return render("moves.html", campaign, choices=move_words.CHOICES, **values)
+    return render("moves.html", campaign, choices=CHOICES, **values)
 
 
 @router.get("/wound")
@@ -91,22 +95,17 @@ def book_beside(rules: Ruleset) -> Ruleset | None:
 
 def places_of(defender: Fighter, *, random: bool = True) -> dict[str, str]:
     """What can be aimed at, as the values and labels of a list. The blank value is the default."""
-    body = defender.body
-    places = {
-        each.id: str(each)
-        for each in body.places.values()
-        if defender.place(each.id) is each and each.id != "chest"
-    }
+    center, *others = defender.aims
     return {
-        "": places.pop(body.center.id, str(body.center)),
+        "": str(center),
         **({"random": "random"} if random else {}),
-        **places,
+        **{each.id: str(each) for each in others},
     }
 
 
 def _with_defaults(query: Fields, campaign: Campaign) -> Fields:
     own = list(campaign.own_fighters())
     attacker, defender = own[:2] if len(own) > 1 else ("viking", "huscarl")
-    return {"attacker": attacker, "defender": defender, "seed": new_seed()} | {
+    return {"attacker": attacker, "defender": defender, "seed": str(seed_or_new())} | {
         name: value for name, value in query.items() if value
     }

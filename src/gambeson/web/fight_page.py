@@ -4,6 +4,7 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
+from gambeson.analysis.rollers import seed_or_new
 from gambeson.files.validation import validate
 from gambeson.model.harm import Fate
 from gambeson.names import choose
@@ -15,7 +16,7 @@ from gambeson.web import asks, steps
 from gambeson.web.api import FightId
 from gambeson.web.blow_page import places_of
 from gambeson.web.campaign import OurCampaign
-from gambeson.web.pages import Form, Query, download, go_to, new_seed, problems_into, render, revision_of
+from gambeson.web.pages import Form, Query, download, go_to, problems_into, render, revision_of
 
 router = APIRouter(prefix="/fights", include_in_schema=False)
 _LOG_SHOWN = 20
@@ -37,7 +38,7 @@ def start(form: Form, campaign: OurCampaign) -> Response:
 def page(number: FightId, query: Query, campaign: OurCampaign) -> Response:
     fight, referee = campaign.store.fight(number), campaign.referee()
     encounter = fight.encounter
-    form = {"attacker": encounter.acting.name if encounter.acting else "", "seed": new_seed()} | query
+    form = {"attacker": encounter.acting.name if encounter.acting else "", "seed": str(seed_or_new())} | query
     values: dict[str, Any] = {"form": form, "weapons": [], "places": places_of(campaign.fighter("knight"))}
     with problems_into(values):
         if name := form.pop("edit", None):

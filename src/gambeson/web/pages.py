@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from random import randrange
 from typing import Annotated, Any
 
 from fastapi import Depends, Request, Response
@@ -72,10 +71,6 @@ def problems_into(values: dict[str, Any]) -> Iterator[None]:
         yield
     except GambesonError as error:
         values["problem"] = error
-
-
-def new_seed() -> str:
-    return str(randrange(1_000_000))
 
 
 def revision_of(form: Fields) -> int:

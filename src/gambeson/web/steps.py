@@ -1,10 +1,10 @@
 """The steps of a fight: what each does to the roster, and what the log says of it."""
 
 from dataclasses import fields, replace
-from random import randrange
 
 from gambeson.analysis.blow import Blow
 from gambeson.analysis.encounter import Encounter, Referee
+from gambeson.analysis.rollers import seed_or_new
 from gambeson.errors import IllegalMove
 from gambeson.model.situation import Maneuver
 from gambeson.model.state import State
@@ -20,21 +20,20 @@ from gambeson.web.store import Entry
 Taken = tuple[Encounter, Entry]
 
 
-def take(campaign: Campaign, number: int, ask: asks.StepAsk) -> Entry | None:
-    """Returns what was added to the log."""
+def take(campaign: Campaign, number: int, ask: asks.StepAsk) -> None:
     step = ask.step
     if step.action in ("undo", "redo"):
         campaign.store.rewind(number, ask.revision, 1 if step.action == "undo" else -1)
-        return None
+        return
     if isinstance(step, asks.Join):
         step = step.model_copy(update={"fighter": campaign.sheet(step.fighter).key})
     referee = campaign.referee()
-    return campaign.store.step(number, ask.revision, lambda encounter: _taken(referee, encounter, step))
+    campaign.store.step(number, ask.revision, lambda encounter: _taken(referee, encounter, step))
 
 
 def preview(referee: Referee, encounter: Encounter, step: asks.BlowStep) -> tuple[Blow, Entry]:
     pair = encounter.find(step.attacker, "attacker"), encounter.find(step.defender, "defender")
-    seed = _seed(step.seed)
+    seed = seed_or_new(step.seed)
     blow = referee.blow(*pair, step.situation, step.rolls, seed)
     entry = _blow_entry(blow)
     if step.injury is None:
@@ -77,7 +76,7 @@ def _volley(referee: Referee, encounter: Encounter, step: asks.Volley) -> Taken:
     targets = [each for each in encounter.rank(step.defender, "defender") if not each.state.is_out]
     if not shooters or not targets:
         raise IllegalMove("Nobody there is still standing.", "defender" if shooters else "attacker")
-    situation, seed, blows = replace(step.situation, massed=True), _seed(step.seed), []
+    situation, seed, blows = replace(step.situation, massed=True), seed_or_new(step.seed), []
     for n, target in enumerate(targets):
         shooter = shooters[n % len(shooters)]
         if not any(weapon.ranged for weapon in referee.fighter(shooter).weapons):
@@ -100,7 +99,7 @@ def _volley(referee: Referee, encounter: Encounter, step: asks.Volley) -> Taken:
 
 def _answer(referee: Referee, encounter: Encounter, step: asks.Answer) -> Taken:
     lines: list[str] = []
-    seed = _seed(step.seed)
+    seed = seed_or_new(step.seed)
     while (
         owing := encounter.find(step.name)
         if step.name
@@ -146,8 +145,4 @@ def _edit(referee: Referee, encounter: Encounter, step: asks.Edit) -> Taken:
 
 def _blow_entry(blow: Blow) -> Entry:
     report = blow_report(blow)
-    return Entry(report.headline, [f"{step.stage}: {step.text}" for step in report.steps])
-
-
-def _seed(seed: int | None) -> int:
-    return randrange(1_000_000) if seed is None else seed
+    return Entry(report.headline, report.working)

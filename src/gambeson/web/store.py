@@ -161,7 +161,7 @@ class Store:
             for headline, working in self._rows(query, fight.id, first, fight.head)
         ]
 
-    def step(self, number: int, revision: int, take: Callable[[Encounter], tuple[Encounter, Entry]]) -> Entry:
+    def step(self, number: int, revision: int, take: Callable[[Encounter], tuple[Encounter, Entry]]) -> None:
         """Record what `take` makes of the fight. Any steps that had been undone are dropped."""
         with self._transaction() as db:
             fight = _fight(db, number, revision)
@@ -180,7 +180,6 @@ class Store:
                 "UPDATE fights SET head = ?, last = ?, revision = revision + 1 WHERE id = ?",
                 [head, head, number],
             )
-        return entry
 
     def rewind(self, number: int, revision: int, steps: int) -> None:
         """Undo so many steps, or redo them if the number is negative."""

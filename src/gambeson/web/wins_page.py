@@ -1,15 +1,15 @@
 """The "Who wins?" page."""
 
-from random import randrange
 from threading import Lock
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
 
+from gambeson.analysis.rollers import seed_or_new
 from gambeson.errors import BadInput
 from gambeson.files.validation import validate
 from gambeson.model.ruleset import Ruleset
-from gambeson.web import asks, jobs
+from gambeson.web import answers, asks, jobs
 from gambeson.web.blow_page import book_beside
 from gambeson.web.campaign import Campaign, OurCampaign
 from gambeson.web.pages import Fields, Form, go_to, render
@@ -55,8 +55,7 @@ def ask(form: Form, campaign: OurCampaign, desk: OurDesk) -> Response:
 
 
 def _duel(form: Fields, campaign: Campaign) -> jobs.Job:
-    pair = validate(asks.Pair, form)
-    first, second = campaign.fighter(pair.attacker, "attacker"), campaign.fighter(pair.defender, "defender")
+    first, second = answers.fighters(validate(asks.Pair, form), campaign)
     return jobs.Job(f"{first} against {second}", jobs.duel, first, second, _compared(campaign))
 
 
@@ -65,7 +64,7 @@ def _battle(form: Fields, campaign: Campaign) -> jobs.Job:
         raise BadInput("There is no such fight.", "fight")
     fight = campaign.store.fight(int(form["fight"]))
     scenario = campaign.referee().as_scenario(fight.encounter, fight.name)
-    return jobs.Job(fight.name, jobs.battle, scenario, _compared(campaign), randrange(1_000_000))
+    return jobs.Job(fight.name, jobs.battle, scenario, _compared(campaign), seed_or_new())
 
 
 def _compared(campaign: Campaign) -> list[Ruleset]:

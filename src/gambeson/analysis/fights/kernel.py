@@ -38,9 +38,8 @@ class Field(NamedTuple):
     side: Ints
     start: Ints  # his HP lost and his condition
     order: Ints  # the fighters, in turn order
-    first: (
-        Ints  # by side, and a third entry for the end: its fighters' numbers run from here, front rank first
-    )
+    # By side, and a third entry for the end: its fighters' numbers run from here, front rank first.
+    first: Ints
     frontage: Ints
     is_wall: Ints
     is_anchored: Ints
