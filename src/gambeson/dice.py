@@ -76,20 +76,24 @@ class HighFaces(NamedTuple):
 
     @property
     def chances(self) -> Chances[int]:
-        number, sides = self.dice.number, self.dice.sides
-        totals = [pips for pips in _pips(number, sides) if self.dice.value(pips) == self.rolled]
-        if sides != 6:
-            return Chances.certain(0)
-        weights = {
-            high: comb(number, high)
-            * sum(
-                comb(high, sixes) * _pips(number - high, 4).get(pips - 5 * high - sixes, 0)
-                for pips in totals
-                for sixes in range(high + 1)
-            )
-            for high in range(number + 1)
-        }
-        return Chances({high: ways for high, ways in weights.items() if ways})
+        return _high_faces(self.dice, self.rolled)
+
+
+@lru_cache(maxsize=4096)
+def _high_faces(dice: Dice, rolled: int) -> Chances[int]:
+    if dice.sides != 6:
+        return Chances.certain(0)
+    totals = [pips for pips in _pips(dice.number, 6) if dice.value(pips) == rolled]
+    weights = {
+        high: comb(dice.number, high)
+        * sum(
+            comb(high, sixes) * _pips(dice.number - high, 4).get(pips - 5 * high - sixes, 0)
+            for pips in totals
+            for sixes in range(high + 1)
+        )
+        for high in range(dice.number + 1)
+    }
+    return Chances({high: ways for high, ways in weights.items() if ways})
 
 
 @lru_cache(maxsize=512)

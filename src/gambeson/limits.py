@@ -14,6 +14,7 @@ NESTING = 100
 PIECES = 2_000  # weapons, pieces of armor or hit locations on one fighter
 RULESETS = 8  # side by side
 THREATS = 12  # blows in a mix
+FITTED_DR = 200  # past which armor keeps its book DR, with no fitting
 SWEEP = 200  # steps
 
 # Duels and battles

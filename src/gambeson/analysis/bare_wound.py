@@ -92,7 +92,7 @@ def wound(
     limits.within(trauma, 0, limits.DICE, "trauma")
     strike = Strike(Dice(0, damage), DamageType(damage_type), ratio(divisor, "divisor"), Sharpness(sharpness))
     check_type(strike.type)
-    victim = replace(dummy(armor, hp, toughness, Tolerance(tolerance)), shield=shield)
+    victim = replace(dummy(armor, hp, toughness, Tolerance(tolerance)), own_shield=shield)
     return BareWound(
         victim, rules, hit_on(victim, victim.place(at), strike, rules, glances, bool(shield), trauma)
     )

@@ -171,7 +171,7 @@ class Referee:
         victim = encounter.find(defender)
         is_cut = hit.wound.penetrated and blow.exchange.strike.type in EDGED
         cuts = Counter(victim.cuts) + Counter(
-            layer.name for layer in hit.target.layers if is_cut and layer.depth is Depth.WORN
+            {layer.name for layer in hit.target.layers if is_cut and layer.depth is Depth.WORN}
         )
         return encounter.with_(
             replace(victim, cuts=dict(cuts), shield_stopped=victim.shield_stopped + hit.shield_stopped)

@@ -22,7 +22,7 @@ from gambeson.model.state import State
 from gambeson.names import Choice
 from gambeson.rules import fight, wound
 from gambeson.rules.aftermath import harm
-from gambeson.rules.attack import MISSES, AttackRoll, Contact, roll_attack
+from gambeson.rules.attack import MISSES, STRAYS, AttackRoll, Contact, roll_attack
 from gambeson.rules.criticals import roll_critical_hit
 from gambeson.rules.defense import ActiveDefense
 from gambeson.rules.defense_rolls import (
@@ -147,7 +147,7 @@ class Matchup:
         def after(contact: Contact) -> Chances[Landing | Stopped]:
             if contact in MISSES:
                 return _MISS
-            return self._defended(contact, active, stray if contact is Contact.STRAY else aimed)
+            return self._defended(contact, active, stray if contact in STRAYS else aimed)
 
         contacts: Chances[Contact] = self.contacts(attack)
         return contacts.then(after)

@@ -1,15 +1,15 @@
 """Comparing a piece of armor before and after it is reworked."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
 from gambeson.analysis.bare_wound import wound
-from gambeson.model.armor import Armor
-from gambeson.model.damage import CUT, KINETIC, Damage, DamageType, Split
+from gambeson.model.armor import Armor, Layer
+from gambeson.model.damage import CUT, KINETIC, PI, Damage, DamageType, Split
 from gambeson.model.ruleset import Ruleset
-from gambeson.model.threats import threat_mix
+from gambeson.model.threats import Mix, threat_mix
 from gambeson.rules import fit
 from gambeson.rules.layers import as_layer
 
@@ -27,11 +27,12 @@ class Rework(NamedTuple):
     dr: Split
     ep: Split
     shifts: list[Shift]
+    is_weaker: bool  # it does not keep the book's protection
 
     @property
-    def is_weaker(self) -> bool:
-        """By enough to notice: half a point a blow, over the threats together."""
-        return 2 * sum(shift.reworked - shift.book for shift in self.shifts) >= len(self.shifts)
+    def differing(self) -> list[DamageType]:
+        """The types against which it has other figures."""
+        return list(dict.fromkeys([*self.dr.stated, *self.ep.stated]))
 
 
 def with_ep(rules: Ruleset) -> Ruleset:
@@ -41,26 +42,26 @@ def with_ep(rules: Ruleset) -> Ruleset:
 
 def rework(piece: Armor, rules: Ruleset) -> Rework:
     rules = with_ep(rules)
-    layers = {kind: as_layer(piece, kind, rules) for kind in KINETIC}
-    usual = layers[CUT]
+    layers = {kind: as_layer(piece, kind, rules) for kind in DamageType if kind in KINETIC}
+
+    def injury(threat: Damage) -> Fraction:
+        return fit.mean_injury(threat, layers[threat.type].dr, layers[threat.type].ep, False, rules)
+
+    def keeps_protection(mix: Mix) -> bool:
+        mean = Fraction(sum(n * injury(threat) for threat, n in mix), sum(n for _, n in mix))
+        return fit.is_as_good(mean, fit.mix_by_the_book(piece, mix, rules))
+
+    def split(figure: Callable[[Layer], float]) -> Split:
+        usual = figure(layers[CUT])
+        return Split(usual, tuple((kind, figure(at)) for kind, at in layers.items() if figure(at) != usual))
+
     shifts = [
-        Shift(
-            threat,
-            fit.injury_by_the_book(piece, threat, rules),
-            fit.mean_injury(threat, layers[threat.type].dr, layers[threat.type].ep, False, rules),
-        )
+        Shift(threat, fit.injury_by_the_book(piece, threat, rules), injury(threat))
         for threat, _ in threat_mix(rules.threats)
     ]
-    return Rework(
-        piece,
-        Split(
-            usual.dr, tuple(sorted((kind, each.dr) for kind, each in layers.items() if each.dr != usual.dr))
-        ),
-        Split(
-            usual.ep, tuple(sorted((kind, each.ep) for kind, each in layers.items() if each.ep != usual.ep))
-        ),
-        shifts,
-    )
+    trials = (mix for kind in (CUT, PI) for mix in fit.trials(piece, fit.mix_for(kind, rules), rules))
+    dr, ep = split(lambda layer: layer.dr), split(lambda layer: layer.ep)
+    return Rework(piece, dr, ep, shifts, is_weaker=not all(map(keeps_protection, trials)))
 
 
 def injury_curves(

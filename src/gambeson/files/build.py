@@ -49,7 +49,7 @@ def fighter_from(document: Document) -> Fighter:
         traits=figures.traits_in(file.traits),
         weapons=_told_apart(map(_weapon, file.weapon)),
         armor=tuple(armor_from(piece, body) for piece in file.armor),
-        shield=shield,
+        own_shield=shield,
         notes=(*file.notes, *_idle_traits(file.traits)),
     )
     with reading("wields"):

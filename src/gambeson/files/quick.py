@@ -88,4 +88,4 @@ def _stand_ins(figures: Figures) -> tuple[Fighter, Fighter]:
     if figures.kind:
         armor = replace(armor, kind=figures.kind, reworked=None, flexible=figures.kind in WOVEN)
     shield = catalog_shield(figures.shield) if figures.shield else None
-    return attacker, replace(dummy(armor), shield=shield)
+    return attacker, replace(dummy(armor), own_shield=shield)

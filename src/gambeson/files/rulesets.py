@@ -10,7 +10,7 @@ from gambeson import data, limits
 from gambeson.errors import BadInput, reading
 from gambeson.files.text import Document, decode, field_name, file_or_name, parse_toml, read_bytes
 from gambeson.model.ruleset import OPTIONS, Ruleset
-from gambeson.model.threats import threat_mix
+from gambeson.model.threats import MIXES, threat_mix
 from gambeson.names import choose, decimal, plain, printable, ratio, slug
 
 DEFAULT = "house"
@@ -86,7 +86,7 @@ def _value(name: str, value: object) -> object:
     if name == "threats":
         text = ", ".join(map(str, value)) if isinstance(value, list) else " ".join(text.split())
         threat_mix(text)
-        return printable(text)
+        return slug(text) if slug(text) in MIXES else printable(text)
     if kind is int:
         if not re.fullmatch(r"[+-]?\d{1,9}", text):
             raise BadInput(f"{name} must be a whole number, not {text[: limits.TEXT]!r}", name)

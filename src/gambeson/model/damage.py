@@ -98,6 +98,16 @@ class Split(NamedTuple):
         figures = {**sizes, **by_type}
         return Split(usual, tuple((kind, figures[kind]) for kind in DamageType if kind in figures))
 
+    @property
+    def stated(self) -> dict[DamageType, float]:
+        """The figures that differ from the usual one, with `pi` standing for the sizes that share its own."""
+        piercing = self.against(PI)
+        return {
+            kind: self.against(kind)
+            for kind in DamageType
+            if self.against(kind) != (piercing if kind in PIERCING - {PI} else self.usual)
+        }
+
     def against(self, damage_type: DamageType) -> float:
         for exception, figure in self.exceptions:
             if exception is damage_type:

@@ -65,12 +65,22 @@ class Fighter:
     traits: Mapping[Trait, int] = field(default_factory=dict)
     weapons: tuple[Weapon, ...] = ()  # the first is in hand
     armor: tuple[Armor, ...] = ()
-    shield: Shield | None = None
+    own_shield: Shield | None = None  # whether or not he has a hand free for it
     edition: str | None = None  # the edition that its sheet was made for
     notes: tuple[str, ...] = ()  # what was guessed or not understood on the way in
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def shield(self) -> Shield | None:
+        """The shield in use. A two-handed weapon leaves no hand for one."""
+        shield = self.own_shield
+        return (
+            None
+            if shield and not shield.table.slung and self.weapons and self.weapons[0].two_handed
+            else shield
+        )
 
     def level(self, trait: Trait) -> int:
         return self.traits.get(trait, 0)
@@ -88,6 +98,8 @@ class Fighter:
 
     def wielding(self, weapon: Weapon) -> "Fighter":
         """The same fighter with `weapon` in hand."""
+        if self.weapons and self.weapons[0] is weapon:
+            return self
         return replace(self, weapons=(weapon, *(other for other in self.weapons if other is not weapon)))
 
     def weapon(self, name: str, field: str = "weapon") -> Weapon:

@@ -44,7 +44,9 @@ class Ruleset:
         "thumb", "Book armor gets its DR and EP by the rules of thumb, or fitted to keep its protection."
     )
     threats: str = option(
-        "typical", "The blows that armor is fitted against.", "typical, melee, guns, or like 2d cut:3, 1d imp"
+        "typical",
+        "The blows that armor is fitted against; typical fits it to hand weapons and to bullets apart.",
+        "typical, melee, guns, or like 2d cut:3, 1d imp",
     )
     shield: Literal["book", "block", "passive", "cover"] = option(
         "book", "A shield adds to all defenses, to Block only, to Block and against the attack, or is DR."
@@ -54,6 +56,10 @@ class Ruleset:
     )
     bypass_penalty: int = option(-2, "To hit, for going around a covering shield.")
     block_as_parry: bool = option(False, "A shield may block again in a turn, at a parry's rising penalty.")
+    relative_size: bool = option(
+        False,
+        "In melee, add the target's Size Modifier less the attacker's (at most +4), not the target's alone.",
+    )
     criticals: Literal["table", "simple"] = option(
         "table", "Roll on the critical tables, or let a critical hit only deny the defense."
     )

@@ -8,15 +8,18 @@ from gambeson.errors import BadInput
 from gambeson.model.damage import KINETIC, Damage
 from gambeson.names import slug, unknown
 
+Mix = tuple[tuple[Damage, int], ...]  # blows and their weights
+
+TYPICAL = "typical"  # shown as these four, and fitted as `melee` and `guns` apart
 MIXES = {
-    "typical": "2d cut, 1d+2 imp, 2d cr, 2d+2 pi",
+    TYPICAL: "2d cut, 1d+2 imp, 2d cr, 2d+2 pi",
     "melee": "1d+2 cut, 2d+1 cut, 1d+2 imp, 2d cr",
     "guns": "2d+2 pi, 2d pi+, 5d pi",
 }
 
 
 @lru_cache(maxsize=64)
-def threat_mix(text: str) -> tuple[tuple[Damage, int], ...]:
+def threat_mix(text: str) -> Mix:
     """A named mix, or blows with optional weights: `2d cut:3, 1d+2 imp`."""
     if not re.search(r"\d", text) and slug(text) not in MIXES:
         raise BadInput(

@@ -152,6 +152,7 @@ def _attack(blow: Blow) -> Iterator[Step]:
         Contact.FUMBLE: "a critical miss",
         Contact.MISS: "a miss",
         Contact.STRAY: "a miss by 1, which goes on to the torso",
+        Contact.STRAY_GLANCE: "fails by 1, a glancing blow, which goes on to the torso",
         Contact.GLANCE: f"{_near_thing(rolled, blow.skill.total)}, a glancing blow",
         Contact.HIT: "a hit",
         Contact.CRITICAL: "a critical hit",

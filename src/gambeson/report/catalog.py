@@ -4,13 +4,14 @@ from gambeson import data
 from gambeson.analysis.workshop import rework
 from gambeson.files.catalog import catalog_armor
 from gambeson.files.text import Document
-from gambeson.model.damage import Split
+from gambeson.model.damage import CUT, Split
 from gambeson.model.ruleset import Ruleset
 from gambeson.report.blocks import Report, Step, Table, counted, listed
-from gambeson.report.fighter import split_words
-from gambeson.report.workshop import pair_words
+from gambeson.report.fighter import pair_words, split_words
 from gambeson.rules.cost import point_cost
 from gambeson.rules.editions import EDITIONS
+from gambeson.rules.fit import fitted
+from gambeson.rules.rework import thumb_pair
 
 
 def catalog_report(rules: Ruleset) -> Report:
@@ -22,9 +23,11 @@ def catalog_report(rules: Ruleset) -> Report:
         def whose(figure: str, entry: Document = entry) -> str:
             return "ours" if figure in entry.get("ours", ()) else "book"
 
-        # The article's own figure for mail is what the rule of thumb gives, and no fit's.
-        authors = entry.get("authors", ()) if piece.reworked or rules.rework == "thumb" else ()
+        authors = entry.get("authors", ())
         source = "author" if "reworked" in authors else "DR ours, EP author" if "ep" in authors else "ours"
+        if source == "author" and not piece.reworked and rules.rework == "fit":
+            is_his = fitted(piece, CUT, rules) == thumb_pair(piece, rules)
+            source = "the first pair author, any other ours" if is_his else "ours"
         rows.append(
             [
                 name,

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from gambeson.analysis import profile
+from gambeson.analysis.workshop import Rework, rework
 from gambeson.model.armor import WOVEN, Armor, ArmorKind
 from gambeson.model.body import Place, Region
 from gambeson.model.damage import BURN, CR, CUT, IMP, PI, DamageType, Split
@@ -18,7 +19,7 @@ from gambeson.report.wound import json_figure
 from gambeson.rules import shields, stats
 from gambeson.rules.attack import USUAL_SNAP_SHOT
 from gambeson.rules.editions import book
-from gambeson.rules.layers import as_layer, piece_pd
+from gambeson.rules.layers import piece_pd
 
 SHOWN_TYPES = (CUT, IMP, CR, PI, BURN)
 
@@ -132,7 +133,11 @@ def weapon_table(fighter: Fighter, rules: Ruleset) -> Table:
                 ", ".join(str(words) for applies, words in remarks if applies),
             ]
         )
-    bulk = " The large shield gives -2 to attack with any of them." if shields.is_hampered(fighter) else ""
+    bulk = (
+        " The large shield gives -2 to attack with any of them."
+        if shields.is_hampered(fighter, rules)
+        else ""
+    )
     return Table(
         "Weapons", ("Weapon", "Skill", "Damage", "Parry", ""), rows, f"The first is the default.{bulk}"
     )
@@ -160,7 +165,6 @@ def dr_and_ep(dr: int, ep: float, book_dr: int) -> str:
 def piece_table(fighter: Fighter, rules: Ruleset) -> Table | None:
     rows = []
     for piece in fighter.armor:
-        layer = as_layer(piece, CUT, rules)
         facing = (
             ""
             if piece.faces == ALL_ROUND
@@ -173,16 +177,27 @@ def piece_table(fighter: Fighter, rules: Ruleset) -> Table | None:
                 piece.name,
                 kind_and_why(piece),
                 split_words(book(rules).book_dr(piece)) + (", flexible" if piece.flexible else ""),
-                *([f"{layer.dr}/{decimal(layer.ep)}"] if rules.edge_protection == "on" else []),
+                *([pair_words(rework(piece, rules))] if rules.edge_protection == "on" else []),
                 place_list(fighter.body, piece.covers) + facing,
             ]
         )
     columns = ("Piece", "Kind", "Book DR", *(["DR/EP"] if rules.edge_protection == "on" else []), "Covers")
-    note = (
-        "DR/EP that no file states is worked out by us from T. Bone's rules, and may be weaker than the book."
+    note = "DR/EP that no file states is worked out by us from T. Bone's rules of thumb, " + (
+        "and raised where they would lose protection."
+        if rules.rework == "fit"
+        else "and may be weaker than the book."
     )
     is_reworked = rules.edge_protection == "on"
     return Table("Armor", columns, rows, note if is_reworked else "") if rows else None
+
+
+def pair_words(result: Rework) -> str:
+    """`4/18, imp 2/9`"""
+
+    def against(kind: DamageType) -> str:
+        return f"{decimal(result.dr.against(kind))}/{decimal(result.ep.against(kind))}"
+
+    return ", ".join([against(CUT), *(f"{kind} {against(kind)}" for kind in result.differing)])
 
 
 def kind_and_why(piece: Armor) -> str:
@@ -191,13 +206,7 @@ def kind_and_why(piece: Armor) -> str:
 
 def split_words(figure: Split) -> str:
     """`4, cr 2`"""
-    differing = {kind: each for kind, each in figure.exceptions if each != figure.usual}
-    shown = {
-        kind: each
-        for kind, each in differing.items()
-        if kind is PI or kind[:2] != "pi" or differing.get(PI) != each
-    }
-    return ", ".join([decimal(figure.usual), *(f"{kind} {decimal(each)}" for kind, each in shown.items())])
+    return ", ".join([decimal(figure.usual), *(f"{kind} {decimal(n)}" for kind, n in figure.stated.items())])
 
 
 def cover_table(fighter: Fighter, rules: Ruleset) -> Table | None:
@@ -246,8 +255,7 @@ def assumptions(fighter: Fighter, rules: Ruleset) -> Iterator[str]:
     ]
     if odd:
         yield f"These locations are not known here, and wound as the torso: {', '.join(odd)}."
-    if fighter.shield and stats.arms(fighter)[0].two_handed:
-        yield f"{stats.arms(fighter)[0].name} takes two hands, yet there is a shield too. Both are counted."
+    yield from _hands(fighter)
     if fighter.edition and fighter.edition != rules.edition:
         yield (
             f"This is a {fighter.edition} sheet played under {rules.edition}. Its HP, damage, skills and DR are "
@@ -269,3 +277,14 @@ def assumptions(fighter: Fighter, rules: Ruleset) -> Iterator[str]:
     ]
     if edition.snap_shot_penalty and unstated:
         yield f"Snap Shot is guessed at {USUAL_SNAP_SHOT} for {listed(dict.fromkeys(unstated))}."
+
+
+def _hands(fighter: Fighter) -> Iterator[str]:
+    shield = fighter.own_shield
+    two_handed = list(dict.fromkeys(str(weapon) for weapon in fighter.weapons if weapon.two_handed))
+    if not shield or shield.table.slung or not two_handed:
+        return
+    if fighter.shield:
+        yield f"{shield.name} is in use. To take up {listed(two_handed, 'or')} is to put it aside."
+    else:
+        yield f"{fighter.weapons[0]} is in both hands, so {shield.name} is not in use. Name another weapon as `wields`."

@@ -1,25 +1,27 @@
 """Reworked and fitted armor, in words and tables."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from gambeson.analysis.workshop import Rework, with_ep
+from gambeson.analysis.workshop import Rework, rework, with_ep
 from gambeson.files.armor_lists import ArmorList
 from gambeson.files.text import Document
 from gambeson.model.armor import Armor
-from gambeson.model.damage import CUT, IMP, Split
+from gambeson.model.damage import CUT, IMP, PI, DamageType, Split
 from gambeson.model.ruleset import Ruleset
-from gambeson.model.threats import threat_mix
+from gambeson.model.threats import Mix, threat_mix
 from gambeson.names import decimal
 from gambeson.report.blocks import Report, Step, Table, counted, listed
 from gambeson.report.documents import document_toml
-from gambeson.report.fighter import kind_and_why, split_words
+from gambeson.report.fighter import kind_and_why, pair_words, split_words
 from gambeson.report.wound import json_figure
 from gambeson.rules import fit
 from gambeson.rules.editions import book
-from gambeson.rules.rework import listed_dr, rule_of_thumb
+from gambeson.rules.rework import listed_dr, thumb_pair
 
 _METHOD = "Mean injury of a square blow to the torso: by the book, then reworked."
+_KEPT = f"mean injury is at most {float(fit.SHARE_ALLOWED):.0%} above the book's, plus {decimal(fit.POINTS_ALLOWED)}"
 
 
 def rework_report(found: ArmorList, results: Sequence[Rework], rules: Ruleset) -> Report:
@@ -27,7 +29,7 @@ def rework_report(found: ArmorList, results: Sequence[Rework], rules: Ruleset) -
     if not results:
         headline = "There is no worn armor to rework."
     elif len(results) == 1:
-        headline = f"{results[0].piece.name} becomes DR {split_words(results[0].dr)}, EP {split_words(results[0].ep)}."
+        headline = f"{results[0].piece.name} becomes {_figures(results[0])}."
     else:
         headline = f"{counted(len(results), 'piece')} reworked" + (
             f", {len(found.skipped)} skipped." if found.skipped else "."
@@ -35,8 +37,6 @@ def rework_report(found: ArmorList, results: Sequence[Rework], rules: Ruleset) -
     if weaker:
         which = "It is" if len(results) == 1 else f"{weaker} {'is' if weaker == 1 else 'are'}"
         headline += f" {which} noticeably weaker than by the book: see `gambeson armor fit`."
-    if rules.rework == "fit" and (unchanged := sum(not result.ep.usual for result in results)):
-        headline += f" {unchanged} with no EP: against these threats, EP cannot make up for any less DR."
     tables = [rework_table(found, results, rules)] if results else []
     if found.skipped:
         tables.append(Table("Skipped", ("Item", "Why"), found.skipped))
@@ -65,14 +65,13 @@ def rework_table(found: ArmorList, results: Sequence[Rework], rules: Ruleset) ->
     return Table("Reworked armor", ("Piece", "Covers", "Book DR", "Kind", "DR/EP", *threats), rows, _METHOD)
 
 
-def pair_words(result: Rework) -> str:
-    """`4/18, imp 2/9`"""
-
-    def against(kind: Any) -> str:
-        return f"{decimal(result.dr.against(kind))}/{decimal(result.ep.against(kind))}"
-
-    differing = dict.fromkeys(kind for kind, _ in (*result.dr.exceptions, *result.ep.exceptions))
-    return ", ".join([against(CUT), *(f"{kind} {against(kind)}" for kind in differing)])
+def _figures(result: Rework) -> str:
+    """`DR 2, EP 5 (against piercing, 3/5)`"""
+    others = "; ".join(
+        f"against {kind.word}, {decimal(result.dr.against(kind))}/{decimal(result.ep.against(kind))}"
+        for kind in result.differing
+    )
+    return f"DR {decimal(result.dr.usual)}, EP {decimal(result.ep.usual)}" + f" ({others})" * bool(others)
 
 
 def rework_records(found: ArmorList, results: Sequence[Rework], rules: Ruleset) -> list[dict[str, Any]]:
@@ -87,6 +86,8 @@ def rework_records(found: ArmorList, results: Sequence[Rework], rules: Ruleset) 
             "ep": json_figure(result.ep.usual),
             "dr_vs_imp": json_figure(result.dr.against(IMP)),
             "ep_vs_imp": json_figure(result.ep.against(IMP)),
+            "dr_vs_pi": json_figure(result.dr.against(PI)),
+            "ep_vs_pi": json_figure(result.ep.against(PI)),
             **{
                 f"{shift.threat} {when}": round(float(mean), 4)
                 for shift in result.shifts
@@ -126,52 +127,60 @@ def rework_toml(found: ArmorList, results: Sequence[Rework]) -> str:
 
 def fit_report(piece: Armor, rules: Ruleset) -> Report:
     rules = with_ep(rules)
-    mix, choice = threat_mix(rules.threats), fit.fitted(piece, rules)
-    thumb = rule_of_thumb(listed_dr(piece, rules), piece.kind, rules)
+    mixes = {kind: fit.mix_for(kind, rules) for kind in (CUT, PI)}
+    titles = {CUT: "Against hand weapons", PI: "Against piercing"}
+    if mixes[CUT] == mixes[PI]:
+        titles = {CUT: "Against these threats"}
+    return Report(
+        f"{piece.name} keeps its book protection at {_figures(rework(piece, replace(rules, rework='fit')))}.",
+        [Step("Rules", str(rules)), Step("Kept", _KEPT)],
+        [_trade_table(title, piece, kind, rules) for kind, title in titles.items()],
+    )
+
+
+def _trade_table(title: str, piece: Armor, damage_type: DamageType, rules: Ruleset) -> Table:
+    mix, choice = fit.mix_for(damage_type, rules), fit.fitted(piece, damage_type, rules)
+    thumb, trials = thumb_pair(piece, rules), fit.trials(piece, mix, rules)
+    columns: list[Mix] = [*trials, *(((threat, 1),) for threat, _ in mix)]
 
     def row(label: str, pair: fit.Pair) -> list[str]:
-        means = [
-            fit.mix_with(pair, piece, rules),
-            *(fit.injury_with(pair, piece, threat, rules) for threat, _ in mix),
-        ]
+        means = (fit.mix_with(pair, piece, blows, rules) for blows in columns)
         return [label, *map(str, pair), *(f"{float(mean):.2f}" for mean in means)]
 
-    by_the_book = [
-        fit.mix_by_the_book(piece, rules),
-        *(fit.injury_by_the_book(piece, each, rules) for each, _ in mix),
-    ]
+    by_the_book = (f"{float(fit.mix_by_the_book(piece, blows, rules)):.2f}" for blows in columns)
     rows = [
-        [
-            "the book",
-            split_words(book(rules).book_dr(piece)),
-            "-",
-            *(f"{float(mean):.2f}" for mean in by_the_book),
-        ]
+        ["the book", split_words(book(rules).book_dr(piece)), "-", *by_the_book],
+        row("rule of thumb" + ", fitted" * (thumb == choice), thumb),
     ]
-    rows.append(row("rule of thumb" + ", fitted" * (thumb == choice), thumb))
-    pairs = sorted({*fit.trade(piece, rules), choice} - {thumb})
+    pairs = sorted({*fit.trade(piece, mix, rules), choice} - {thumb})
     rows += [row("fitted" if pair == choice else "as good", pair) for pair in pairs]
-    columns = ("", "DR", "EP", "The mix", *(f"{threat}{f' (x{n})' * (n > 1)}" for threat, n in mix))
-    note = "Mean injury of a square blow to the torso. Only DR stops clubs and plain bullets."
-    return Report(
-        f"{piece.name} keeps its book protection at DR {choice[0]}, EP {choice[1]}.",
-        [Step("Rules", str(rules)), Step("Threats", listed(str(threat) for threat, _ in mix))],
-        [Table("The trade between DR and EP", columns, rows, note)],
+    headings = ("The mix", "Heavy blows")[: len(trials)]
+    threats = (f"{threat}{f' (x{n})' * (n > 1)}" for threat, n in mix)
+    heavy = "".join(f" The heavy blows are {listed(str(each) for each, _ in blows)}." for blows in trials[1:])
+    return Table(
+        title,
+        ("", "DR", "EP", *headings, *threats),
+        rows,
+        f"Mean injury of a square blow to the torso.{heavy}",
     )
 
 
 def fit_json(piece: Armor, rules: Ruleset) -> dict[str, Any]:
     rules = with_ep(rules)
 
-    def record(pair: fit.Pair) -> dict[str, Any]:
-        return {"dr": pair[0], "ep": pair[1], "mean_injury": float(fit.mix_with(pair, piece, rules))}
+    def against(damage_type: DamageType) -> dict[str, Any]:
+        mix = fit.mix_for(damage_type, rules)
 
-    return {
-        "rules": str(rules),
-        **record(fit.fitted(piece, rules)),
-        "book_mean_injury": float(fit.mix_by_the_book(piece, rules)),
-        "pairs": [record(pair) for pair in fit.trade(piece, rules)],
-    }
+        def record(pair: fit.Pair) -> dict[str, Any]:
+            return {"dr": pair[0], "ep": pair[1], "mean_injury": float(fit.mix_with(pair, piece, mix, rules))}
+
+        return {
+            **record(fit.fitted(piece, damage_type, rules)),
+            "book_mean_injury": float(fit.mix_by_the_book(piece, mix, rules)),
+            "pairs": [record(pair) for pair in fit.trade(piece, mix, rules)],
+        }
+
+    return {"rules": str(rules), **against(CUT), "piercing": against(PI)}
 
 
 def _covers(entry: Document) -> str:
@@ -182,5 +191,5 @@ def _covers(entry: Document) -> str:
 
 
 def _written(figure: Split) -> Any:
-    by_type = {kind.value: json_figure(each) for kind, each in figure.exceptions}
+    by_type = {kind.value: json_figure(each) for kind, each in figure.stated.items()}
     return {"all": json_figure(figure.usual), **by_type} if by_type else json_figure(figure.usual)

@@ -9,7 +9,7 @@ from gambeson.analysis.bare_wound import BareWound
 from gambeson.analysis.blow import Hit
 from gambeson.model.armor import Depth, Layer
 from gambeson.model.body import Region
-from gambeson.model.damage import EDGED, Sharpness
+from gambeson.model.damage import CUT, EDGED, IMP, PIERCING, Sharpness
 from gambeson.model.fighter import Fighter, Trait
 from gambeson.model.harm import Check, Fate, Peril, Pierce
 from gambeson.model.ruleset import Ruleset
@@ -102,7 +102,9 @@ def armor_state(hit: Hit) -> str:
         return "blunt trauma only"
     if damage_type not in EDGED or not wound.through:
         return ""
-    worn = [layer.name for layer in hit.target.layers if layer.depth is Depth.WORN and (layer.dr or layer.ep)]
+    worn = dict.fromkeys(
+        layer.name for layer in hit.target.layers if layer.depth is Depth.WORN and (layer.dr or layer.ep)
+    )
     if not wound.penetrated:
         return "a bruise only"
     return f"{listed(worn)} {'cut' if damage_type == 'cut' else 'pierced'}" if worn else ""
@@ -179,8 +181,13 @@ def effects(hit: Hit, victim: Fighter, rules: Ruleset, *, knockback: bool = True
     harm, wound, threshold = hit.harm, hit.wound, hit.impact.flesh.cripples_over
     hp = hit_points(victim, rules)
     if harm.crippled:
-        by_injury = threshold is not None and wound.uncapped > threshold
-        yield f"{_crippling(hit)} ({f'{wound.uncapped} is over {threshold}' if by_injury else 'the critical'})"
+        if threshold is None or wound.uncapped <= threshold:
+            why = "the critical"
+        elif harm.severed:
+            why = f"{wound.uncapped} is at least twice the {threshold + 1} that cripples"
+        else:
+            why = f"{wound.uncapped} is over {threshold}"
+        yield f"{_crippling(hit)} ({why})"
     if harm.major_wound:
         why = (
             f"over half of {hp} HP"
@@ -205,10 +212,11 @@ def effects(hit: Hit, victim: Fighter, rules: Ruleset, *, knockback: bool = True
             yield words
     if harm.fate is not Fate.CONSCIOUS:
         yield harm.fate.word
-    if hit.impact.force.strike.type in EDGED and wound.injury and not wound.penetrated:
+    if hit.impact.force.strike.type in (CUT, IMP) and wound.injury and not wound.penetrated:
         yield "poison on the weapon does not reach the victim"
     if glances := hit.impact.force.glances:
-        yield f"+{resistance_bonus(glances)} to resist any spell or poison that it carries"
+        rider = "other effect" if hit.impact.force.strike.type in PIERCING else "spell or poison"
+        yield f"+{resistance_bonus(glances)} to resist any {rider} that it carries"
 
 
 def hp_left(before: State, after: State) -> Iterator[str]:

@@ -8,7 +8,7 @@ from gambeson.errors import IllegalMove
 from gambeson.model.body import Region
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.score import Score, Term
-from gambeson.model.situation import Maneuver, Posture
+from gambeson.model.situation import Direction, Maneuver, Posture
 from gambeson.model.weapon import Ranged
 from gambeson.names import Choice
 from gambeson.rules import shields
@@ -20,6 +20,7 @@ from gambeson.rules.success import failed_by, is_critical_failure, is_critical_s
 LEAST_SKILL = 3  # below this there is no roll (B345)
 USUAL_SNAP_SHOT = 12  # for a weapon that states none, as no 4e sheet does
 _TELEGRAPHED = 4
+_MOST_RELATIVE_SIZE = 4
 _LEAST_DECEPTIVE_SKILL = 10
 _MELEE_POSTURE = dict(zip(Posture, (0, -2, -2, -2, -4, -4), strict=True))  # B551
 
@@ -30,12 +31,15 @@ class Contact(Choice):
     FUMBLE = "fumble"
     MISS = "miss"
     STRAY = "stray"  # missed its mark by 1, and goes on to the torso
+    STRAY_GLANCE = "stray-glance"  # the same, where a miss by 1 is a glance
     GLANCE = "glance"
     HIT = "hit"
     CRITICAL = "critical"
 
 
 MISSES = frozenset({Contact.FUMBLE, Contact.MISS})
+STRAYS = frozenset({Contact.STRAY, Contact.STRAY_GLANCE})
+GLANCES = frozenset({Contact.GLANCE, Contact.STRAY_GLANCE})
 
 
 class AttackRoll(NamedTuple):
@@ -56,7 +60,7 @@ def attack_score(exchange: Exchange) -> Score:
         *_aim_terms(exchange),
         ("around the shield", rules.bypass_penalty if bypassing else 0),
         ("passive shield", shields.passive_penalty(defender.shield, situation.from_, rules)),
-        ("own large shield", -2 * shields.is_hampered(attacker)),
+        ("own large shield", -2 * shields.is_hampered(attacker.wielding(weapon), rules)),
         ("shock", -situation.shock),
         ("modifier", situation.modifier),
         *(_ranged_terms(exchange, weapon.ranged) if weapon.ranged else _melee_terms(exchange)),
@@ -94,11 +98,12 @@ def roll_attack(roll: Roll, attack: AttackRoll, rules: Ruleset) -> Contact:
     def read(rolled: int) -> Contact:
         if is_critical_success(rolled, attack.critical_target):
             return Contact.CRITICAL
+        strays = attack.may_stray and failed_by(rolled, attack.target) == 1
         if glances(rolled, attack.target, rules):
-            return Contact.GLANCE
+            return Contact.STRAY_GLANCE if strays else Contact.GLANCE
         if succeeds(rolled, attack.target):
             return Contact.HIT
-        if attack.may_stray and failed_by(rolled, attack.target) == 1:
+        if strays:
             return Contact.STRAY
         fumbled = is_critical_failure(rolled, attack.target, by_ten=not attack.ranged)
         return Contact.FUMBLE if fumbled and rules.criticals == "table" else Contact.MISS
@@ -124,12 +129,20 @@ def _aim_terms(exchange: Exchange) -> tuple[Term, ...]:
     if exchange.situation.chinks:
         return ((f"chink at the {aim}", -8 if aim.region is Region.TORSO else -10),)
     behind_shield = shields.shield_arm_penalty(exchange.defender.shield, aim, exchange.rules)
-    return (str(aim), aim.penalty), ("behind the shield", behind_shield)
+    from_behind = exchange.situation.from_ is Direction.REAR
+    return (
+        (str(aim), aim.penalty),
+        ("behind the shield", behind_shield),
+        ("from behind", from_behind * book(exchange.rules).from_behind.get(aim.region, 0)),
+    )
 
 
 def _melee_terms(exchange: Exchange) -> tuple[Term, ...]:
-    situation = exchange.situation
+    situation, size = exchange.situation, exchange.defender.sm
     return (
+        ("relative size", min(_MOST_RELATIVE_SIZE, size - exchange.attacker.sm))
+        if exchange.rules.relative_size
+        else ("size", size),
         ("All-Out Attack", 4 * (situation.maneuver is Maneuver.ALL_OUT_ATTACK)),
         ("Move and Attack", -4 * (situation.maneuver is Maneuver.MOVE_AND_ATTACK)),
         ("Deceptive Attack", -2 * situation.deceptive),

@@ -123,6 +123,8 @@ def _why_no_parry(exchange: Exchange, weapon: Weapon) -> str | None:
         return "complete guard keeps the weapon behind the shield"
     if situation.defender_maneuver is Maneuver.MOVE_AND_ATTACK:
         return "Move and Attack allows no parry"
+    if weapon.two_handed and defender.shield and not defender.shield.table.slung:
+        return f"{weapon.name} takes two hands, and one holds the shield"
     if weapon.unbalanced and situation.defender_maneuver in ATTACKS:
         return f"{weapon.name} is unbalanced and has just attacked"
     if situation.from_ is Direction.SHIELD_SIDE and not weapon.two_handed and weapon.style not in BARE_HANDED:

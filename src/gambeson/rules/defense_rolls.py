@@ -12,7 +12,7 @@ from gambeson.model.ruleset import Ruleset
 from gambeson.model.score import Score, Term
 from gambeson.model.situation import Direction
 from gambeson.rules import shields
-from gambeson.rules.attack import Contact
+from gambeson.rules.attack import GLANCES, Contact
 from gambeson.rules.defense import ActiveDefense
 from gambeson.rules.editions import book
 from gambeson.rules.glancing import glances
@@ -108,4 +108,4 @@ def _read_active(so_far: Reply, target: int, rules: Ruleset, rolled: int) -> Rep
 
 
 def glance_count(contact: Contact, reply: Reply) -> int:
-    return (contact is Contact.GLANCE) + reply.glanced
+    return (contact in GLANCES) + reply.glanced

@@ -38,7 +38,7 @@ def parry_score(fighter: Fighter, weapon: Weapon, rules: Ruleset) -> Score:
         (weapon.style, edition.parry_modifier.get(weapon.style, 0)),
         _reflexes(fighter),
         ("bonus", weapon.parry or 0),
-        ("own large shield", edition.large_shield_parry * shields.is_hampered(fighter)),
+        ("own large shield", edition.large_shield_parry * shields.is_hampered(fighter, rules)),
     )
 
 
@@ -69,7 +69,12 @@ def with_standing_bonuses(
 def parrying_weapon(fighter: Fighter) -> Weapon | None:
     """The best mode of the weapon in hand; if that cannot parry, the best of his others."""
     weapons = arms(fighter)
-    able = [weapon for weapon in weapons if weapon.parry is not None and not weapon.ranged]
+    has_both_hands = not fighter.shield or fighter.shield.table.slung
+    able = [
+        weapon
+        for weapon in weapons
+        if weapon.parry is not None and not weapon.ranged and (has_both_hands or not weapon.two_handed)
+    ]
     in_hand = [weapon for weapon in able if weapon.name == weapons[0].name]
     return max(in_hand or able, key=lambda weapon: weapon.skill + 2 * (weapon.parry or 0), default=None)
 

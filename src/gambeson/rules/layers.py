@@ -47,11 +47,9 @@ def as_layer(piece: Armor, damage_type: DamageType, rules: Ruleset) -> Layer:
     return Layer(piece.name, depth, dr, book_dr, ep, piece_pd(piece, damage_type, rules), piece.flexible)
 
 
-def reworked_pair(piece: Armor, rules: Ruleset) -> tuple[int, int]:
-    """The DR and EP that a piece with no figures of its own is given."""
-    if rules.rework == "fit":
-        return fit.fitted(piece, rules)
-    return rework.rule_of_thumb(rework.listed_dr(piece, rules), piece.kind, rules)
+def reworked_pair(piece: Armor, damage_type: DamageType, rules: Ruleset) -> tuple[int, int]:
+    """The DR and EP that a piece with no figures of its own is given, before any halving against impaling."""
+    return fit.fitted(piece, damage_type, rules) if rules.rework == "fit" else rework.thumb_pair(piece, rules)
 
 
 def piece_pd(piece: Armor, damage_type: DamageType, rules: Ruleset) -> int:
@@ -75,4 +73,4 @@ def _figures(piece: Armor, damage_type: DamageType, rules: Ruleset) -> tuple[int
         return int(piece.reworked.dr.against(damage_type)), piece.reworked.ep.against(damage_type)
     if piece.kind is ArmorKind.NATURAL:
         return None
-    return rework.against(reworked_pair(piece, rules), piece, damage_type, rules)
+    return rework.against(reworked_pair(piece, damage_type, rules), piece, damage_type, rules)

@@ -7,7 +7,7 @@ from gambeson.model.body import HitTable, Place, Region
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.situation import Direction
-from gambeson.rules.attack import Contact
+from gambeson.rules.attack import STRAYS, Contact
 from gambeson.rules.exchange import Exchange
 
 
@@ -19,7 +19,7 @@ class Course(NamedTuple):
 
 
 def course(exchange: Exchange, contact: Contact) -> Course:
-    aim = exchange.defender.body.center if contact is Contact.STRAY else exchange.aim
+    aim = exchange.defender.body.center if contact in STRAYS else exchange.aim
     return Course(aim, exchange.situation.from_ is Direction.REAR)
 
 

@@ -11,6 +11,10 @@ def listed_dr(piece: Armor, rules: Ruleset) -> int:
     return int(book(rules).book_dr(piece).against(CUT))
 
 
+def thumb_pair(piece: Armor, rules: Ruleset) -> tuple[int, int]:
+    return rule_of_thumb(listed_dr(piece, rules), piece.kind, rules)
+
+
 def rule_of_thumb(dr: int, kind: ArmorKind, rules: Ruleset) -> tuple[int, int]:
     """The new DR and EP of armor whose book DR against cutting is `dr`."""
     if dr == 0:

@@ -69,12 +69,11 @@ def shield_arm_penalty(shield: Shield | None, place: Place, rules: Ruleset) -> i
     return -4 if place.region is Region.HAND else -2
 
 
-def is_hampered(bearer: Fighter) -> bool:
-    """Whether a large shield gets in its bearer's way."""
+def is_hampered(bearer: Fighter, rules: Ruleset) -> bool:
+    """Whether a large shield gets in its bearer's way. Cover replaces that with all else that shields do."""
     shield = bearer.shield
-    return bool(shield and shield.large and not shield.table.slung) and (
-        Trait.SHIELD_WALL_TRAINING not in bearer.traits
-    )
+    is_bulky = shield is not None and shield.large and not shield.table.slung
+    return is_bulky and rules.shield != "cover" and Trait.SHIELD_WALL_TRAINING not in bearer.traits
 
 
 def gives_cover(shield: Shield | None, stance: Stance, rules: Ruleset) -> bool:

@@ -47,6 +47,7 @@ class Edition:
     aim_limit: int  # the most that further turns of Aim add
     snap_shot_penalty: int
     reaches_vitals: frozenset[DamageType]
+    from_behind: Mapping[Region, int]  # added to the penalty to hit
     strays: Callable[[Region, Weapon], bool]  # whether a miss by 1 hits the torso instead
 
     # Defenses

@@ -86,6 +86,7 @@ FOURTH = Edition(
     aim_limit=2,
     snap_shot_penalty=0,
     reaches_vitals=POINTED,
+    from_behind={Region.SKULL: 2, Region.FACE: -2},  # MA137
     strays=lambda region, weapon: region in _EASY_TO_MISS,
     defense_base=3,
     parry_share={},

@@ -96,6 +96,7 @@ THIRD = replace(
     aim_limit=3,
     snap_shot_penalty=-4,
     reaches_vitals=POINTED | {CR},
+    from_behind={},
     strays=_strays,
     defense_base=0,
     parry_share=dict.fromkeys((Style.STAFF, Style.FENCING, Style.BRAWLING, Style.KARATE), Fraction(2, 3)),
