@@ -14,7 +14,7 @@ T = TypeVar("T")
 Ratio = int | Fraction  # whole numbers stay `int`, which is many times faster
 
 _TYPOGRAPHY = str.maketrans("\u2212\u2010\u2011\u2013\u2014\u00d7", "-----x")
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]+")
 
 
 def plain(text: str) -> str:
@@ -28,7 +28,7 @@ def slug(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """One line of text that cannot steer a terminal."""
+    """One line of text that cannot steer a terminal, and that XML can hold."""
     return _UNPRINTABLE.sub(" ", normalize("NFC", text))
 
 

@@ -10,11 +10,12 @@ from gambeson.dice import Dice
 from gambeson.model.armor import Armor, ArmorKind, Reworked
 from gambeson.model.body import Place
 from gambeson.model.damage import DamageType, Sharpness, Split, Strike
-from gambeson.model.fighter import Fighter, Trait
+from gambeson.model.fighter import Fighter
 from gambeson.model.harm import NORMAL_BLOW
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.shield import Shield
 from gambeson.model.situation import Direction
+from gambeson.model.traits import Trait
 from gambeson.names import Choice, Ratio, ratio
 from gambeson.rules import wound as wounding
 from gambeson.rules.aftermath import harm
@@ -65,7 +66,7 @@ def dummy(
         body,
         hp=limits.within(hp, 1, limits.FIGURE, "hp"),
         toughness=limits.within(toughness, 0, limits.FIGURE, "toughness"),
-        traits={} if tolerance is Tolerance.NONE else {Trait(tolerance): 1},
+        traits={} if tolerance is Tolerance.NONE else {Trait[tolerance.name]: 1},
         armor=(replace(armor, covers=everywhere),) if armor else (),
     )
 

@@ -24,9 +24,9 @@ def figures_at(fighter: Fighter, place: Place, damage_type: DamageType, rules: R
     """Against a square blow from the front, with natural DR and without the shield."""
     layers = layers_at(fighter, fighter.body.likeliest_spot(place), damage_type, Direction.FRONT, rules)
     return Figures(
-        sum(layer.dr for layer in layers),
+        max(0, sum(layer.dr for layer in layers)),
         sum(layer.ep for layer in layers),
-        sum(layer.book_dr for layer in layers),
+        max(0, sum(layer.book_dr for layer in layers)),
     )
 
 

@@ -5,10 +5,12 @@ from fractions import Fraction
 
 from gambeson.data.bodies import body_plan
 from gambeson.data.shields import cover_table
-from gambeson.files.figures import ParryCode, traits_in
-from gambeson.model.fighter import Fighter, Trait
+from gambeson.files.figures import ParryCode
+from gambeson.files.traits import traits_in
+from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.shield import Shield
+from gambeson.model.traits import Trait
 from gambeson.model.weapon import Style, Weapon
 from gambeson.rules.defense_scores import block_score, dodge_score, parry_score
 from gambeson.rules.stats import PUNCH

@@ -7,16 +7,18 @@ from dataclasses import replace
 from gambeson.data.bodies import body_plan, build_body
 from gambeson.data.shields import cover_rows, cover_table
 from gambeson.errors import BadInput, reading
-from gambeson.files import figures, guesses
+from gambeson.files import guesses
 from gambeson.files.catalog import catalog_shield
 from gambeson.files.schema import ArmorEntry, FighterFile, Sex, ShieldEntry, WeaponEntry
 from gambeson.files.text import Document
+from gambeson.files.traits import traits_in
 from gambeson.files.validation import validate
 from gambeson.model.armor import WOVEN, Armor, ArmorKind, Reworked
 from gambeson.model.body import Body, Region
-from gambeson.model.fighter import Fighter, Trait
+from gambeson.model.fighter import Fighter
 from gambeson.model.shield import LARGE, CoverTable, Shield
 from gambeson.model.situation import ALL_ROUND
+from gambeson.model.traits import Trait
 from gambeson.model.weapon import Ranged, Style, Weapon
 from gambeson.names import choose, nearest, slug
 from gambeson.rules.shields import SHIELD_ARC
@@ -46,7 +48,7 @@ def fighter_from(document: Document) -> Fighter:
         **{name: getattr(file, name) for name in _AS_WRITTEN},
         male=file.sex is Sex.MALE,
         weapon_side=shield.arm.other if shield else file.handed,
-        traits=figures.traits_in(file.traits),
+        traits=traits_in(file.traits),
         weapons=_told_apart(map(_weapon, file.weapon)),
         armor=tuple(armor_from(piece, body) for piece in file.armor),
         own_shield=shield,
@@ -118,9 +120,14 @@ def _told_apart(weapons: Iterable[Weapon]) -> tuple[Weapon, ...]:
 def _weapon(entry: WeaponEntry) -> Weapon:
     ranged = None
     if entry.range:
-        missile = entry.missile or guesses.missile(f"{entry.name} {entry.mode}", entry.damage.type)
         ranged = Ranged(
-            missile, *entry.range, entry.accuracy, entry.bulk, entry.rate_of_fire, entry.snap_shot
+            entry.missile or guesses.missile(f"{entry.name} {entry.mode}", entry.damage),
+            **entry.range._asdict(),
+            accuracy=entry.accuracy[0],
+            scope=entry.accuracy[1],
+            bulk=entry.bulk,
+            rate_of_fire=entry.rate_of_fire,
+            snap_shot=entry.snap_shot,
         )
     elif entry.missile:
         raise BadInput(f'weapon {entry.name!r}: a missile needs a range, like "150/200"', "range")
@@ -134,7 +141,9 @@ def _weapon(entry: WeaponEntry) -> Weapon:
         style=entry.style or (Style.FENCING if code and code.fencing else Style.PLAIN),
         parry=code.number if code and not ranged else None,
         unbalanced=entry.unbalanced or bool(code and code.unbalanced),
-        two_handed=entry.two_handed,
+        two_handed=bool(ranged and guesses.is_bow(entry.name))
+        if entry.two_handed is None
+        else entry.two_handed,
         swung=entry.swung,
         quality=entry.quality,
         sharpness=entry.sharpness,
@@ -181,12 +190,12 @@ def _idle_traits(names: Iterable[str]) -> list[str]:
     """Notes on the traits that change nothing. One that looks as if it should is a mistake."""
     notes = []
     for name in names:
-        if figures.traits_in([name]):
+        if traits_in([name]):
             continue
         for trait, instead in _GIVEN_OTHERWISE.items():
             if slug(name).startswith(trait):
                 raise BadInput(f"traits: give {name!r} as {instead}", "traits")
-        guess = nearest(name, (trait.label for trait in Trait), likeness=0.8)
+        guess = nearest(name, map(str, Trait), likeness=0.8)
         if guess:
             raise BadInput(f"traits: unknown trait {name!r}. Did you mean {guess!r}?", "traits")
         notes.append(f"The trait {name!r} changes nothing here.")

@@ -19,7 +19,7 @@ def corrected(sheet: Document, corrections: Document) -> Document:
         elif key == "shield" and value is False:
             document.pop(key, None)
         elif key == "shield" and isinstance(value, dict):
-            document[key] = sheet.get(key, {}) | tidy_keys(value)
+            document[key] = corrected_shield(sheet.get(key, {}), tidy_keys(value))
         elif key in ("traits", "notes") and isinstance(value, list):
             document[key] = [*sheet.get(key, []), *value]
         else:
@@ -27,6 +27,13 @@ def corrected(sheet: Document, corrections: Document) -> Document:
     if "hp" in corrections and "current_hp" not in corrections:
         document.pop("current_hp", None)
     return document
+
+
+def corrected_shield(shield: Document, changes: Document) -> Document:
+    """Another type is another shield: the bearer's skill carries over, and the old one's name and figures do not."""
+    if "type" in changes and slug(str(changes["type"])) != slug(str(shield.get("type"))):
+        shield = {key: value for key, value in shield.items() if key not in ("name", "db", "dr", "hp")}
+    return shield | changes
 
 
 def _merged(what: str, entries: list[Document], changes: list[Any]) -> list[Any]:

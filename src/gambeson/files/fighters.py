@@ -82,7 +82,7 @@ def _from_xml(text: str, fallback_name: str) -> Document:
 
 
 def _from_json(sheet: object, fallback_name: str, answers: Document) -> Document:
-    from gambeson.files.foundry import actor_in, read_actor
+    from gambeson.files.foundry.actor import actor_in, read_actor
     from gambeson.files.gcs import read_sheet
 
     if isinstance(sheet, dict):

@@ -2,27 +2,49 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from gambeson import limits
 from gambeson.errors import BadInput
 from gambeson.model.armor import ArmorKind
-from gambeson.model.damage import BURN, COR, CR, CUT, IMP, PIERCING, TOX, DamageType, Split
-from gambeson.model.fighter import LEVELED, Trait
+from gambeson.model.damage import (
+    BURN,
+    COR,
+    CR,
+    CUT,
+    FAT,
+    IMP,
+    KINETIC,
+    PI_HUGE,
+    PI_LARGE,
+    PI_SMALL,
+    PIERCING,
+    TOX,
+    DamageType,
+    Split,
+)
 from gambeson.model.situation import FRONT_HEXES
 from gambeson.names import plain, slug
 
 _TYPE_WORDS = {
-    r"\bcr\b|crush": {CR},
-    r"\bcut": {CUT},
-    r"\bimp": {IMP},
-    r"\bpi\b|pierc|bullet": set(PIERCING),
-    r"burn|fire|heat|flame": {BURN},
-    r"\bcor\b|corros|acid": {COR},
-    r"\btox|poison": {TOX},
+    r"cr|crush(?:ing)?|blunt": {CR},
+    r"cut(?:s|ting)?": {CUT},
+    r"imp(?:aling)?": {IMP},
+    r"pi|piercing|bullets?": set(PIERCING),
+    r"pi-|small piercing": {PI_SMALL},
+    r"pi\+|large piercing": {PI_LARGE},
+    r"pi\+\+|huge piercing": {PI_HUGE},
+    r"burn(?:s|ing)?|fire|heat|flame": {BURN},
+    r"cor|corrosion|corrosive|acid": {COR},
+    r"tox(?:ic|ins?)?|poison": {TOX},
+    r"fat(?:igue)?": {FAT},
+    r"physical|kinetic": set(KINETIC),
 }
-_AGAINST = r"(?:vs\.?|versus|against) (?P<types>[a-z][a-z ,/&-]*)"
+_NEGATION = (
+    r"(?:non|not|no|all but|(?:all |everything )?(?:except|other than))[ -](?:vs\.? |versus |against )?"
+)
+_AGAINST = r"(?:vs\.?|versus|against) (?P<types>[a-z][a-z ,/&+-]*)"
 _ADJUSTMENTS = (
     rf"(?P<add>[+-]\d{{1,4}}) ?dr {_AGAINST}",
     rf"dr ?(?P<add>[+-]\d{{1,4}}) {_AGAINST}",
@@ -32,35 +54,32 @@ _ADJUSTMENTS = (
 )
 
 
-def figure(value: object, what: str = "DR") -> float:
-    """A whole number from 0 up; EP may also be `inf`."""
+def figure(value: object, what: str = "DR", least: int = 0) -> float:
+    """A whole number; EP may also be `inf`."""
     text = plain(str(value))
     if what == "EP" and text in ("inf", "infinite", "infinity", "\u221e"):
         return math.inf
-    if not re.fullmatch(r"\d{1,9}(\.0+)?", text):
+    if not re.fullmatch(r"-?\d{1,30}(\.0+)?", text):
         also = " or inf" if what == "EP" else ""
-        raise BadInput(f"{what} must be a whole number from 0 up{also}, not {text[:40]!r}", what.lower())
-    return limits.within(int(float(text)), 0, limits.FIGURE, what)
+        raise BadInput(f"{what} must be a whole number{also}, not {text[:40]!r}", what.lower())
+    return limits.within(int(text.partition(".")[0]), least, limits.FIGURE, what)
 
 
-def split(value: object, what: str = "DR") -> Split:
+def split(value: object, what: str = "DR", least: int = 0) -> Split:
     """One number, or a table such as `{all = 4, cr = 2}` of final figures."""
     if not isinstance(value, dict):
         if "/" in str(value):
             raise BadInput(f"say which types a split {what} is for, like {{ all = 4, cr = 2 }}")
-        return Split(figure(value, what))
-    figures = {slug(key): figure(each, what) for key, each in value.items()}
+        return Split(figure(value, what, least))
+    figures = {slug(key): figure(each, what, least) for key, each in value.items()}
     usual = figures.pop("all", 0)
     return Split.of(usual, {DamageType(key): each for key, each in figures.items()})
 
 
 def split_table(usual: int, by_type: dict[DamageType, int]) -> int | dict[str, int]:
     """The inverse of `split`, for writing a fighter file."""
-    usual = max(0, usual)
-    exceptions = {kind: max(0, each) for kind, each in by_type.items() if max(0, each) != usual}
-    if len({exceptions.get(kind) for kind in PIERCING}) == 1:
-        exceptions = {kind: each for kind, each in exceptions.items() if kind not in PIERCING or kind == "pi"}
-    return {"all": usual, **{kind.value: each for kind, each in exceptions.items()}} if exceptions else usual
+    stated = Split(usual, tuple(by_type.items())).stated
+    return {"all": usual, **{kind.value: int(each) for kind, each in stated.items()}} if stated else usual
 
 
 def book_dr(text: str, kind: ArmorKind, notes: str = "") -> dict[str, Any]:
@@ -70,12 +89,12 @@ def book_dr(text: str, kind: ArmorKind, notes: str = "") -> dict[str, Any]:
     and cutting alone (B284).
     """
     bare = re.sub(r"\[\w{0,20}\]|^'|^dr|\s", "", plain(text))
-    match = re.fullmatch(r"(\d{1,5})(?:[.,]0+)?\*?(?:/(\d{1,5}))?([*fd]{0,3})", bare)
+    match = re.fullmatch(r"(\d{1,30})(?:[.,]0+)?\*?(?:/(\d{1,30}))?([*fd]{0,3})", bare)
     if not match or int(match[2] or 0) > int(match[1]):
         is_date = re.search(r"\d[-/.]\d+[-/.]\d|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", bare)
         hint = "A spreadsheet may have turned it into a date." if is_date else "Write it like 4 or 4/2*."
         raise BadInput(f"{text[:40]!r} is not a DR. {hint}", "dr")
-    high, low = int(match[1]), int(match[2] or match[1])
+    high, low = limits.within(int(match[1]), 0, limits.FIGURE, "DR"), int(match[2] or match[1])
     noted = splits_in_notes(notes, high)
     if noted or high == low:
         dr = split_table(high, noted)
@@ -87,34 +106,67 @@ def book_dr(text: str, kind: ArmorKind, notes: str = "") -> dict[str, Any]:
     return {"dr": dr, **{field: value for field, value in marks.items() if value}}
 
 
-def types_named(text: str) -> list[DamageType]:
+class Against(NamedTuple):
+    types: list[DamageType]
+    unknown: list[str]  # the words that name no whole type, such as `laser burn`
+
+
+def types_named(text: str) -> Against:
     """The damage types in words like `piercing and cutting`, `non-crushing` or `Heat & Fire`."""
-    words = plain(text)
-    named = {kind for pattern, kinds in _TYPE_WORDS.items() if re.search(pattern, words) for kind in kinds}
-    is_inverted = bool(named) and bool(re.match(r"non\b|all but|other than", words))
-    return [kind for kind in DamageType if (kind in named) != is_inverted]
+    words, is_inverted = re.subn(f"^{_NEGATION}", "", " ".join(plain(text).split()))
+    named: set[DamageType] = set()
+    unknown = []
+    for part in filter(None, re.split(r" ?(?:[,/&]|\b(?:and|or|nor)\b) ?", words)):
+        bare = re.sub(r"^(?:only |vs\.? |against )+|(?: (?:damage|types?|attacks?|only))+$", "", part)
+        kinds = next((kinds for pattern, kinds in _TYPE_WORDS.items() if re.fullmatch(pattern, bare)), None)
+        named |= kinds or set()
+        unknown += [] if kinds else [part]
+    if is_inverted and unknown:  # all but something that we cannot tell
+        return Against([], [text])
+    return Against([kind for kind in DamageType if (kind in named) != bool(is_inverted)], unknown)
 
 
-def splits_in_notes(notes: str, dr: int) -> dict[DamageType, int]:
+def splits_in_notes(notes: str, dr: int, unread: list[str] | None = None) -> dict[DamageType, int]:
     """The final DR, by type, that prose such as `-2 DR vs. crushing` gives a piece of DR `dr`."""
     found: dict[DamageType, int] = {}
+    prose = " ".join(plain(notes).split())
     for pattern in _ADJUSTMENTS:
-        for match in re.finditer(pattern, " ".join(plain(notes).split())):
+        for match in re.finditer(pattern, prose):
             parts = match.groupdict()
             final = int(parts.get("final") or dr + int(parts.get("add", 0)) - int(parts.get("less", 0)))
-            found = dict.fromkeys(types_named(parts["types"]), max(0, final)) | found
+            types = types_named(parts["types"]).types
+            found = dict.fromkeys(types, max(0, final)) | found
+            if not types and unread is not None:
+                unread.append(match[0].strip())
     return found
 
 
-def yards(value: object) -> tuple[int | None, int]:
-    """Half-damage and maximum range, from `150/1,600`, `[150, 1600]` or a lone maximum."""
+class Range(NamedTuple):
+    half_damage: int | None
+    maximum: int
+    minimum: int = 0
+
+
+def yards(value: object, st: int | None = None) -> Range:
+    """From `150/1,600`, `[150, 1600]`, a lone maximum, or `100-2,000`; given `st`, also from `x15/x20`."""
     text = "/".join(map(str, value)) if isinstance(value, list) else str(value)
-    match = re.fullmatch(
-        r"(?:(\d{1,9})(?:\.\d+)?/|-/)?(\d{1,9})(?:\.\d+)?", re.sub(r"[,\s]", "", plain(text))
-    )
-    if not match or int(match[1] or 0) > int(match[2]):
+    bare = re.sub(r"[,\s]|y(?:ar)?ds?\.?", "", plain(text))
+    if st is not None:
+        bare = re.sub(r"x(\d{1,4}(?:\.\d+)?)", lambda times: str(int(st * float(times[1]))), bare)
+    number = r"(\d{1,9})(?:\.\d+)?"
+    match = re.fullmatch(rf"(?:{number}/|-/)?(?:{number}-)?{number}", bare)
+    half, least, most = (int(each or 0) for each in match.groups()) if match else (0, 1, 0)
+    if max(half, least) > most:
         raise BadInput(f'{text[:40]!r} is not a range. Write half-damage and maximum yards, like "150/200".')
-    return int(match[1] or 0) or None, int(match[2])
+    return Range(half or None, most, least)
+
+
+def accuracy(value: object) -> tuple[int, int]:
+    """The weapon's own, and its scope's: `5+2`."""
+    match = re.fullmatch(r"\+?(-?\d{1,2})(?:\+(\d{1,2}))?", plain(str(value)).replace(" ", ""))
+    if not match:
+        raise BadInput(f'give a number like 3, or "5+2" with a scope, not {str(value)[:40]!r}')
+    return int(match[1]), int(match[2] or 0)
 
 
 class ParryCode(NamedTuple):
@@ -146,25 +198,3 @@ def noted_db(notes: str) -> int:
     """From `DB 2` or `+2 DB`; 0 if neither is there."""
     noted = re.search(r"\bDB:? ?\+?(\d)\b|\+(\d) DB\b", notes)
     return int(noted[1] or noted[2]) if noted else 0
-
-
-def trait_labels(traits: Iterable[tuple[str, int]]) -> list[str]:
-    """A fighter file's `traits`, from the text and level of each of a sheet's."""
-    found = {}
-    for text, level in traits:
-        for trait, least in traits_in([text]).items():
-            found[trait] = f"{trait.label} {max(least, level)}" if trait in LEVELED else trait.label
-    return list(found.values())
-
-
-def traits_in(texts: Iterable[str]) -> dict[Trait, int]:
-    """The traits named in texts such as `Hard to Kill 2` or `Injury Tolerance (No Blood, Unliving)`."""
-    found = {}
-    for text in texts:
-        words = slug(re.sub(r"[^\w\s-]", " ", text)).replace("homogeneous", "homogenous")
-        for trait in Trait:
-            lead = "(?:^|-)" if words.startswith("injury-tolerance") else "^"
-            if match := re.search(rf"{lead}{trait}(?:-(\d{{1,2}}))?(?:-|$)", words):
-                least = 2 if trait is Trait.DAMAGE_REDUCTION else 1
-                found[trait] = max(least, int(match[1] or 1)) if trait in LEVELED else 1
-    return found

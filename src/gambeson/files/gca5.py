@@ -10,10 +10,11 @@ from defusedxml import DefusedXmlException, ElementTree
 from gambeson import limits
 from gambeson.errors import BadInput
 from gambeson.files import figures, guesses
-from gambeson.files.attacks import AttackMode, weapons_from
+from gambeson.files.attacks import AttackMode, Wielder, weapons_from
 from gambeson.files.bonuses import Bonuses
 from gambeson.files.locations import body_fields, body_of, place_name
 from gambeson.files.text import Document, shallow
+from gambeson.files.traits import Listed, trait_names
 from gambeson.model.armor import ArmorKind
 from gambeson.model.body import Body, Region
 
@@ -52,6 +53,17 @@ def _text(element: Element, path: str) -> str:
     return (element.findtext(path) or "").strip()
 
 
+def _attacks_of(owner: Element) -> list[Element]:
+    return [mode for mode in owner.iterfind("attackmodes/attackmode") if _text(mode, "chardamtype")]
+
+
+def _damage(mode: Element) -> str:
+    """A spell's `~1d` is a die for each point of energy."""
+    dice, divisor = _text(mode, "chardamage"), _text(mode, "chararmordivisor")
+    divided = f"({divisor})" * (divisor not in ("", "1"))
+    return f"{dice.lstrip('~')}{divided} {_text(mode, 'chardamtype')}{'/point' * dice.startswith('~')}"
+
+
 class _Reader:
     def __init__(self, character: Element) -> None:
         self.character = character
@@ -68,9 +80,7 @@ class _Reader:
 
     def document(self, fallback_name: str) -> Document:
         attributes = figures.attributes(self.scores)
-        traits = figures.trait_labels(
-            (self._full_name(each), figures.leading_number(_text(each, "level"))) for each in self.traits
-        )
+        traits = trait_names(map(self._listed, self.traits), self.notes)
         bonuses, speed = (
             Bonuses(traits),
             self.scores.get("Basic Speed") or str((self._score("DX") + self._score("HT")) / 4),
@@ -81,6 +91,7 @@ class _Reader:
         lines = [(_text(each, "location"), _text(each, "roll"), _text(each, "penalty")) for each in table]
         body = body_fields(_text(self.character, "bodytype"), lines)
         shield = self._shield(bonuses)
+        wielder = Wielder(bonuses, attributes["st"], has_shield=bool(shield))
         optional = {
             "hp": self._score("Hit Points"),
             "encumbrance": min(4, abs(self._score("Encumbrance Penalty"))),
@@ -89,9 +100,7 @@ class _Reader:
             and bonuses.dodge(self._score("Dodge"), figures.leading_number(speed)),
             "traits": traits,
             **body,
-            "weapon": weapons_from(
-                self._attack_modes(bonuses, has_shield=bool(shield)), bonuses, 0, self.notes
-            ),
+            "weapon": weapons_from(self._attack_modes(wielder), wielder, self.notes),
             "armor": self._armor(body_of(body)),
             "shield": shield,
         }
@@ -114,6 +123,9 @@ class _Reader:
     def _score(self, name: str) -> int:
         return figures.leading_number(self.scores.get(name, ""))
 
+    def _listed(self, trait: Element) -> Listed:
+        return Listed(self._full_name(trait), figures.leading_number(_text(trait, "level")))
+
     @staticmethod
     def _full_name(trait: Element) -> str:
         return " ".join(
@@ -132,34 +144,41 @@ class _Reader:
         keys = {each.get("idkey") for each in self.loadout.iterfind(f"{listed_in}/item")}
         return [each for each in owned if each.get("idkey") in keys]
 
-    def _attack_modes(self, bonuses: Bonuses, has_shield: bool) -> Iterator[AttackMode]:
+    def _attack_modes(self, wielder: Wielder) -> Iterator[AttackMode]:
         spells = list(self.character.iterfind("traits/spells/trait"))
+        items, shields = self._equipment("items"), self._equipment("shielditems")
+        owned = self.character.iterfind("traits/equipment/trait")
+        if spare := [_text(each, "name") for each in owned if each not in items and _attacks_of(each)]:
+            self.notes.append(
+                f"Owned but not in the loadout, and so left out: {', '.join(dict.fromkeys(spare))}."
+            )
         for owner in (
-            *self._equipment("items"),
+            *items,
             *self.traits,
             *self.character.iterfind("traits/skills/trait"),
+            *self.character.iterfind("traits/attributes/trait"),  # Punch, Kick and Bite
             *spells,
         ):
-            for mode in owner.iterfind("attackmodes/attackmode"):
-                if not _text(mode, "chardamtype"):
-                    continue
+            for mode in _attacks_of(owner):
                 level, parry = (
                     figures.leading_number(_text(mode, "charskillscore")),
                     _text(mode, "charparryscore"),
                 )
                 modifier = figures.parry_code(_text(mode, "charparry"))
                 # Nothing shows whether that score has DB in it.
-                if has_shield and modifier and figures.parry_code(parry):
-                    parry = bonuses.parry_text(level, modifier, self._score("Parry"))
-                divisor, reach = _text(mode, "chararmordivisor"), _text(mode, "charrangemax")
+                if wielder.has_shield and modifier and figures.parry_code(parry):
+                    parry = wielder.bonuses.parry_text(level, modifier, self._score("Parry"))
+                reach = _text(mode, "charrangemax")
                 yield AttackMode(
                     name=" ".join(filter(None, [_text(owner, "name"), _text(owner, "nameext")])),
                     mode=_text(mode, "name"),
                     level=level,
-                    damage=f"{_text(mode, 'chardamage')}({divisor or 1}) {_text(mode, 'chardamtype')}".replace(
-                        "(1)", ""
-                    ),
-                    skill=_text(mode, "charskillused"),
+                    damage=_damage(mode),
+                    skill=f"{_text(mode, 'charskillused')} {_text(owner, 'name') * (owner not in items)}",
+                    is_shield=owner in shields,
+                    strength=_text(mode, "charminst"),
+                    recoil=_text(mode, "charrcl"),
+                    shots=_text(mode, "charshots") or _text(mode, "shots"),
                     is_ranged=bool(reach),
                     is_spell=owner in spells,
                     parry=parry,
@@ -241,10 +260,11 @@ class _Reader:
         """GCA5 writes `35/5*`, and only its remarks say what each figure is for."""
         fields = figures.book_dr(written, guesses.armor_kind(name)[0])
         if "/" not in written:
-            return fields
+            flat = figures.leading_number(written)
+            return fields | {"dr": figures.split_table(flat, guesses.book_split(name, flat, self.notes))}
         high, low = (figures.leading_number(each) for each in written.split("/"))
         said = {
-            which: figures.types_named(match[1])
+            which: figures.types_named(match[1]).types
             if (match := re.search(rf"{which} DR (?:only )?against ([^.;]*)", remarks))
             else None
             for which in ("higher", "lower")

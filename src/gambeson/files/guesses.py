@@ -6,8 +6,9 @@ from gambeson import data, limits
 from gambeson.errors import BadInput
 from gambeson.files.text import Document
 from gambeson.model.armor import ArmorKind
-from gambeson.model.damage import BURN, PIERCING, DamageType
+from gambeson.model.damage import BURN, CR, CUT, PIERCING, Damage, DamageType
 from gambeson.model.weapon import Missile, Style
+from gambeson.names import plain
 
 # The first match wins. Materials come before garments: a leather helm is leather, and plate boots are plate.
 _KINDS = (
@@ -43,6 +44,19 @@ _STYLES = (
     (Style.BRAWLING, r"brawling"),
     (Style.UNARMED, r"punch|kick|bite|fists?"),
 )
+_HURLED = (
+    r"spear|javelin|pilum|harpoon|trident|axe|hatchet|tomahawk|mace|hammer|bolas|boomerang|net|rock"
+    r"|grenade|bomb|flask|molotov"
+)
+_SMALL = r"knife|dagger|dart|shuriken|stone"
+_SEXES = {
+    "female": r"f|w|mulher|mujer|donna|kobieta|\u0436|\u5973",
+    "male": r"m|h[oe]|uomo|\u043c|\u7537",
+}
+_HANDS = {
+    "left": r"l|esq|canh|izq|zurd|gauch|sini|manc|\u043b|\u5de6",
+    "right": r"r|a|d|pra|\u043f|\u53f3",
+}
 _SHIELDS = (
     ("dueling-buckler", r"duell?ing buckler"),
     ("cloak", r"cloak|cape"),
@@ -87,25 +101,38 @@ def weapon_style(name: str) -> Style:
     return next((style for style, words in _STYLES if _word_in(name, words)), Style.PLAIN)
 
 
-def missile(description: str, damage_type: DamageType) -> Missile:
-    """From the names of a ranged weapon, its mode and its skill."""
-    if _word_in(description, r"thrown|throwing|javelin|bolas"):
-        small = _word_in(description, r"knife|dagger|dart|shuriken")
-        return Missile.SMALL_THROWN if small else Missile.THROWN
-    if _word_in(description, r"\w*bow|sling|blowpipe|prodd|innate attack"):
-        return Missile.ARROW
-    if damage_type is BURN or _word_in(description, r"beam weapons|laser|blaster"):
+def missile(description: str, damage: Damage) -> Missile:
+    """From the names of a ranged weapon, its mode and its skill; then from what it does."""
+    if _word_in(description, r"thrown|throwing"):
+        return thrown(description)
+    if _word_in(description, r"beam weapons|lasers?|blaster|beam"):
         return Missile.BEAM
-    return (
-        Missile.BULLET if damage_type in PIERCING or _word_in(description, r"guns|gunner") else Missile.ARROW
-    )
+    if _word_in(description, r"\w*bow|sling|blowpipe|prodd|atlatl|innate attack|spell|breath|\w+ball"):
+        return Missile.ARROW
+    if _word_in(description, r"\w*guns?|gunner|pistol|revolver|rifle|musket|carbine|launcher|cannon|mortar"):
+        return Missile.BULLET
+    if _word_in(description, f"{_HURLED}|{_SMALL}"):
+        return thrown(description)
+    if damage.type is BURN:
+        return Missile.BEAM
+    return Missile.BULLET if damage.type in PIERCING and not damage.muscle else Missile.ARROW
 
 
-def shield_type(name: str, db: int) -> str:
+def thrown(description: str) -> Missile:
+    return Missile.SMALL_THROWN if _word_in(description, _SMALL) else Missile.THROWN
+
+
+def is_bow(name: str) -> bool:
+    return bool(_word_in(name, r"\w*bow") and not _word_in(name, "pistol"))
+
+
+def shield_type(name: str, db: int, is_basic: bool = False) -> str:
     if named := next((kind for kind, words in _SHIELDS if _word_in(name, words)), None):
         return named
     if basic := re.match(r"(light|small|medium|large) shield(?!, (?:heavy|light))", name, re.IGNORECASE):
         return f"basic-{basic[1].lower()}"
+    if is_basic and 1 <= db <= 3:
+        return f"basic-{('small', 'medium', 'large')[db - 1]}"
     return "scutum" if db >= 3 else "heater" if db == 2 else "small"
 
 
@@ -126,9 +153,42 @@ def shield_entry(name: str, db: int, dr: int | None, hp: int | None) -> Document
     return entry | {field: figure for field, figure in (("dr", dr), ("hp", hp)) if figure is not None}
 
 
-def sex_and_hand(gender: str, handedness: str) -> Document:
-    female, left = gender.lower().startswith(("f", "w")), handedness.lower().startswith("left")
-    return {"sex": "female" * female, "handed": "left" * left}
+def sex_and_hand(gender: str, handedness: str, notes: list[str]) -> Document:
+    """By how the words start, in the languages that sheets come in."""
+    sex, hand = (
+        next((meaning for meaning, starts in words.items() if re.match(starts, plain(text))), None)
+        for text, words in ((gender, _SEXES), (handedness, _HANDS))
+    )
+    if gender and not sex:
+        notes.append(f"The gender {gender[:40]!r} is not understood, so the groin rules for males apply.")
+    if handedness and not hand:
+        notes.append(f"The handedness {handedness[:40]!r} is not understood, and is taken as right.")
+    return {"sex": "female" * (sex == "female"), "handed": "left" * (hand == "left")}
+
+
+def book_split(name: str, dr: int, notes: list[str]) -> dict[DamageType, int]:
+    """The split that the book gives mail and ballistic cloth, for a sheet that stores one figure."""
+    kind, _ = armor_kind(name)
+    listed = next(
+        (
+            each
+            for each in data.table("splits")["split"]
+            if each["kind"] == kind and _word_in(name, each["names"])
+        ),
+        None,
+    )
+    if not listed or dr < listed["high"]:
+        return {}
+    if kind is ArmorKind.MAIL:  # better mail is as far behind against a club
+        split = {CR: dr - listed["high"] + listed["low"]}
+    else:  # better cloth is better in proportion
+        low = dr * listed["low"] // listed["high"]
+        split = {each: low for each in DamageType if each is not CUT and each not in PIERCING}
+    notes.append(
+        f"The sheet stores one DR for {name}. Its split is guessed from the book's "
+        f"({listed['page']}): {dr}/{min(split.values())}."
+    )
+    return split
 
 
 def _word_in(text: str, words: str) -> str | None:

@@ -1,7 +1,7 @@
 """The fighter file. Importers write the same document, so every fighter is checked in one place."""
 
 from fractions import Fraction
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PlainValidator, model_validator
 
@@ -13,7 +13,7 @@ from gambeson.files.catalog import catalog_entry
 from gambeson.files.validation import Bonus, Figure, Level, Name, Note, Strict, Text, from_text, tidy_keys
 from gambeson.model.armor import ArmorKind
 from gambeson.model.body import Side
-from gambeson.model.damage import Damage, Sharpness, Split
+from gambeson.model.damage import Damage, DamageType, Sharpness, Split
 from gambeson.model.situation import Direction
 from gambeson.model.weapon import Missile, Quality, Style
 from gambeson.names import Choice, Ratio, plain, ratio
@@ -64,12 +64,12 @@ class WeaponEntry(Strict):
     style: Annotated[Style, from_text(Style)] | None = None
     parry: Annotated[figures.ParryCode | None, PlainValidator(_parry)] = figures.ParryCode(0)
     unbalanced: bool = False
-    two_handed: bool = False
+    two_handed: bool | None = None
     swung: bool | None = None
     quality: Annotated[Quality, from_text(Quality)] = Quality.GOOD
-    range: Annotated[tuple[int | None, int], PlainValidator(figures.yards)] | None = None
+    range: Annotated[figures.Range, PlainValidator(lambda value: figures.yards(value))] | None = None
     missile: Annotated[Missile, from_text(Missile)] | None = None
-    accuracy: Bonus = 0
+    accuracy: Annotated[tuple[int, int], PlainValidator(figures.accuracy)] = (0, 0)
     bulk: Bonus = 0
     rate_of_fire: Figure = 1
     snap_shot: Level | None = None
@@ -83,7 +83,7 @@ class ReworkedEntry(Strict):
 class ArmorEntry(Strict):
     name: Name = "Armor"
     kind: Annotated[ArmorKind, from_text(ArmorKind)] | None = None
-    dr: DR
+    dr: Annotated[Split, PlainValidator(lambda value: figures.split(value, "DR", -limits.FIGURE))]
     dr_3e: DR | None = None
     pd: Annotated[Split, PlainValidator(lambda value: figures.split(value, "PD"))] | None = None
     flexible: bool | None = None
@@ -112,6 +112,12 @@ class ArmorEntry(Strict):
         if "dr" in table:  # the entry's other figures went with the DR that this replaces
             listed = {key: value for key, value in listed.items() if key != "dr_3e"}
         return listed | table
+
+    @model_validator(mode="after")
+    def _only_a_body_lacks_dr(self) -> Self:
+        if self.kind is not ArmorKind.NATURAL and min(map(self.dr.against, DamageType)) < 0:
+            raise BadInput('DR below 0 is for a thin skull or the like, of kind = "natural"', "dr")
+        return self
 
 
 class ShieldEntry(Strict):

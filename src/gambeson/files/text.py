@@ -45,16 +45,16 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    from charset_normalizer import from_bytes  # not needed by commands that read no file
+    from bs4 import UnicodeDammit  # not needed by commands that read no file
 
     if len(data) > limits.FILE_BYTES:
         raise BadInput(f"larger than the limit of {limits.FILE_BYTES:,} bytes")
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=0.5).best()
-    if text is None:
-        raise BadInput("not a text file")
-    if not str(text).strip():
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if "\0" in text:
+        raise BadInput("not a text file. If it is one, save it as UTF-8.")
+    if not text.strip():
         raise BadInput("the file is empty")
-    return re.sub(r"\r\n?", "\n", str(text)).removeprefix("\ufeff").replace("\u00a0", " ")
+    return re.sub(r"\r\n?", "\n", text).removeprefix("\ufeff").replace("\u00a0", " ")
 
 
 def parse_toml(text: str) -> Document:

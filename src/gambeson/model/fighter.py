@@ -9,37 +9,9 @@ from gambeson.errors import BadInput
 from gambeson.model.armor import Armor
 from gambeson.model.body import Body, Place, Side
 from gambeson.model.shield import Shield
+from gambeson.model.traits import Trait
 from gambeson.model.weapon import Weapon
-from gambeson.names import Choice, slug, unknown
-
-
-class Trait(Choice):
-    """The traits that change a blow."""
-
-    COMBAT_REFLEXES = "combat-reflexes"
-    HIGH_PAIN_THRESHOLD = "high-pain-threshold"
-    LOW_PAIN_THRESHOLD = "low-pain-threshold"
-    HARD_TO_KILL = "hard-to-kill"
-    HARD_TO_SUBDUE = "hard-to-subdue"
-    WEAPON_MASTER = "weapon-master"
-    TRAINED_BY_A_MASTER = "trained-by-a-master"
-    SHIELD_WALL_TRAINING = "shield-wall-training"
-    UNLIVING = "unliving"
-    HOMOGENOUS = "homogenous"
-    DIFFUSE = "diffuse"
-    DAMAGE_REDUCTION = "damage-reduction"
-    NO_BRAIN = "no-brain"
-    NO_EYES = "no-eyes"
-    NO_HEAD = "no-head"
-    NO_NECK = "no-neck"
-    NO_VITALS = "no-vitals"
-
-    @property
-    def label(self) -> str:
-        return " ".join(word if word in ("to", "by", "a") else word.title() for word in self.split("-"))
-
-
-LEVELED = frozenset({Trait.HARD_TO_KILL, Trait.HARD_TO_SUBDUE, Trait.DAMAGE_REDUCTION})
+from gambeson.names import slug, unknown
 
 
 @dataclass(frozen=True, eq=False)

@@ -51,6 +51,8 @@ class Ranged(NamedTuple):
     bulk: int = 0
     rate_of_fire: int = 1
     snap_shot: int | None = None
+    minimum: int = 0
+    scope: int = 0  # added to Accuracy, a point for each turn of Aim
 
 
 @dataclass(frozen=True, eq=False, slots=True)

@@ -8,10 +8,10 @@ from gambeson.analysis.workshop import Rework, rework
 from gambeson.model.armor import WOVEN, Armor, ArmorKind
 from gambeson.model.body import Place, Region
 from gambeson.model.damage import BURN, CR, CUT, IMP, PI, DamageType, Split
-from gambeson.model.fighter import LEVELED, Fighter
+from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.situation import ALL_ROUND, Defense, Direction, Guard
-from gambeson.model.weapon import Weapon
+from gambeson.model.weapon import Ranged, Weapon
 from gambeson.names import decimal
 from gambeson.report.blocks import Report, Step, Table, listed, spaced, sum_of
 from gambeson.report.places import grouped, place_list
@@ -100,9 +100,7 @@ def vital_statistics(fighter: Fighter, rules: Ruleset) -> str:
 
 
 def trait_list(fighter: Fighter) -> str:
-    return ", ".join(
-        f"{trait.label} {n}" if trait in LEVELED else trait.label for trait, n in fighter.traits.items()
-    )
+    return ", ".join(trait.at(level) for trait, level in fighter.traits.items())
 
 
 def weapon_damage(fighter: Fighter, weapon: Weapon, rules: Ruleset) -> str:
@@ -115,10 +113,7 @@ def weapon_table(fighter: Fighter, rules: Ruleset) -> Table:
     for weapon in stats.arms(fighter):
         parry, ranged = profile.parry(fighter, weapon, rules), weapon.ranged
         remarks = (
-            (
-                ranged,
-                ranged and f"{spaced(ranged.missile)}, {ranged.half_damage or '-'}/{ranged.maximum} yards",
-            ),
+            (ranged, ranged and _ranged(ranged)),
             (weapon.style != "plain", weapon.style),
             (weapon.unbalanced, "unbalanced"),
             (weapon.two_handed, "two-handed"),
@@ -141,6 +136,12 @@ def weapon_table(fighter: Fighter, rules: Ruleset) -> Table:
     return Table(
         "Weapons", ("Weapon", "Skill", "Damage", "Parry", ""), rows, f"The first is the default.{bulk}"
     )
+
+
+def _ranged(ranged: Ranged) -> str:
+    reach = f"{ranged.half_damage or '-'}/{f'{ranged.minimum}-' * bool(ranged.minimum)}{ranged.maximum} yards"
+    accuracy = f"Acc {ranged.accuracy}" + f"+{ranged.scope}" * bool(ranged.scope)
+    return f"{spaced(ranged.missile)}, {reach}, {accuracy}"
 
 
 def protection_table(fighter: Fighter, rules: Ruleset) -> Table:

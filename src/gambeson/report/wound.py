@@ -10,10 +10,11 @@ from gambeson.analysis.blow import Hit
 from gambeson.model.armor import Depth, Layer
 from gambeson.model.body import Region
 from gambeson.model.damage import CUT, EDGED, IMP, PIERCING, Sharpness
-from gambeson.model.fighter import Fighter, Trait
+from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Check, Fate, Peril, Pierce
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import State
+from gambeson.model.traits import Trait
 from gambeson.names import decimal
 from gambeson.report.blocks import Report, Step, counted, listed, sentence, spaced
 from gambeson.rules import fight
@@ -131,8 +132,8 @@ def armor_steps(hit: Hit, rules: Ruleset) -> Iterator[Step]:
     changes = _changes(hit, strike.divisor, layers, rules, sloped=True)
     if strike.divisor < 1 and not any(layer.dr for layer in layers):
         changes.append("at least 1 against such a divisor")
-    if (changes and (before_toughness or layers)) or sum(layer.dr > 0 for layer in layers) > 1:
-        figures = " + ".join(str(layer.dr) for layer in layers if layer.dr) or "0"
+    if (changes and (before_toughness or layers)) or sum(layer.dr != 0 for layer in layers) > 1:
+        figures = " + ".join(str(layer.dr) for layer in layers if layer.dr).replace("+ -", "- ") or "0"
         yield Step("DR", f"{', '.join([figures, *changes])} = {before_toughness}")
     ep_layers = [layer for layer in layers if layer.ep]
     if ep_layers or guard.ep or guard.joined:
@@ -285,7 +286,7 @@ def _times(points: int, thirtieths: int, why: str, *, always: bool = False) -> s
 def _why_multiplier(hit: Hit, victim: Fighter) -> str:
     region = hit.impact.flesh.region
     reasons = [] if region is Region.TORSO else [region.value]
-    reasons += [trait.label for trait in _TOLERANCES if trait in victim.traits]
+    reasons += [str(trait) for trait in _TOLERANCES if trait in victim.traits]
     if region is Region.TORSO and hit.place.region is not region and not reasons:
         reasons.append("as the torso")
     return f" ({', '.join(reasons)})" if reasons else ""

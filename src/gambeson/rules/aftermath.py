@@ -2,21 +2,14 @@
 
 from gambeson.model.body import ARMS, EXTREMITIES, LEGS, LIMBS, Place, Region
 from gambeson.model.damage import CR, POINTED, DamageType
-from gambeson.model.fighter import Fighter, Trait
+from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Check, Critical, Harm, Peril, Wound
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.score import Score, Term
+from gambeson.model.traits import Trait
 from gambeson.rules.editions import book
 from gambeson.rules.stats import hit_points
 from gambeson.rules.wound import Impact
-
-_TRAIT_BONUSES = {  # a level
-    **dict.fromkeys(
-        (Peril.KNOCKDOWN, Peril.FALL), {Trait.HIGH_PAIN_THRESHOLD: 3, Trait.LOW_PAIN_THRESHOLD: -4}
-    ),
-    **dict.fromkeys((Peril.KNOCKOUT, Peril.CONSCIOUSNESS), {Trait.HARD_TO_SUBDUE: 1}),
-    Peril.DEATH: {Trait.HARD_TO_KILL: 1},
-}
 
 
 def harm(
@@ -73,10 +66,7 @@ def holds_shield(fighter: Fighter, place: Place) -> bool:
 
 def ht_check(fighter: Fighter, peril: Peril, *modifiers: Term) -> Check:
     """An HT roll, with whatever the fighter's traits add to it."""
-    helps = _TRAIT_BONUSES.get(peril, {})
-    traits = [
-        (trait.label, each * fighter.level(trait)) for trait, each in helps.items() if trait in fighter.traits
-    ]
+    traits = [(str(trait), level * trait.row.helps.get(peril, 0)) for trait, level in fighter.traits.items()]
     return Check(peril, Score.of(("HT", fighter.ht), *modifiers, *traits))
 
 

@@ -161,6 +161,7 @@ def _ranged_terms(exchange: Exchange, ranged: Ranged) -> tuple[Term, ...]:
         ),
         ("size", exchange.defender.sm),
         ("Aim", aiming if situation.aim else 0),
+        ("scope", min(ranged.scope, situation.aim)),  # B412
         ("All-Out Attack", 1 * (situation.maneuver is Maneuver.ALL_OUT_ATTACK)),
         ("Move and Attack", min(-2, ranged.bulk) * (situation.maneuver is Maneuver.MOVE_AND_ATTACK)),
         (f"target {situation.defender_posture}", -2 * (situation.defender_posture is not Posture.STANDING)),

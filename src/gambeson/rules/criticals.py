@@ -4,10 +4,11 @@ from gambeson.chance import Roll
 from gambeson.dice import THREE_DICE
 from gambeson.model.body import Place
 from gambeson.model.damage import CR, POINTED
-from gambeson.model.fighter import Fighter, Trait
+from gambeson.model.fighter import Fighter
 from gambeson.model.harm import NORMAL_BLOW, Critical, Mishap
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.situation import Defense
+from gambeson.model.traits import Trait
 from gambeson.model.weapon import BARE_HANDED, Missile, Quality, Weapon
 from gambeson.rules.attack import Contact
 from gambeson.rules.defense import ActiveDefense

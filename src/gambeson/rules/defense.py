@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from gambeson.errors import IllegalMove
-from gambeson.model.fighter import Fighter, Trait
+from gambeson.model.fighter import Fighter
 from gambeson.model.score import Score
 from gambeson.model.situation import (
     ALL_OUT_ATTACKS,
@@ -15,6 +15,7 @@ from gambeson.model.situation import (
     Posture,
     Situation,
 )
+from gambeson.model.traits import Trait
 from gambeson.model.weapon import BARE_HANDED, GUNFIRE, Missile, Style, Weapon
 from gambeson.rules import shields
 from gambeson.rules.defense_scores import (

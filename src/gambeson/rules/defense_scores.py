@@ -2,11 +2,12 @@
 
 from fractions import Fraction
 
-from gambeson.model.fighter import Fighter, Trait
+from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.score import Score, Term
 from gambeson.model.shield import Shield
 from gambeson.model.situation import Defense, Direction
+from gambeson.model.traits import Trait
 from gambeson.model.weapon import Missile, Weapon
 from gambeson.rules import shields
 from gambeson.rules.editions import book

@@ -138,6 +138,8 @@ def _check_reach(situation: Situation, weapon: Weapon) -> None:
             raise IllegalMove(f"{weapon} is a melee weapon: it takes no range, speed or aim.", "range")
     elif situation.range and situation.range > weapon.ranged.maximum:
         raise IllegalMove(f"{weapon} reaches {weapon.ranged.maximum} yards, not {situation.range}.", "range")
+    elif situation.range is not None and situation.range < weapon.ranged.minimum:
+        raise IllegalMove(f"{weapon} cannot hit nearer than {weapon.ranged.minimum} yards.", "range")
 
 
 def _check_aim(situation: Situation, weapon: Weapon, aim: Place | None, rules: Ruleset) -> None:

@@ -7,11 +7,12 @@ from functools import partial
 
 from gambeson.chance import Roll
 from gambeson.dice import THREE_DICE
-from gambeson.model.fighter import Fighter, Trait
+from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Check, Fate, Harm, Mishap, Peril
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.situation import Defense, Maneuver, Posture, Situation
 from gambeson.model.state import State
+from gambeson.model.traits import Trait
 from gambeson.model.weapon import Weapon
 from gambeson.names import Choice
 from gambeson.rules.aftermath import add_shock, bears_weight, holds_shield, holds_weapon, ht_check

@@ -1,13 +1,14 @@
 """How the place struck takes a wound: multipliers, Injury Tolerance and caps (B379-380, B398-400)."""
 
-from collections.abc import Container
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
-from gambeson.model.body import EXTREMITIES, HEAD, LIMBS, Place, Region
+from gambeson.model.body import EXTREMITIES, LIMBS, Place, Region
 from gambeson.model.damage import CR, CUT, IMP, PI, PI_HUGE, PI_LARGE, PI_SMALL, POINTED, DamageType, Strike
-from gambeson.model.fighter import Fighter, Trait
+from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
+from gambeson.model.traits import Trait
 from gambeson.names import Ratio
 from gambeson.rules.editions import book
 from gambeson.rules.editions.edition import Cap, Edition
@@ -22,23 +23,8 @@ _USUAL: dict[DamageType, Ratio] = {
     IMP: 2,
     PI_HUGE: 2,
 }
-_TOLERANCE = {
-    trait: {
-        kind: Fraction(1, n) for kind, n in zip((IMP, PI_HUGE, PI_LARGE, PI, PI_SMALL), parts, strict=True)
-    }
-    for trait, parts in ((Trait.HOMOGENOUS, (2, 2, 3, 5, 10)), (Trait.UNLIVING, (1, 1, 2, 3, 5)))
-}
+_POINTS = (IMP, PI_HUGE, PI_LARGE, PI, PI_SMALL)  # in the order of a trait's `divides`
 _ORGANS = frozenset({Region.SKULL, Region.EYE, Region.VITALS})
-_UNIFORM = HEAD | {Region.NECK, Region.VITALS, Region.GROIN}
-_LACKS = {  # the regions that each tolerance makes no worse than the torso (B60-61)
-    Trait.HOMOGENOUS: _UNIFORM,
-    Trait.DIFFUSE: _UNIFORM,
-    Trait.NO_BRAIN: HEAD,
-    Trait.NO_HEAD: HEAD,
-    Trait.NO_EYES: frozenset({Region.EYE}),
-    Trait.NO_NECK: frozenset({Region.NECK}),
-    Trait.NO_VITALS: frozenset({Region.VITALS, Region.GROIN}),
-}
 
 
 class Flesh(NamedTuple):
@@ -52,7 +38,7 @@ class Flesh(NamedTuple):
 
 def flesh(victim: Fighter, place: Place, strike: Strike, rules: Ruleset) -> Flesh:
     edition, hp = book(rules), hit_points(victim, rules)
-    lacking = any(place.region in _LACKS.get(trait, ()) for trait in victim.traits)
+    lacking = any(place.region in trait.row.lacks for trait in victim.traits)
     anatomy = Region.TORSO if lacking else place.region
     region = edition.wounds_as(anatomy, strike.type)
     threshold = _crippling_threshold(victim, place.region, hp, edition)
@@ -77,11 +63,11 @@ def plain_torso(damage_type: DamageType, rules: Ruleset) -> Flesh:
     return Flesh(Region.TORSO, _multiplier((), Region.TORSO, damage_type, book(rules)), WHOLE, 1, None, None)
 
 
-def _multiplier(traits: Container[Trait], region: Region, damage_type: DamageType, edition: Edition) -> int:
+def _multiplier(traits: Iterable[Trait], region: Region, damage_type: DamageType, edition: Edition) -> int:
     multiplier = edition.multipliers.get(region, _USUAL).get(damage_type) or _USUAL.get(damage_type, 1)
-    for trait, tolerated in _TOLERANCE.items():
-        if trait in traits and region not in _ORGANS:
-            multiplier = min(multiplier, tolerated.get(damage_type, multiplier))
+    for trait in traits:
+        if trait.row.divides and damage_type in POINTED and region not in _ORGANS:
+            multiplier = min(multiplier, Fraction(1, trait.row.divides[_POINTS.index(damage_type)]))
     return multiplier.numerator * WHOLE // multiplier.denominator
 
 

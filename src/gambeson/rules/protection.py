@@ -49,7 +49,7 @@ def protection(
         if layer.depth is Depth.SHIELD:
             shield += layer_dr
 
-    final_dr = _pierced(max(dr // strike.divisor, strike.divisor < 1), pierce)
+    final_dr = _pierced(max(dr // strike.divisor, int(strike.divisor < 1)), pierce)
     if strike.meets_ep is not None and any(layer.ep or layer.depth is Depth.WORN for layer in layers):
         ep, impenetrable = strike.meets_ep, False
     final_ep = _edge_protection(ep, impenetrable, strike, pierce, rules)
@@ -62,7 +62,7 @@ def protection(
         toughness - joined,
         joined,
         _pierced(shield // strike.divisor, pierce) if shield else 0,
-        _pierced(rigid // strike.divisor, pierce) if flexible else 0,
+        _pierced(max(0, rigid) // strike.divisor, pierce) if flexible else 0,
         flexible and kinetic and rules.edge_protection != "on",
     )
 

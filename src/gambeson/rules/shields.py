@@ -6,10 +6,11 @@ from gambeson.chance import Roll
 from gambeson.dice import ONE_DIE
 from gambeson.model.armor import Depth, Layer
 from gambeson.model.body import ARMS, Place, Region, Side
-from gambeson.model.fighter import Fighter, Trait
+from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.shield import Shield
 from gambeson.model.situation import FRONT_HEXES, Defense, Direction, Guard, Situation
+from gambeson.model.traits import Trait
 from gambeson.model.weapon import GUNFIRE, Missile
 from gambeson.rules.editions import book
 

@@ -120,7 +120,7 @@ def _checked(document: Document) -> tuple[str, Document]:
         ("places", fighter.body.places),
     ):
         limits.within(len(number), 0, limits.PAGE_PIECES, f"in the page, the number of {what}")
-    return fighter.name, json.loads(json.dumps(document, default=str).replace(": Infinity", ': "inf"'))
+    return fighter.name, json.loads(json.dumps(document, default=str), parse_constant=lambda _: "inf")
 
 
 @lru_cache(maxsize=256)

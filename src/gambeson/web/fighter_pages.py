@@ -8,6 +8,7 @@ from fastapi.responses import HTMLResponse
 
 from gambeson import data, limits
 from gambeson.errors import BadInput
+from gambeson.files.corrections import corrected_shield
 from gambeson.files.figures import figure
 from gambeson.files.text import Document
 from gambeson.files.validation import tidy_keys
@@ -110,10 +111,8 @@ def correct(key: str, form: Form, campaign: OurCampaign) -> Response:
     if edits := {
         name: _number(changed[f"shield-{name}"]) for name in _SHIELD_FIELDS if f"shield-{name}" in changed
     }:
-        shield = tidy_keys(document.get("shield") or {})
-        if "type" in edits:  # another shield: the old one's name and size do not carry over
-            shield = {name: value for name, value in shield.items() if name not in ("name", "db")}
-        document = _changed(document, {"shield": "" if edits.get("type") == "" else _changed(shield, edits)})
+        shield = _changed(corrected_shield(tidy_keys(document.get("shield") or {}), edits), edits)
+        document = _changed(document, {"shield": "" if edits.get("type") == "" else shield})
     return go_to(f"/fighters/{campaign.change(sheet, revision_of(form), document)}")
 
 

@@ -11,13 +11,15 @@ from gambeson.files.text import Document
 from gambeson.model.armor import ArmorKind
 from gambeson.model.damage import DamageType
 from gambeson.model.situation import FRONT_HEXES, Direction
-from gambeson.names import slug
+from gambeson.names import plain, slug
 
+_FRONT = [direction.value for direction in Direction if direction in FRONT_HEXES]
 _FACINGS = {
-    "frontal": [direction.value for direction in Direction if direction in FRONT_HEXES],
-    "not-from-front": [direction.value for direction in Direction if direction not in FRONT_HEXES],
+    "frontal": _FRONT,
+    "not from front": [direction.value for direction in Direction if direction not in FRONT_HEXES],
 }
-_UNMODELED = {"hardened", "ablative", "semi-ablative", "directional", "reflection", "absorption"}
+_SIDES = {"front": _FRONT, "back": [Direction.REAR.value], "rear": [Direction.REAR.value]}
+_APPLIED = {"tough-skin", "flexible", "limited", "partial", "can't-wear-armor", "cannot-wear-armor"}
 Ids = tuple[Sequence[str], Sequence[str]]  # top-level locations, and those of sub-tables
 
 
@@ -27,30 +29,33 @@ def worn_armor(item: Row, ids: Ids, notes: list[str]) -> list[Document]:
 
 def natural_armor(trait: Row, ids: Ids, notes: list[str]) -> list[Document]:
     features = [feature for feature in trait.active_features(is_item=False) if feature.locations]
-    modifiers = {slug(modifier.name).partition("-(")[0]: modifier for modifier in enabled(trait.modifiers)}
-    has_dr = any(feature.type == "dr_bonus" for feature in features)
-    if not has_dr and trait.name.startswith("Damage Resistance") and not trait.children:
-        notes.append(f"{trait.name} adds no DR on the sheet, so it adds none here.")
-    if not has_dr:
+    if not any(feature.type == "dr_bonus" for feature in features):
+        if trait.name.startswith("Damage Resistance") and not trait.children:
+            notes.append(f"{trait.name} adds no DR on the sheet, so it adds none here.")
         return []
+    modifiers = {slug(each.name).partition("-(")[0].rstrip(","): each for each in enabled(trait.modifiers)}
+    is_flexible = bool({"tough-skin", "flexible"} & {*modifiers, slug(trait.name)})
+    marks: Document = {"kind": ArmorKind.NATURAL.value} | ({"flexible": True} if is_flexible else {})
     if limited := modifiers.get("limited"):
-        only = trait.fill(limited.raw_notes or limited.name)
+        only = trait.fill(limited.raw_notes or limited.name.partition("(")[2].rstrip(")") or limited.name)
         features = [
             each if each.specialization else each.model_copy(update={"specialization": only})
             for each in features
         ]
         notes.append(f"{trait.name} is Limited, and counts only against {only}.")
-    notes.extend(
-        f"{modifiers[name].name} on {trait.name} is not applied." for name in modifiers if name in _UNMODELED
-    )
-    is_flexible = bool({"tough-skin", "flexible"} & {*modifiers, slug(trait.name)})
-    return [
-        piece | {"kind": ArmorKind.NATURAL.value} | ({"flexible": True} if is_flexible else {})
-        for piece in pieces(trait.name, "", features, ids, notes)
-    ]
+    for name, modifier in modifiers.items():
+        words = plain(f"{modifier.name} {trait.fill(modifier.raw_notes)}")
+        sides = [faces for side, faces in _SIDES.items() if side in words]
+        if name.startswith("directional") and len(sides) == 1:
+            marks["faces"] = sides[0]
+        elif name not in _APPLIED and not modifier.features and not modifier.children:
+            notes.append(f"{modifier.name} on {trait.name} is not applied.")
+    return [piece | marks for piece in pieces(trait.name, "", features, ids, notes, is_natural=True)]
 
 
-def pieces(name: str, prose: str, features: Iterable[Feature], ids: Ids, notes: list[str]) -> list[Document]:
+def pieces(
+    name: str, prose: str, features: Iterable[Feature], ids: Ids, notes: list[str], is_natural: bool = False
+) -> list[Document]:
     """One entry for each set of locations that share their figures."""
     by_place = _amounts([feature for feature in features if feature.type == "dr_bonus"], ids)
     alike: dict[tuple[tuple[str, int], ...], list[str]] = defaultdict(list)
@@ -64,11 +69,22 @@ def pieces(name: str, prose: str, features: Iterable[Feature], ids: Ids, notes: 
             entry["except"] = ["vitals"]
         if guesses.is_called_flexible(prose):
             entry |= {"flexible": True, "notes": "flexible"}
-        facings = {key: amounts.pop(key) for key in _FACINGS if key in amounts}
-        entries += [entry | {"dr": dr, "faces": _FACINGS[key]} for key, dr in facings.items() if dr > 0]
-        if dr := _book_dr(name, amounts, prose, notes):
-            entries.append(entry | {"dr": dr})
+        for facing, faces in _FACINGS.items():
+            if one_sided := amounts.pop(facing, 0):
+                entries.append(_with_dr(entry | {"faces": faces}, one_sided, {}))
+        usual, by_type = _book_dr(name, amounts, prose, notes)
+        if not by_type and not is_natural:
+            by_type = guesses.book_split(name, usual, notes)
+        if usual or any(by_type.values()):
+            entries.append(_with_dr(entry, usual, by_type))
     return entries
+
+
+def _with_dr(entry: Document, usual: int, by_type: dict[DamageType, int]) -> Document:
+    """GCS adds up every figure at a location, so one below 0 takes from the others. That is never reworked."""
+    if usual > 0 or min([usual, *by_type.values()]) >= 0:
+        return entry | {"dr": figures.split_table(usual, {kind: max(0, dr) for kind, dr in by_type.items()})}
+    return entry | {"dr": figures.split_table(usual, by_type), "kind": ArmorKind.NATURAL.value}
 
 
 def _amounts(features: list[Feature], ids: Ids) -> dict[str, Counter[str]]:
@@ -79,18 +95,23 @@ def _amounts(features: list[Feature], ids: Ids) -> dict[str, Counter[str]]:
         named = [place_name(location) for location in feature.locations]
         places = ids[0] if "all" in named else [each for each in named if each in ids[0] or each in ids[1]]
         for place in places if named else by_place:
-            by_place[place][slug(feature.specialization) or "all"] += int(feature.amount)
+            by_place[place][plain(feature.specialization) or "all"] += int(feature.amount)
     return by_place
 
 
-def _book_dr(name: str, amounts: dict[str, int], prose: str, notes: list[str]) -> int | dict[str, int]:
+def _book_dr(
+    name: str, amounts: dict[str, int], prose: str, notes: list[str]
+) -> tuple[int, dict[DamageType, int]]:
     """GCS adds each key to `all`; ours are final figures."""
     usual = amounts.pop("all", 0)
     by_type: dict[DamageType, int] = {}
     for against, amount in amounts.items():
-        if not (kinds := figures.types_named(against.replace("-", " "))):
-            notes.append(
-                f"{name}: DR against {against.replace('-', ' ')!r} is left out; that is no damage type."
-            )
-        by_type |= {kind: by_type.get(kind, usual) + amount for kind in kinds}
-    return figures.split_table(usual, figures.splits_in_notes(prose, usual) | by_type)
+        types, unknown = figures.types_named(against)
+        notes += [f"{name}: DR against {words!r} is left out; that is no damage type." for words in unknown]
+        by_type |= {kind: by_type.get(kind, usual) + amount for kind in types}
+    unread: list[str] = []
+    by_type = figures.splits_in_notes(prose, usual, unread) | by_type
+    notes += [
+        f"{name}: {words!r}, in its notes, is not applied; it names no damage type." for words in unread
+    ]
+    return usual, by_type

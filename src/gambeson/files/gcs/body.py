@@ -1,6 +1,8 @@
 """A sheet's hit location table."""
 
+import re
 from collections import Counter
+from collections.abc import Iterator
 
 from gambeson.dice import Dice
 from gambeson.files.gcs.rows import BodyType, Location
@@ -32,13 +34,9 @@ def _rows(body: BodyType, notes: list[str]) -> list[Document]:
     slots = sum(location.slots for location in body.locations)
     if slots and slots < len(rolls):
         notes.append("The hit location table leaves its highest rolls empty: they go to its last row.")
-    repeats = Counter(slug(location.id) for location in body.locations)
     rows, used = [], 0
-    for location in body.locations:
-        row: Document = {
-            "id": _own_id(location, repeats[slug(location.id)] > 1),
-            "penalty": location.hit_penalty,
-        }
+    for location, own_id in zip(body.locations, _own_ids(body.locations), strict=True):
+        row: Document = {"id": own_id, "penalty": location.hit_penalty}
         if row["id"] != place_name(location.id):
             row["kind"] = place_name(location.id)
         if location.dr_bonus:
@@ -53,6 +51,18 @@ def _rows(body: BodyType, notes: list[str]) -> list[Document]:
     return rows
 
 
-def _own_id(location: Location, is_repeated: bool) -> str:
-    """Two rows may share an id, like `leg`; their labels tell them apart."""
-    return slug(location.table_name) if is_repeated and location.table_name else place_name(location.id)
+def _own_ids(locations: list[Location]) -> Iterator[str]:
+    """Two rows may share an id, like `leg`. Their labels tell them apart, or in a humanoid their order does."""
+    counts, seen = Counter(place_name(each.id) for each in locations), Counter[str]()
+    for location in locations:
+        kind, label = place_name(location.id), place_name(location.table_name)
+        seen[kind] += 1
+        is_pair = counts["arm"] == counts[kind] == 2 and kind in ("arm", "leg", "hand", "foot")
+        if counts[kind] == 1:
+            yield kind
+        elif is_pair and (side := re.search(r"\b(left|right)\b", label)):
+            yield f"{side[1]}-{kind}"
+        elif is_pair and not re.search("fore|hind|front|mid|rear|back|upper|lower", label):
+            yield f"{('right', 'left')[seen[kind] - 1]}-{kind}"
+        else:
+            yield slug(location.table_name) or kind

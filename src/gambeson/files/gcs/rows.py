@@ -48,6 +48,8 @@ class WeaponText(Foreign):
     range: str = ""
     rate_of_fire: str = ""
     bulk: str = ""
+    recoil: str = ""
+    shots: str = ""
 
 
 class WeaponCalc(WeaponText):
@@ -90,6 +92,10 @@ class Row(Foreign):
     type: str = ""
     tags: list[str] = _either("tags", "categories", default=[])
     tech_level: str = ""
+    reference: str = ""
+    difficulty: str = ""
+    cost: str = _either("base_points", "cost_adj", "cost")
+    points_per_level: Number = 0
     disabled: bool = False
     equipped: bool = False
     switched_on: bool = False
@@ -122,6 +128,11 @@ class Row(Foreign):
     @property
     def count(self) -> float:
         return float(self.type == "equipment_container") if self.quantity is None else self.quantity
+
+    @property
+    def points(self) -> float:
+        """What a trait or a modifier costs; 0 for a modifier that is priced as a share."""
+        return float(self.cost) if re.fullmatch(r"[+-]?\d{1,6}(\.\d+)?", self.cost) else 0
 
     def fill(self, text: str) -> str:
         return re.sub(r"@([^@]+)@", lambda key: self.replacements.get(key[1], key[0]), text)
@@ -222,6 +233,7 @@ class Sheet(Foreign):
     skills: list[Row] = []
     spells: list[Row] = []
     equipment: list[Row] = []
+    other_equipment: list[Row] = []
     calc: SheetCalc | None = None
 
 

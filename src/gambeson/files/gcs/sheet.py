@@ -5,18 +5,22 @@ from collections.abc import Iterator
 from gambeson import limits
 from gambeson.dice import Dice
 from gambeson.errors import BadInput
-from gambeson.files import figures, guesses
-from gambeson.files.attacks import AttackMode, weapons_from
+from gambeson.files import guesses
+from gambeson.files.attacks import AttackMode, Wielder, weapons_from
 from gambeson.files.bonuses import Bonuses
 from gambeson.files.gcs import load
 from gambeson.files.gcs.armor import natural_armor, worn_armor
 from gambeson.files.gcs.body import location_ids, read_body
 from gambeson.files.gcs.rows import Row, Sheet, WeaponMode, enabled, in_use, walk
-from gambeson.files.gcs.shields import carried_shields, included_db, shield_entry
+from gambeson.files.gcs.shields import Carried, carried_shields, included_db, shield_entry
 from gambeson.files.text import Document
+from gambeson.files.traits import Listed, trait_names
 from gambeson.files.validation import validate
 
 _UNARMED_SKILLS = ("Karate", "Boxing", "Brawling")
+_SKILL_PAGES = {"Acrobatics": "B174", "Judo": "B203", "Parry Missile Weapons": "B212"}
+_TWINS = ("Aerobatics", "Aquabatics", "Karate")  # on the same pages, and as hard
+_AS_WRITTEN = ("strength", "range", "accuracy", "bulk", "rate_of_fire", "recoil", "shots")
 _CONTAINERS_COUNT_SINCE = "2025-10"
 
 
@@ -43,25 +47,27 @@ class _Reader:
                 f"the sheet has no computed {', '.join(missing).upper()}. Open it in GCS and save it."
             )
         sheet, notes = self.sheet, self.notes
-        traits = self._trait_names()
+        traits = trait_names((self._listed(row) for row in self.traits if not row.children), notes)
         bonuses = Bonuses(traits)
         shields = carried_shields(self.items)
         ids = location_ids(sheet.settings.body)
         armor = [piece for row in self.abilities for piece in natural_armor(row, ids, notes)]
         armor += [piece for row in self.items for piece in worn_armor(row, ids, notes)]
         speed = self._value("basic_speed", (self._value("dx") + self._value("ht")) / 4)
+        wielder = Wielder(bonuses, int(self._value("st")), bool(shields), included_db(shields, "parry"))
+        self._note_spare_weapons()
         optional = {
             "encumbrance": self._encumbrance(),
             "sm": int(sheet.profile.size + self._bonus("sm")),
-            **guesses.sex_and_hand(sheet.profile.gender, sheet.profile.handedness),
+            **guesses.sex_and_hand(sheet.profile.gender, sheet.profile.handedness, notes),
             "thrust": self._dice("thrust"),
             "swing": self._dice("swing"),
             "dodge_bonus": bonuses.dodge(self._dodge(speed) - included_db(shields, "dodge"), speed),
-            "acrobatics": max(0, self.skills.get("Acrobatics", 0), self.skills.get("Judo", 0)),
-            "parry_missiles": max(0, self.skills.get("Parry Missile Weapons", 0)),
+            "acrobatics": self._skill("Acrobatics", "Judo"),
+            "parry_missiles": self._skill("Parry Missile Weapons"),
             "traits": traits,
             **read_body(sheet.settings.body, notes),
-            "weapon": weapons_from(self._attack_modes(), bonuses, included_db(shields, "parry"), notes),
+            "weapon": weapons_from(self._attack_modes(shields), wielder, notes),
             "armor": armor,
             "shield": shields and shield_entry(shields, bonuses, notes),
         }
@@ -117,17 +123,41 @@ class _Reader:
             self.notes.append("The sheet was saved with low FP. Fatigue is not applied.")
         return load.encumbrance(load.carried_weight(self.sheet.equipment), lift)
 
-    def _trait_names(self) -> list[str]:
-        def text(row: Row) -> str:
-            if not row.name.lower().startswith("injury tolerance"):
-                return row.name
-            return " ".join(
-                [row.name, *(modifier.name for modifier in enabled(row.modifiers)), row.raw_notes]
+    def _listed(self, row: Row) -> Listed:
+        modifiers = tuple(self._listed(each) for each in enabled(row.modifiers) if not each.children)
+        return Listed(
+            row.name,
+            int(row.level),
+            row.raw_notes,
+            row.reference,
+            row.points,
+            row.points_per_level,
+            modifiers,
+        )
+
+    def _skill(self, *names: str) -> int:
+        """The best level in these skills. A translated sheet keeps a skill's page and difficulty."""
+        pages = {_SKILL_PAGES[name] for name in names}
+        rows = (
+            row
+            for row in walk(self.sheet.skills)
+            if row.name in names
+            or (
+                row.reference.partition(",")[0] in pages
+                and row.difficulty == "dx/h"
+                and row.name not in _TWINS
             )
+        )
+        return max([0, *(int(row.calc.level) for row in rows)])
 
-        return figures.trait_labels((text(row), int(row.level)) for row in self.traits)
+    def _note_spare_weapons(self) -> None:
+        in_hand = {id(row) for row in self.items}
+        for rows, where in ((self.sheet.equipment, "Carried"), (self.sheet.other_equipment, "Owned")):
+            if spare := [row.name for row in walk(rows) if row.weapons and id(row) not in in_hand]:
+                names = ", ".join(dict.fromkeys(spare))
+                self.notes.append(f"{where} but not equipped, and so left out: {names}.")
 
-    def _attack_modes(self) -> Iterator[AttackMode]:
+    def _attack_modes(self, shields: list[Carried]) -> Iterator[AttackMode]:
         spells = {id(row) for row in walk(self.sheet.spells)}
         items = {id(row) for row in self.items}
         for row in (*self.items, *self.abilities):
@@ -141,12 +171,10 @@ class _Reader:
                         skill=self._skill_for(row, mode, is_item=id(row) in items),
                         is_ranged=mode.is_ranged,
                         is_spell=id(row) in spells,
+                        is_shield=any(row is shield.item for shield in shields),
                         parry=mode.calc.parry,
-                        two_handed=any(dagger in mode.text("strength") for dagger in "\u2020\u2021"),
                         swung=mode.damage.st.endswith("sw") if mode.damage.st else None,
-                        **{
-                            field: mode.text(field) for field in ("range", "accuracy", "bulk", "rate_of_fire")
-                        },
+                        **{field: mode.text(field) for field in _AS_WRITTEN},
                     )
 
     def _skill_for(self, row: Row, mode: WeaponMode, *, is_item: bool) -> str:
@@ -155,6 +183,7 @@ class _Reader:
             not mode.is_ranged
             and (not is_item or set(names) & set(_UNARMED_SKILLS))
             and "Innate Attack" not in names
+            and (not names or set(names) & set(_UNARMED_SKILLS) or not mode.text("strength"))
         ):
             return next((name for name in _UNARMED_SKILLS if name in names and name in self.skills), "Punch")
         return next(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gambeson.files import figures, guesses
 from gambeson.files.bonuses import Bonuses
-from gambeson.files.gcs.rows import Row, WeaponMode
+from gambeson.files.gcs.rows import Feature, Row, WeaponMode
 from gambeson.files.text import Document
 
 _DEFENSES = ("dodge", "parry", "block")
@@ -20,7 +20,7 @@ class Carried(NamedTuple):
 
     @property
     def type(self) -> str:
-        return guesses.shield_type(self.item.name, self.db)
+        return guesses.shield_type(self.item.name, self.db, is_basic=self.item.reference.startswith("B287"))
 
 
 def carried_shields(items: Iterable[Row]) -> list[Carried]:
@@ -38,7 +38,9 @@ def shield_entry(shields: list[Carried], bonuses: Bonuses, notes: list[str]) -> 
         re.search(rf"(?<!cover )\b{stat}:? ?(\d{{1,4}})\b", main.item.notes.lower()) for stat in ("dr", "hp")
     )
     dr, hp = (int(match[1]) if match else None for match in stated)
-    entry = guesses.shield_entry(main.item.name, main.db, dr, hp)
+    entry = guesses.shield_entry(main.item.name, main.db, dr, hp) | (
+        {"type": main.type} if dr is None else {}
+    )
     if main.blocks_with and main.blocks_with.calc.level > 0:
         entry["skill"] = skill = int(main.blocks_with.calc.level)
         stored = figures.parry_code(main.blocks_with.calc.block)
@@ -71,14 +73,8 @@ def _as_shield(item: Row) -> Carried | None:
         )
         for defense in _DEFENSES
     }
-    conditional = sum(
-        each.amount
-        for each in features
-        if each.type == "conditional_modifier"
-        and all(defense in each.situation.lower() for defense in _DEFENSES)
-        and "shield wall" not in each.situation.lower()
-    )
     blocks_with = next((mode for mode in item.weapons if figures.parry_code(mode.text("block"))), None)
+    conditional = _conditional_db(item, features, blocks=blocks_with is not None)
     is_tagged = any(tag.lower() in ("shield", "shields") for tag in item.tags)
     is_named = guesses.is_shield_name(item.name)
     # An amulet may add to every defense too, and is no shield.
@@ -88,3 +84,15 @@ def _as_shield(item: Row) -> Carried | None:
     if db <= 0 and not (is_tagged and blocks_with):
         return None
     return Carried(item, max(0, int(db)), included, blocks_with)
+
+
+def _conditional_db(item: Row, features: list[Feature], blocks: bool) -> float:
+    """Known by its English words; or in any language, as the bonus of a thing that blocks and cannot parry."""
+    bonuses = [
+        each
+        for each in features
+        if each.type == "conditional_modifier" and "shield wall" not in each.situation.lower()
+    ]
+    worded = [each.amount for each in bonuses if all(name in each.situation.lower() for name in _DEFENSES)]
+    only_blocks = blocks and not any(figures.parry_code(mode.text("parry")) for mode in item.weapons)
+    return sum(worded) if worded or not only_blocks else max([0, *(each.amount for each in bonuses)])

@@ -1,93 +1,29 @@
 """A Foundry VTT actor export (GURPS Game Aid 0.x) as a fighter document."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
-from typing import Annotated, Any
-
-from pydantic import AliasChoices, BeforeValidator, Field
+from typing import Any
 
 from gambeson import limits
 from gambeson.dice import Dice
 from gambeson.errors import BadInput
 from gambeson.files import figures, guesses
-from gambeson.files.attacks import AttackMode, weapons_from
+from gambeson.files.attacks import AttackMode, Wielder, weapons_from
 from gambeson.files.bonuses import Bonuses
-from gambeson.files.locations import body_fields, body_of, place_name
+from gambeson.files.foundry.armor import read_armor
+from gambeson.files.foundry.rows import Actor, Export, Row, walk
+from gambeson.files.locations import body_fields, body_of
 from gambeson.files.text import Document
-from gambeson.files.validation import Foreign, validate
-from gambeson.model.armor import ArmorKind
-from gambeson.model.body import Body, Region
+from gambeson.files.traits import Listed, trait_names
+from gambeson.files.validation import validate
 
-Whole = Annotated[int, BeforeValidator(figures.leading_number)]
-Rows = Annotated[
-    list["Row"], BeforeValidator(lambda rows: list(rows.values()) if isinstance(rows, dict) else rows)
-]
 _SIZES = {
     "light|small|buckler": 1,
     "medium|heater|hoplon|argive|heavy cloak": 2,
     "large|kite|scutum|tower": 3,
 }
-
-
-class Row(Foreign):
-    """A line of any of the actor's lists."""
-
-    name: str = Field(default="", validation_alias=AliasChoices("name", "where"))
-    notes: str = ""
-    imported: Whole | None = Field(default=None, alias="import")  # a skill level, or a location's DR
-    level: Whole = 0
-    mode: str = ""
-    damage: str = ""
-    parry: str = ""
-    block: str = ""
-    acc: str = ""
-    range: str = ""
-    rof: str = ""
-    bulk: str = ""
-    otf: str = ""
-    roll: str = ""
-    penalty: str = ""
-    split: dict[str, Whole] = Field(default={})
-    dodge: Whole = 0
-    current: bool = False
-    equipped: bool = False
-    contains: Rows = Field(default=[])
-    collapsed: Rows = Field(default=[])
-
-
-class Value(Foreign):
-    value: str = ""
-    max: Whole = 0
-
-
-class Profile(Foreign):
-    sizemod: Whole = 0
-    gender: str = ""
-    hand: str = ""
-
-
-class Equipment(Foreign):
-    carried: Rows = Field(default=[])
-
-
-class Actor(Foreign):
-    attributes: dict[str, Value]
-    hp: Value = Field(default=Value(), alias="HP")
-    basicspeed: Value = Value()
-    thrust: str = ""
-    swing: str = ""
-    currentdodge: Whole = 0
-    traits: Profile = Profile()
-    equipment: Equipment = Equipment()
-    ads: Rows = Field(default=[])
-    skills: Rows = Field(default=[])
-    melee: Rows = Field(default=[])
-    ranged: Rows = Field(default=[])
-    hitlocations: Rows = Field(default=[])
-    encumbrance: Rows = Field(default=[])
 
 
 def actor_in(content: Document) -> Any:
@@ -100,11 +36,17 @@ def actor_in(content: Document) -> Any:
 
 
 def read_actor(content: Document, fallback_name: str, answers: Document) -> Document:
-    actor, notes = validate(Actor, actor_in(content)), list[str]()
-    scores = figures.attributes({name: each.value for name, each in actor.attributes.items()})
-    traits = figures.trait_labels(
-        (f"{row.name} {row.notes * row.name.startswith('Injury Tolerance')}", 0) for row in _walk(actor.ads)
+    data = actor_in(content)
+    if "hitlocationsV2" in data or "importedValue" in str(data["attributes"]["ST"]):
+        raise BadInput(
+            "this actor is from version 1.0 of the GURPS Game Aid, whose exports cannot be read yet; 0.x can. "
+            "Use the GCS or GCA5 sheet that it was imported from."
+        )
+    actor, notes = validate(Actor, data), list[str]()
+    scores = figures.attributes(
+        {name: each.imported or each.value for name, each in actor.attributes.items()}
     )
+    traits = trait_names((Listed(row.name, notes=row.notes) for row in walk(actor.ads)), notes)
     bonuses, speed = Bonuses(traits), actor.basicspeed.value or str((scores["dx"] + scores["ht"]) / 4)
     shield, included = _shield(actor, bonuses, answers)
     load = next((row for row in actor.encumbrance if row.current), Row(dodge=actor.currentdodge))
@@ -118,19 +60,21 @@ def read_actor(content: Document, fallback_name: str, answers: Document) -> Docu
             f"Its Dodge is {-dodge} below the formula's. If Foundry halved it for low HP or FP, set dodge_bonus."
         )
     muscle = dict(_muscle(actor))
+    by_short_name = {
+        short: muscle[name] for short, name in (("thr", "thrust"), ("sw", "swing")) if name in muscle
+    }
+    wielder = Wielder(bonuses, scores["st"], bool(shield), included, by_short_name)
     optional = {
         "hp": hp,
         "encumbrance": load.level,
         "sm": actor.traits.sizemod,
-        **guesses.sex_and_hand(actor.traits.gender, actor.traits.hand),
+        **guesses.sex_and_hand(actor.traits.gender, actor.traits.hand, notes),
         **{name: str(dice) for name, dice in muscle.items()},
         "dodge_bonus": dodge,
         "traits": traits,
         **body,
-        "weapon": weapons_from(
-            _attack_modes(actor, scores["dx"], bonuses, included, notes), bonuses, included, notes, muscle
-        ),
-        "armor": _armor(actor, body_of(body), notes),
+        "weapon": weapons_from(_attack_modes(actor, scores["dx"], wielder, notes), wielder, notes),
+        "armor": read_armor(actor, validate(Export, content).items, body_of(body), notes),
         "shield": shield,
     }
     return {
@@ -144,12 +88,6 @@ def read_actor(content: Document, fallback_name: str, answers: Document) -> Docu
     }
 
 
-def _walk(rows: list[Row]) -> Iterator[Row]:
-    for row in rows:
-        yield row
-        yield from _walk(row.contains + row.collapsed)
-
-
 def _muscle(actor: Actor) -> Iterator[tuple[str, Dice]]:
     for name, text in (("thrust", actor.thrust), ("swing", actor.swing)):
         with suppress(BadInput):
@@ -158,11 +96,9 @@ def _muscle(actor: Actor) -> Iterator[tuple[str, Dice]]:
 
 def _shield(actor: Actor, bonuses: Bonuses, answers: Document) -> tuple[Document | None, int]:
     """The shield, and how much of it is inside the exported defenses."""
-    items = {row.name: row for row in _walk(actor.equipment.carried)}
+    items = {row.name: row for row in walk(actor.equipment.carried)}
     blocking = (
-        row
-        for row in _walk(actor.melee)
-        if figures.parry_code(row.block) and guesses.is_shield_name(row.name)
+        row for row in walk(actor.melee) if figures.parry_code(row.block) and guesses.is_shield_name(row.name)
     )
     row = next((each for each in blocking if each.name not in items or items[each.name].equipped), None)
     if row is None:
@@ -196,17 +132,15 @@ def _shield(actor: Actor, bonuses: Bonuses, answers: Document) -> tuple[Document
     return guesses.shield_entry(row.name, db, None, None) | trained, included
 
 
-def _attack_modes(
-    actor: Actor, dx: int, bonuses: Bonuses, included: int, notes: list[str]
-) -> Iterator[AttackMode]:
+def _attack_modes(actor: Actor, dx: int, wielder: Wielder, notes: list[str]) -> Iterator[AttackMode]:
     for rows, is_ranged in ((actor.melee, False), (actor.ranged, True)):
-        for row in _walk(rows):
+        for row in walk(rows):
             level = row.imported or row.level
             if not level and (level := _level_by_formula(row.otf, dx, actor.skills)):
                 notes.append(f"{row.name} has no skill level in the export. Its formula gives {level}.")
             parry, code = row.parry, figures.parry_code(row.parry)
             if code and code.number <= 3:  # a row made in Foundry holds the modifier, not the score
-                parry = bonuses.parry_text(level, code, included + bonuses.reflexes)
+                parry = wielder.bonuses.parry_text(level, code, wielder.db + wielder.bonuses.reflexes)
             yield AttackMode(
                 name=row.name,
                 mode=row.mode,
@@ -219,6 +153,10 @@ def _attack_modes(
                 accuracy=row.acc,
                 bulk=row.bulk,
                 rate_of_fire=row.rof,
+                recoil=row.rcl,
+                shots=row.shots,
+                strength=row.st,
+                is_shield=guesses.is_shield_name(row.name) and bool(figures.parry_code(row.block)),
             )
 
 
@@ -227,47 +165,9 @@ def _level_by_formula(formula: str, dx: int, skills: list[Row]) -> int:
     levels = [0]
     for skill, modifier in re.findall(r'(?:S:"([^"\[]{1,60})"|\bdx)([+-]\d{1,2})?', formula[:2000]):
         known = (
-            [row.imported or row.level for row in _walk(skills) if fnmatchcase(row.name, skill)]
+            [row.imported or row.level for row in walk(skills) if fnmatchcase(row.name, skill)]
             if skill
             else [dx]
         )
         levels += [level + int(modifier or 0) for level in known]
     return max(levels)
-
-
-def _armor(actor: Actor, body: Body, notes: list[str]) -> list[Document]:
-    """An export holds each location's total. The skull's own DR and any Damage Resistance are taken back out."""
-    hide = next((row for row in _walk(actor.ads) if re.match(r"Damage Resistance \d", row.name)), None)
-    hide_dr = figures.leading_number(hide.name.removeprefix("Damage Resistance")) if hide else 0
-    alike: dict[tuple[int, tuple[tuple[str, int], ...]], list[str]] = defaultdict(list)
-    natural: dict[int, list[str]] = defaultdict(list)
-    for row in actor.hitlocations:
-        place = body.places[place_name(row.name)]
-        own = 0 if place.region is Region.EYE else max(0, min(hide_dr, (row.imported or 0) - place.dr))
-        natural[own].append(place.id)
-        split = tuple((kind, dr - place.dr - own) for kind, dr in row.split.items())
-        alike[(row.imported or 0) - place.dr - own, split].append(place.id)
-
-    def piece(name: str, dr: object, places: list[str]) -> Document:
-        spares_vitals = "torso" in places and "vitals" in body.places and "vitals" not in places
-        return {"name": name, "dr": dr, "covers": places} | ({"except": ["vitals"]} if spares_vitals else {})
-
-    worn = []
-    for (usual, split), places in alike.items():
-        if dr := figures.split_table(
-            usual, {kind: dr for against, dr in split for kind in figures.types_named(against)}
-        ):
-            worn.append(piece(f"Armor on the {places[0].replace('-', ' ')}", dr, places))
-    if worn:
-        notes.append("A Foundry export holds only each location's total DR. Say what kind each piece is.")
-    elif armor := [
-        row.name
-        for row in _walk(actor.equipment.carried)
-        if row.equipped and re.search(r"(?i)armor|vest|jacket|mail|helm", row.name)
-    ]:
-        notes.append(f"The export gives no DR for {', '.join(armor)}, so none is counted.")
-    skin = {
-        "kind": ArmorKind.NATURAL.value,
-        "flexible": bool(hide and "Tough Skin" in hide.name + hide.notes),
-    }
-    return [piece("Damage Resistance", dr, places) | skin for dr, places in natural.items() if dr] + worn

@@ -1,0 +1,1 @@
+"""Foundry VTT actor exports (GURPS Game Aid 0.x)."""
