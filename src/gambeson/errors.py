@@ -26,5 +26,5 @@ def reading(source: str) -> Iterator[None]:
     try:
         yield
     except GambesonError as error:
-        lines = (f"{source}: {line}" for line in str(error).splitlines())
+        lines = (f"{source[:200]}: {line}" for line in str(error).splitlines())
         raise type(error)("\n".join(lines), error.field) from None

@@ -96,7 +96,12 @@ class Referee:
 
     def join(self, encounter: Encounter, key: str, count: int, side: str) -> Encounter:
         sheet = self.sheets(key)
-        limits.within(count, 1, limits.ROSTER - len(encounter.roster), "count")
+        limits.within(count, 1, limits.ROSTER, "count")
+        if len(encounter.roster) + count > limits.ROSTER:
+            raise BadInput(
+                f"A fight holds at most {limits.ROSTER} fighters, and this one has {len(encounter.roster)}.",
+                "count",
+            )
         taken = {slug(each.name) for each in encounter.roster}
         is_alone = count == 1 and not any(slug(each.mob) == slug(sheet.name) for each in encounter.roster)
         numbered = (f"{sheet.name} {n}" for n in range(1 + (slug(sheet.name) in taken), 2 * limits.ROSTER))

@@ -29,7 +29,11 @@ class Move(NamedTuple):
     """One option. Its `odds.exchange` says what it is, and its situation can be handed to `attack`."""
 
     odds: Odds
-    mean_injury: Fraction  # with no blow counting for more than the foe's HP
+    hp_taken: Fraction  # mean injury, with no blow counting for more than the foe's HP
+
+    @property
+    def mean_injury(self) -> Fraction:
+        return self.odds.mean_injury()
 
     @property
     def situation(self) -> Situation:
@@ -40,7 +44,7 @@ class Move(NamedTuple):
         return self.situation.maneuver in ALL_OUT_ATTACKS
 
     def worth(self, goal: Goal) -> Fraction:
-        return self.mean_injury if goal is Goal.INJURY else self.odds.knockdown
+        return self.hp_taken if goal is Goal.INJURY else self.odds.knockdown
 
 
 def tactics(
@@ -81,7 +85,7 @@ def answers(move: Move) -> list[Move]:
             choice = replace(situation, defense=kind, guard=guard, presenting=presenting)
             odds = Odds(declare_with(attacker, defender, choice, rules, weapon, aim), matchup)
             found.append(Move(odds, odds.mean_injury(cap)))
-    return sorted(found, key=lambda answer: answer.mean_injury)
+    return sorted(found, key=lambda answer: answer.hp_taken)
 
 
 def _options(attacker: Fighter, matchup: Matchup, situation: Situation, all_out: bool) -> Iterator[Odds]:

@@ -7,9 +7,8 @@ from cyclopts import App
 
 from gambeson import limits
 from gambeson.analysis import workshop
-from gambeson.cli.flags import Shared
+from gambeson.cli.flags import Force, Shared
 from gambeson.cli.output import print_json, print_notes, print_report, save_chart, save_csv, save_text
-from gambeson.errors import BadInput
 from gambeson.files.armor_lists import ArmorList, read_armor
 from gambeson.model.damage import DamageType
 from gambeson.model.ruleset import Ruleset
@@ -17,7 +16,7 @@ from gambeson.report import workshop as words
 from gambeson.report.blocks import Report, Table
 from gambeson.report.catalog import catalog_report, cost_report, costs
 
-armor = App(help="Rework, fit, price and chart armor.\n\nExample: gambeson armor rework 4 mail")
+armor = App(help="Rework, fit, price and chart armor.\n\nExample: gambeson armor rework 4/2 mail")
 
 
 @armor.command(sort_key=0)
@@ -29,11 +28,12 @@ def rework(
     threats: str | None = None,
     csv: Path | None = None,
     toml: Path | None = None,
+    force: Force = False,
     shared: Shared = Shared(),
 ) -> None:
     """Restate book armor as DR and EP, and show what that does to its protection.
 
-    Example: gambeson armor rework 4 mail
+    Example: gambeson armor rework 4/2 mail
 
     Parameters
     ----------
@@ -48,7 +48,7 @@ def rework(
     toml
         Write it as armor for fighter files, likewise.
     """
-    _rework(read_armor(source, kind), source, _rules(shared, threats), csv, toml, shared.json)
+    _rework(read_armor(source, kind), _rules(shared, threats), csv, toml, force, shared.json)
 
 
 @armor.command(sort_key=1)
@@ -60,11 +60,12 @@ def fit(
     threats: str | None = None,
     csv: Path | None = None,
     toml: Path | None = None,
+    force: Force = False,
     shared: Shared = Shared(),
 ) -> None:
     """Find the DR and EP that keep armor as protective as it is by the book.
 
-    Example: gambeson armor fit "4/2*" mail --threats melee
+    Example: gambeson armor fit "4/2*" mail
 
     Parameters
     ----------
@@ -81,7 +82,7 @@ def fit(
     """
     found, rules = read_armor(source, kind).by_the_book(), replace(_rules(shared, threats), rework="fit")
     if len(found.pieces) != 1 or found.skipped or csv or toml:
-        _rework(found, source, rules, csv, toml, shared.json)
+        _rework(found, rules, csv, toml, force, shared.json)
     elif shared.json:
         print_json(words.fit_json(found.pieces[0].armor, rules))
     else:
@@ -126,7 +127,12 @@ def cost(*, dr: int = 0, ep: int = 0, toughness: int = 0, shared: Shared = Share
 
 @armor.command(sort_key=4)
 def chart(
-    *pieces: str, type: str = "cut", up_to: int = 20, plot: Path | None = None, shared: Shared = Shared()
+    *pieces: str,
+    type: str = "cut",
+    up_to: int = 20,
+    plot: Path | None = None,
+    force: Force = False,
+    shared: Shared = Shared(),
 ) -> None:
     """Chart injury against damage, for any armors under any rulesets (4e and house unless given).
 
@@ -152,7 +158,7 @@ def chart(
     if plot:
         from gambeson.report.plots import armor_chart
 
-        save_chart(armor_chart(curves, DamageType(type)), plot)
+        save_chart(armor_chart(curves, DamageType(type)), plot, force)
     rows = [
         [str(n), *map(str, injuries)]
         for n, injuries in enumerate(zip(*curves.values(), strict=True), start=1)
@@ -169,17 +175,14 @@ def _rules(shared: Shared, threats: str | None) -> Ruleset:
 
 
 def _rework(
-    found: ArmorList, source: str, rules: Ruleset, csv: Path | None, toml: Path | None, json: bool
+    found: ArmorList, rules: Ruleset, csv: Path | None, toml: Path | None, force: bool, json: bool
 ) -> None:
-    for out in filter(None, (csv, toml)):
-        if out.exists() and Path(source).exists() and out.samefile(source):
-            raise BadInput(f"{out} is the input, which is never changed. Choose another name.")
     results = [workshop.rework(piece.armor, rules) for piece in found.pieces]
     on_screen = False
     if csv:
         records = words.rework_records(found, results, rules)
-        on_screen = save_csv([list(*records[:1]), *(each.values() for each in records)], csv)
-    on_screen |= toml is not None and save_text(words.rework_toml(found, results), toml, replace=False)
+        on_screen = save_csv([list(*records[:1]), *(each.values() for each in records)], csv, force)
+    on_screen |= toml is not None and save_text(words.rework_toml(found, results), toml, force)
     if on_screen or json:
         print_notes([*found.notes, *(f"skipped {item}: {why}" for item, why in found.skipped)])
     if json and not on_screen:

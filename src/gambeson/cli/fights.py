@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from gambeson.analysis.rollers import seed_or_new
-from gambeson.cli.flags import Shared
+from gambeson.cli.flags import Force, Shared
 from gambeson.cli.output import print_json, print_report, progress_bar, save_chart
 from gambeson.errors import reading
 from gambeson.files.fighters import load_fighter
@@ -88,6 +88,7 @@ def battle(
     seed: int | None = None,
     jobs: int | None = None,
     plot: Path | None = None,
+    force: Force = False,
     shared: Shared = Shared(),
 ) -> None:
     """Fight a scenario many times, under one ruleset or several.
@@ -123,7 +124,7 @@ def battle(
     if plot:
         from gambeson.report.plots import battle_chart
 
-        save_chart(battle_chart(results), plot)
+        save_chart(battle_chart(results), plot, force)
     if shared.json:
         records = [words.battle_json(result) for result in results]
         print_json(records if len(records) > 1 else records[0])

@@ -28,6 +28,7 @@ def refuse_fractions(app: App, commands: tuple[str, ...], arguments: ArgumentCol
                 raise BadInput(f"{argument.name} takes a whole number, not {token.value[:40]!r}")
 
 
+Force = Annotated[bool, Parameter(help="Replace a file that is not Gambeson's own earlier output.")]
 SituationFlags = Annotated[Situation, Parameter(name="*", group="The situation")]
 
 

@@ -9,7 +9,7 @@ from cyclopts import Parameter
 from gambeson import limits
 from gambeson.analysis import sweep as sweeps
 from gambeson.analysis import tactics as ranking
-from gambeson.cli.flags import Shared, SituationFlags
+from gambeson.cli.flags import Force, Shared, SituationFlags
 from gambeson.cli.output import print_json, print_report, save_chart, save_csv
 from gambeson.errors import BadInput
 from gambeson.files.fighters import load_fighter
@@ -30,6 +30,7 @@ def odds(
     *,
     plot: Path | None = None,
     csv: Path | None = None,
+    force: Force = False,
     figures: FigureFlags = Figures(),
     situation: SituationFlags = Situation(),
     shared: Shared = Shared(),
@@ -55,8 +56,8 @@ def odds(
     if plot:
         from gambeson.report.plots import odds_chart
 
-        save_chart(odds_chart(results), plot)
-    if csv and save_csv(injury_rows(results), csv):
+        save_chart(odds_chart(results), plot, force)
+    if csv and save_csv(injury_rows(results), csv, force):
         return
     if shared.json:
         print_json([odds_json(each) for each in results])
@@ -72,6 +73,7 @@ def sweep(
     vary: str,
     plot: Path | None = None,
     csv: Path | None = None,
+    force: Force = False,
     figures: FigureFlags = Figures(),
     situation: SituationFlags = Situation(),
     shared: Shared = Shared(),
@@ -102,8 +104,8 @@ def sweep(
     if plot:
         from gambeson.report.plots import sweep_chart
 
-        save_chart(sweep_chart(result), plot)
-    if csv and save_csv([list(records[0]), *(record.values() for record in records)], csv):
+        save_chart(sweep_chart(result), plot, force)
+    if csv and save_csv([list(records[0]), *(record.values() for record in records)], csv, force):
         return
     if shared.json:
         print_json(records)
@@ -117,7 +119,7 @@ def tactics(
     /,
     *,
     goal: Goal = Goal.INJURY,
-    top: int = 8,
+    top: int | None = None,
     situation: SituationFlags = Situation(),
     shared: Shared = Shared(),
 ) -> None:
@@ -132,16 +134,16 @@ def tactics(
     defender
         Likewise.
     goal
-        Rank by mean injury, capped at the foe's HP, or by the chance to put the foe down.
+        Rank by HP taken (mean injury, capped at the foe's HP), or by the chance to put the foe down.
     top
-        How many moves to list. --json lists them all.
+        How many moves to list: 8 unless given, or all of them with --json.
     """
-    limits.within(top, 1, limits.FIGURE, "top")
+    limits.within(1 if top is None else top, 1, limits.FIGURE, "top")
     moves = ranking.tactics(load_fighter(attacker), load_fighter(defender), shared.ruleset(), situation, goal)
     if shared.json:
-        print_json([move_json(move) for move in moves])
+        print_json([move_json(move) for move in moves[:top]])
     else:
-        print_report(tactics_report(moves, goal, top))
+        print_report(tactics_report(moves, goal, top or 8))
 
 
 def _questions(

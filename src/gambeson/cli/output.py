@@ -57,44 +57,36 @@ def progress_bar(label: str) -> Iterator[Callable[[float], object]]:
         yield lambda share: bar.update(task, completed=share)
 
 
-def save(content: bytes, path: Path) -> None:
+def save(content: bytes, path: Path, force: bool) -> None:
+    from gambeson.files import saving
+
     if path.suffix.lower() in _SHEETS:
         raise BadInput(f"{path}: Gambeson never writes to a sheet or a library. Choose another name.")
-    try:
-        path.write_bytes(content)
-    except OSError as error:
-        raise BadInput(f"{path}: cannot be written: {error.strerror}") from None
+    saving.save(content, path, force=force)
     print_notes([f"wrote {path}"])
 
 
-def save_chart(chart: "Chart", path: Path) -> None:
+def save_chart(chart: "Chart", path: Path, force: bool) -> None:
     from gambeson.report.charts import rendered
 
-    save(rendered(chart, path.suffix), path)
+    save(rendered(chart, path.suffix), path, force)
 
 
-def save_text(text: str, path: Path, *, replace: bool = True) -> bool:
+def save_text(text: str, path: Path, force: bool, encoding: str = "utf-8") -> bool:
     """Returns whether it went to the screen, where nothing else should follow it."""
     if str(path) == "-":
         _print_file(text)
         return True
-    if path.exists() and not replace:
-        raise BadInput(f"{path} exists, and may hold your own edits. Remove it, or choose another name.")
-    save(text.encode(), path)
+    save(text.encode(encoding), path, force)
     return False
 
 
-def save_csv(rows: Iterable[Iterable[object]], path: Path) -> bool:
-    """Returns whether it went to the screen, where nothing else should follow it."""
+def save_csv(rows: Iterable[Iterable[object]], path: Path, force: bool) -> bool:
     from gambeson.report.spreadsheet import as_csv
 
-    if str(path) == "-":
-        _print_file(as_csv(rows))
-        return True
     if path.suffix.lower() == ".toml":
         raise BadInput(f"{path}: that looks like a fighter or rules file. Give a name that ends in .csv.")
-    save(as_csv(rows).encode("utf-8-sig"), path)  # without the BOM, Excel garbles accents
-    return False
+    return save_text(as_csv(rows), path, force, "utf-8-sig")  # without the BOM, Excel garbles accents
 
 
 def _print_file(text: str) -> None:

@@ -3,14 +3,16 @@
 import re
 from pathlib import Path
 
-from gambeson.cli.flags import Shared
+from gambeson.cli.flags import Force, Shared
 from gambeson.cli.output import print_json, save_text
 from gambeson.errors import BadInput
 from gambeson.files.fighters import load_fighter
 from gambeson.report import printables
 
 
-def card(fighter: str, /, *, out: Path | None = None, shared: Shared = Shared()) -> None:
+def card(
+    fighter: str, /, *, out: Path | None = None, force: Force = False, shared: Shared = Shared()
+) -> None:
     """Write a fighter's one-page card, to open in a browser and print.
 
     Example: gambeson card knight --out knight.html
@@ -24,10 +26,10 @@ def card(fighter: str, /, *, out: Path | None = None, shared: Shared = Shared())
     """
     loaded, rules = load_fighter(fighter), shared.ruleset()
     stem = re.sub(r"\W+", "-", loaded.name.lower()).strip("-")[:60]
-    _write(printables.card(loaded, rules), out or Path(f"{stem}-card.html"), shared)
+    _write(printables.card(loaded, rules), out or Path(f"{stem}-card.html"), force, shared)
 
 
-def handout(*, out: Path = Path("handout.html"), shared: Shared = Shared()) -> None:
+def handout(*, out: Path = Path("handout.html"), force: Force = False, shared: Shared = Shared()) -> None:
     """Write a one-page handout that tells the players which rules this table uses.
 
     Example: gambeson handout --rules gird
@@ -37,13 +39,13 @@ def handout(*, out: Path = Path("handout.html"), shared: Shared = Shared()) -> N
     out
         The .html file to write, or - for the screen.
     """
-    _write(printables.handout(shared.ruleset()), out, shared)
+    _write(printables.handout(shared.ruleset()), out, force, shared)
 
 
-def _write(page: str, out: Path, shared: Shared) -> None:
+def _write(page: str, out: Path, force: bool, shared: Shared) -> None:
     if str(out) != "-" and out.suffix.lower() not in (".html", ".htm"):
         raise BadInput(
             f"{out}: the page is HTML, so its name must end in .html. A browser can print it to PDF."
         )
-    if not save_text(page, out) and shared.json:
+    if not save_text(page, out, force) and shared.json:
         print_json({"rules": str(shared.ruleset()), "file": str(out)})

@@ -1,1 +1,1 @@
-"""Reading fighters, rulesets and lists from the files that people keep. No file is ever written to."""
+"""The files that people keep: reading fighters, rulesets and lists, and saving results beside them."""

@@ -1,6 +1,7 @@
 """Armor to rework, from wherever the GM keeps it: one typed piece, a fighter, a GCS library or a spreadsheet."""
 
 from dataclasses import replace
+from os.path import exists
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,7 +41,7 @@ class ArmorList(NamedTuple):
 
 def read_armor(source: str, kind: str | None = None) -> ArmorList:
     """`4` or `4/2*` with a kind; or a catalog entry, a bundled fighter, or a file."""
-    if kind is not None or (source[:1].isdigit() and not Path(source).exists()):
+    if kind is not None or (source[:1].isdigit() and not exists(source)):
         return ArmorList([typed_piece(source, kind or "")], [], [])
     bundled = {name: name for name in (*data.table("armor"), *data.examples("fighters"))}
     path = file_or_name(source, "armor or fighter", bundled)

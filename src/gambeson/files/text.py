@@ -3,7 +3,11 @@
 import json
 import re
 import tomllib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from os import fstat, stat_result
+from os.path import exists, samestat
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,6 +17,8 @@ from gambeson.names import nearest, slug, unknown
 
 T = TypeVar("T")
 Document = dict[str, Any]
+
+_inputs: ContextVar[list[stat_result]] = ContextVar("inputs")
 
 _TOML_HINTS = {
     r"(?m)^```": " Remove the ``` lines around it.",
@@ -27,17 +33,32 @@ def file_or_name(wanted: str | Path, what: str, bundled: Mapping[str, T]) -> Pat
     if isinstance(wanted, str) and slug(wanted) in bundled:
         return bundled[slug(wanted)]
     path = Path(wanted)
-    if len(str(wanted)) > 4096 or not (path.suffix or len(path.parts) > 1 or path.exists()):
+    if len(str(wanted)) > 4096 or not (path.suffix or len(path.parts) > 1 or exists(path)):
         raise BadInput(f"{unknown(what, str(wanted), bundled)} A file's path also works.", what)
     return path
+
+
+@contextmanager
+def noting_inputs() -> Iterator[None]:
+    """Within this, `was_read` knows every file that was opened, whichever other file named it."""
+    token = _inputs.set([])
+    try:
+        yield
+    finally:
+        _inputs.reset(token)
+
+
+def was_read(path: Path) -> bool:
+    return any(samestat(path.stat(), each) for each in _inputs.get([]))
 
 
 def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
+            _inputs.get([]).append(fstat(file.fileno()))
             return file.read(limits.FILE_BYTES + 1)
     except FileNotFoundError:
-        siblings = [each.name for each in path.parent.glob(f"*{path.suffix}")] if path.parent.is_dir() else []
+        siblings = [each.name for each in path.parent.glob("*") if each.suffix == path.suffix]
         guess = nearest(path.name, siblings, likeness=0.7)
         raise BadInput("no such file." + (f" Did you mean {guess!r}?" if guess else "")) from None
     except (OSError, ValueError) as error:

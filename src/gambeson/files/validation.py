@@ -86,6 +86,12 @@ def _complaint(schema: type[BaseModel], error: Any) -> str:
             message = "this field is required"
         case "too_short" | "string_too_short":
             message = "this cannot be empty"
+        case "too_long":
+            message = f"there are {error['ctx']['actual_length']:,}, and the limit is {error['ctx']['max_length']:,}"
+        case "string_too_long":
+            message = f"this is longer than the limit of {error['ctx']['max_length']:,} characters"
+        case "less_than_equal":
+            message = f"the limit is {error['ctx']['le']:,}, so not {_shown(error['input'])}"
         case "int_parsing" | "int_type" | "int_from_float":
             message = f"should be a whole number, not {_shown(error['input'])}"
         case "value_error":

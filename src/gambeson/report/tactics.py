@@ -32,7 +32,7 @@ def tactics_report(moves: Sequence[Move], goal: Goal, top: int) -> Report:
         tables.append(bypassing)
     tables.append(answer_table(best))
     ranking = (
-        "mean injury, with no blow counted past the foe's HP"
+        "HP taken: mean injury, with no blow counted past the foe's HP"
         if goal is Goal.INJURY
         else "the chance to put the foe down"
     )
@@ -56,6 +56,7 @@ def move_json(move: Move) -> dict[str, Any]:
         "all_out": move.is_all_out,
         "hit": float(move.odds.hit),
         "mean_injury": float(move.mean_injury),
+        "hp_taken": float(move.hp_taken),
         "down": float(move.odds.knockdown),
     }
 
@@ -82,7 +83,7 @@ def move_words(exchange: Exchange) -> str:
 
 def worth_words(move: Move, goal: Goal) -> str:
     if goal is Goal.INJURY:
-        return f"a mean injury of {float(move.mean_injury):.2f}"
+        return f"{float(move.hp_taken):.2f} HP taken on average"
     return f"a {percent(move.odds.knockdown)} chance to put the foe down"
 
 
@@ -95,7 +96,7 @@ def move_table(title: str, moves: Sequence[Move]) -> Table:
         [move_words(move.odds.exchange), str(move.odds.skill.total), defense_words(move), *_figures(move)]
         for move in moves
     ]
-    return Table(title, ("Move", "Skill", "Against", "Lands", "Mean injury", "Down"), rows)
+    return Table(title, ("Move", "Skill", "Against", "Lands", "HP taken", "Down"), rows)
 
 
 def bypass_table(moves: Sequence[Move], goal: Goal) -> Table | None:
@@ -112,7 +113,7 @@ def bypass_table(moves: Sequence[Move], goal: Goal) -> Table | None:
         return None
 
     def figure(move: Move) -> str:
-        return f"{float(move.mean_injury):.2f}" if goal is Goal.INJURY else percent(move.odds.knockdown)
+        return f"{float(move.hp_taken):.2f}" if goal is Goal.INJURY else percent(move.odds.knockdown)
 
     pairs.sort(key=lambda pair: (pair[0] != "torso", -max(pair[1].worth(goal), pair[2].worth(goal))))
     rows = [
@@ -131,7 +132,7 @@ def answer_table(move: Move) -> Table:
     for answer in answers(move):
         guard = f"{answer.situation.guard}{', presenting' * answer.situation.presenting}"
         rows.setdefault(
-            (defense_words(answer), answer.mean_injury), [defense_words(answer), guard, *_figures(answer)]
+            (defense_words(answer), answer.hp_taken), [defense_words(answer), guard, *_figures(answer)]
         )
     title = f"{move.odds.exchange.defender}'s answers to the best move, best first"
     note = (
@@ -139,8 +140,8 @@ def answer_table(move: Move) -> Table:
         if any("complete" in row[1] for row in rows.values())
         else ""
     )
-    return Table(title, ("Defense", "Guard", "Lands", "Mean injury", "Down"), list(rows.values()), note)
+    return Table(title, ("Defense", "Guard", "Lands", "HP taken", "Down"), list(rows.values()), note)
 
 
 def _figures(move: Move) -> list[str]:
-    return [percent(move.odds.hit), f"{float(move.mean_injury):.2f}", percent(move.odds.knockdown)]
+    return [percent(move.odds.hit), f"{float(move.hp_taken):.2f}", percent(move.odds.knockdown)]

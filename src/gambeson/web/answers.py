@@ -9,7 +9,6 @@ from gambeson.analysis.matchup import Matchup
 from gambeson.analysis.odds import Odds
 from gambeson.analysis.tactics import CHOICES, Move, tactics
 from gambeson.errors import BadInput
-from gambeson.files.figures import figure
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.scenario import Goal
@@ -22,10 +21,9 @@ from gambeson.web.campaign import Campaign
 
 
 def wound(ask: WoundAsk, rules: Ruleset) -> bare_wound.BareWound:
-    armor = bare_wound.plain_armor(ask.dr, figure(ask.ep, "EP"), pd=ask.pd, flexible=ask.flexible)
-    more = ask.model_dump(
-        include={"at", "glances", "divisor", "sharpness", "hp", "toughness", "tolerance", "trauma"}
-    )
+    armor = bare_wound.plain_armor(ask.dr, ask.ep, pd=ask.pd, flexible=ask.flexible)
+    names = ("at", "glances", "divisor", "sharpness", "hp", "toughness", "tolerance", "trauma")
+    more = {name: getattr(ask, name) for name in names}
     return bare_wound.wound(ask.damage, ask.type, rules, armor, **more)
 
 

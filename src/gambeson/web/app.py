@@ -6,8 +6,7 @@ from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
-from fastapi.staticfiles import StaticFiles
+from fastapi.responses import FileResponse, JSONResponse
 
 from gambeson.errors import BadInput, GambesonError
 from gambeson.web import api, armor_page, blow_page, fight_page, fighter_pages, rules_page, wins_page
@@ -15,6 +14,10 @@ from gambeson.web.campaign import Campaign
 from gambeson.web.guard import guard
 from gambeson.web.pages import render
 from gambeson.web.store import NotFound, OutOfDate, Store
+
+_STATIC = Path(__file__).with_name("static")
+# Stated here, since Windows takes them from its registry, where .js is often text/plain.
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(data_dir: Path) -> FastAPI:
@@ -27,8 +30,14 @@ def create_app(data_dir: Path) -> FastAPI:
         app.add_exception_handler(kind, _complain)
     for module in (blow_page, fight_page, fighter_pages, rules_page, armor_page, wins_page, api):
         app.include_router(module.router)
-    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    app.get("/static/{name}", include_in_schema=False)(_static)
     return app
+
+
+def _static(name: str) -> Response:
+    if not (path := next((each for each in _STATIC.iterdir() if each.name == name), None)):
+        raise NotFound("There is no such file.")
+    return FileResponse(path, media_type=_MEDIA_TYPES[path.suffix])
 
 
 def _complain(request: Request, error: Exception) -> Response:

@@ -2,17 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import fields
+from functools import partial
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, PlainValidator
 
 from gambeson import limits
+from gambeson.files.figures import figure
 from gambeson.files.text import field_name
 from gambeson.files.validation import Figure, Level, Name, Strict, Text
 from gambeson.model.harm import Fate
 from gambeson.model.scenario import Goal
 from gambeson.model.situation import Maneuver, Posture, Situation
-from gambeson.names import choose
+from gambeson.names import Ratio, choose, ratio
 
 SITUATION_FIELDS = {field_name(each.name).rstrip("_"): each.name for each in fields(Situation)}
 Count = Annotated[int, Field(ge=0, lt=2**53)]
@@ -39,11 +41,13 @@ class WoundAsk(Ask):
     damage: Figure
     type: Name = "cut"
     dr: Figure = 0
-    ep: Figure | Literal["inf"] = 0
+    ep: Annotated[float, PlainValidator(partial(figure, what="EP"), json_schema_input_type=int | str)] = 0
     at: Name = "torso"
     glances: int = 0
     toughness: Figure = 0
-    divisor: float | Name = 1.0
+    divisor: Annotated[
+        Ratio, PlainValidator(partial(ratio, what="divisor"), json_schema_input_type=float | str)
+    ] = 1
     sharpness: Name = "normal"
     pd: Level | None = None
     flexible: bool = False

@@ -11,6 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
+
+_THREADS = ThreadpoolController()
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -43,6 +46,12 @@ class Solution(NamedTuple):
 
 
 def solve(first: Side, second: Side) -> Solution:
+    # The matrices are small, so more threads only wait for each other; on a busy machine, for a long time.
+    with _THREADS.limit(limits=1, user_api="blas"):
+        return _solve(first, second)
+
+
+def _solve(first: Side, second: Side) -> Solution:
     sides = (first, second)
     sizes = len(first.awake), len(second.awake)
     # waiting[n][his HP lost, the foe's, his state]: the chance of arriving there as his turn starts

@@ -1,5 +1,6 @@
 """The battle's inner loop, compiled. It decides who faces whom and draws from the tables; it knows no rule."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -91,7 +92,7 @@ def _facing(slot: int, width: int, is_wall: bool, holds_ends: bool) -> tuple[int
     return (width - 1) * (extra % 2), REAR if extra >= 2 else WEAPON_SIDE + extra
 
 
-@njit(cache=True, nogil=True)
+@njit(nogil=True)
 def fight(tables: Packed, field: Field, tally: Tally, seed: int, first_run: int, runs: int) -> None:
     """Add `runs` battles to `tally`. A run depends only on the seed and its own number."""
     (
@@ -216,3 +217,7 @@ def fight(tables: Packed, field: Field, tally: Tally, seed: int, first_run: int,
             if condition[man] >= OUT:
                 fates[man, condition[man] - OUT] += 1
             fates[man, 3] += crippled[man]
+
+
+with suppress(RuntimeError):  # with nowhere to keep the compiled code, it is compiled in each run
+    fight.enable_caching()

@@ -1,0 +1,59 @@
+"""Finding the command that was asked for. Each is imported only when it is the one being run."""
+
+from collections.abc import Sequence
+from importlib import import_module
+
+from cyclopts import App, CycloptsError, Parameter
+
+from gambeson.cli.flags import flag_name, refuse_fractions
+from gambeson.errors import BadInput
+from gambeson.files.text import noting_inputs
+
+COMMANDS = {  # each is a function of the same name in the module given
+    "wound": "wound",
+    "attack": "blow",
+    "show": "blow",
+    "rules": "rules",
+    "odds": "odds",
+    "tactics": "odds",
+    "sweep": "odds",
+    "armor": "armor",
+    "card": "printables",
+    "handout": "printables",
+    "duel": "fights",
+    "battle": "fights",
+    "serve": "serve",
+}
+
+
+def run(arguments: Sequence[str]) -> None:
+    try:
+        with noting_inputs():
+            _app(arguments)(arguments, exit_on_error=False, print_error=False)
+    except CycloptsError as error:
+        raise BadInput(str(error)) from None
+
+
+def _app(arguments: Sequence[str]) -> App:
+    app = App(
+        name="gambeson",
+        help="A GURPS combat calculator, with house rules for armor and shields.\n\n"
+        "Example: gambeson attack viking knight --weapon axe",
+        help_format="plaintext",
+        default_parameter=Parameter(negative=(), name_transform=flag_name),
+        config=refuse_fractions,
+        version=_version,
+        result_action="return_none",
+        suppress_keyboard_interrupt=False,
+    )
+    wanted = [arguments[0]] if arguments and arguments[0] in COMMANDS else COMMANDS
+    for order, name in enumerate(wanted):
+        app.command(getattr(import_module(f"{__package__}.{COMMANDS[name]}"), name), name=name)
+        app[name].sort_key = order
+    return app
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("gambeson")

@@ -1,0 +1,58 @@
+"""Writing a file for the user. An input is never replaced, and nor is a file of theirs unless they say so."""
+
+import os
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from gambeson.errors import BadInput
+from gambeson.files.text import was_read
+
+
+def save(content: bytes, path: Path, *, force: bool = False) -> None:
+    try:
+        if path.is_file():
+            _check_replaceable(path, content, force)
+        _write(content, path)
+    except UnicodeEncodeError:
+        raise BadInput(f"{path}: this system's locale cannot spell that file name. Choose another.") from None
+    except OSError as error:
+        raise BadInput(f"{str(path)[:200]}: cannot be written: {error.strerror}") from None
+    with suppress(OSError):  # with no receipt, replacing it later will take --force
+        receipt = _receipt(path)
+        receipt.parent.mkdir(parents=True, exist_ok=True)
+        receipt.write_bytes(sha256(content).digest())
+
+
+def _check_replaceable(path: Path, content: bytes, force: bool) -> None:
+    if was_read(path):
+        raise BadInput(f"{path} is an input of this command, which is never changed. Choose another name.")
+    if force:
+        return
+    ours = {sha256(content).digest()}
+    with suppress(OSError):
+        ours.add(_receipt(path).read_bytes())
+    if sha256(path.read_bytes()).digest() not in ours:
+        raise BadInput(f"{path} exists, and may hold your own work. Choose another name, or add --force.")
+
+
+def _write(content: bytes, path: Path) -> None:
+    """Beside it first, so that a full disk leaves the old file whole."""
+    if path.exists() and not path.is_file():  # a pipe or a device
+        path.write_bytes(content)
+        return
+    target = path.resolve()
+    draft = target.with_name(f".gambeson-{os.getpid()}")
+    try:
+        draft.write_bytes(content)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _receipt(path: Path) -> Path:
+    """Holds the digest of what we last wrote there, so that our own output is known until someone edits it."""
+    name = sha256(os.fsencode(path.resolve())).hexdigest()
+    return user_cache_path("gambeson", appauthor=False) / "written" / name
