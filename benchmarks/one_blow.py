@@ -19,7 +19,7 @@ DEFENDER = fighter_from(
         "basic_speed": 7,
         "shield": {"type": "heater"},
         "armor": [
-            {"dr": 4, "kind": "mail", "covers": ["all"], "except": ["skull", "face", "eye"]},
+            {"dr": 4, "reworked": {"dr": 2, "ep": 5}, "covers": ["all"], "except": ["skull", "face", "eye"]},
             {"dr": 5, "covers": ["skull"], "reworked": {"dr": 4, "ep": 1}},
         ],
     }
@@ -79,7 +79,7 @@ def whole_table(repeats):
         return [peer_attack.attack(*option).clip(None, 12).mean() for option in options]
 
     assert len(moves) >= 200
-    assert [move.mean_injury for move in moves] == [Fraction(mean) for mean in theirs()]
+    assert [move.hp_taken for move in moves] == [Fraction(mean) for mean in theirs()]
     return against("icepool", "tactics", ours, theirs, repeats) | {"tactics_options": len(moves)}
 
 

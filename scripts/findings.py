@@ -9,13 +9,11 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from gambeson import Orders, Situation, duel, load_rules, odds
-from gambeson.analysis.workshop import with_ep
+from gambeson.analysis.workshop import rework, with_ep
 from gambeson.files.build import fighter_from
 from gambeson.files.catalog import catalog_armor
 from gambeson.report.blocks import percent
 from gambeson.report.charts import Labels, Point, bar_chart, line_chart, svg
-from gambeson.rules import fit
-from gambeson.rules.layers import reworked_pair
 
 DOCS = Path(__file__).parents[1] / "docs"
 SKILLS = range(10, 21, 2)
@@ -74,9 +72,10 @@ def reworked_armor():
     means = {"the book": {}, "rules of thumb": {}, "fitted": {}}
     for name in ("cloth", "heavy-leather", "mail", "scale", "plate", "kevlar"):
         piece = catalog_armor(name)
-        means["the book"][name] = fit.mix_by_the_book(piece, thumb)
         for label, rules in (("rules of thumb", thumb), ("fitted", fitted)):
-            means[label][name] = fit.mix_with(reworked_pair(piece, rules), piece, rules)
+            shifts = rework(piece, rules).shifts
+            means["the book"][name] = sum(each.book for each in shifts) / len(shifts)
+            means[label][name] = sum(each.reworked for each in shifts) / len(shifts)
     weaker = [name for name, mean in means["rules of thumb"].items() if mean > means["the book"][name]]
     assert weaker == ["mail", "scale", "plate", "kevlar"]
     return means
@@ -98,9 +97,7 @@ def shields_in_a_duel():
                 duel(bearer, bare, rules, (orders, orders)).first
                 + duel(bare, bearer, rules, (orders, orders)).second
             ) / 2
-    assert (
-        all(wins["cover"][shield] < wins["4e"][shield] for shield in SHIELDS) and wins["cover"]["kite"] < 0.5
-    )
+    assert all(0.5 < wins["cover"][shield] < wins["4e"][shield] for shield in SHIELDS)
     return dict(sorted(wins.items()))
 
 

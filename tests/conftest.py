@@ -24,6 +24,11 @@ def shared():
     return SHARED
 
 
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setattr("gambeson.files.saving.user_cache_path", lambda *_, **__: tmp_path / ".cache")
+
+
 class Terminal:
     """Runs commands as a user would type them, without `gambeson` in front."""
 

@@ -114,12 +114,12 @@ def test_a_sheet_is_dropped_in_corrected_and_reworked(page, write):
     page.get_by_label("Byrnie").select_option("hard")
     page.select_option("[name=shield-type]", "kite")
     page.get_by_role("button", name="Save").click()
-    expect(page.locator("main")).to_contain_text("5/2 (6)")
+    expect(page.locator("main")).to_contain_text("6/2 (6)")
     expect(page.locator("main")).to_contain_text("Shield: kite shield")
     page.get_by_role("link", name="Rework armor").click()
     page.get_by_label("Threats").fill("2d cr")
     page.get_by_label("Figures").select_option("fit")
-    expect(page.locator("#workshop td").nth(4)).to_have_text("6/0")  # only DR stops a club
+    expect(page.locator("#workshop td").nth(4)).to_have_text("6/2")  # only DR stops a club
     expect(page.locator(".chart svg")).to_contain_text("Injury against damage")
     page.get_by_role("button", name="Keep these figures").click()
     expect(page.locator("[name=dr-0]")).to_have_value("6")

@@ -304,3 +304,32 @@ def test_other_body_plans():
 
 def test_a_random_face_hit_from_behind_is_the_skull():
     assert struck("1 cr", rolls={"location": 5}, at="random", from_="rear").location == "skull"
+
+
+@pytest.mark.parametrize(
+    ("own", "foe", "book", "relative"),
+    [(0, -4, -4, -4), (-10, -10, -10, 0), (-6, 0, 0, 4), (0, -6, -6, -6), (1, 3, 3, 2)],
+)
+def test_size_counts_in_melee(own, foe, book, relative):
+    attacker, defender = armed(fighter={"sm": own}), man(sm=foe)
+    assert [skill(attacker, defender, each) - 14 for each in ("4e", "4e relative_size=true")] == [
+        book,
+        relative,
+    ]
+
+
+def test_from_behind_the_skull_is_easier_to_hit_and_the_face_harder():
+    assert [skill(armed(), man(), "4e", at=at, from_="rear") for at in ("skull", "face", "neck")] == [9, 7, 9]
+
+
+def test_a_scope_adds_a_point_for_each_turn_of_aim():
+    sniper = armed("5d pi", range="500/3000", accuracy="5+2")
+    assert [skill(sniper, man(), "4e", aim=turns) for turns in (0, 1, 2, 3)] == [14, 20, 22, 23]
+
+
+def test_the_working_names_the_right_things(cli, write):
+    assert "destroyed (12 is at least twice the 6 that cripples)" in cli("wound 12 cr --at arm")
+    assert "poison" not in cli("wound 6 pi --dr 2 --ep 9") + cli("wound 12 pi --dr 9 --glances 1")
+    assert "poison on the weapon does not reach" in cli("wound 6 cut --dr 2 --ep 9")
+    write("a.toml", 'name = "A"\n' + '[[armor]]\nname = "Vest"\ndr = 1\ncovers = ["torso"]\n' * 2)
+    assert ", Vest pierced" in cli("attack gunman a.toml --defense none --roll attack=9 --roll damage=14")

@@ -152,7 +152,7 @@ def test_a_toml_file_corrects_a_sheet_and_leaves_it_alone(cli, write):
     shown = cli.json("show fixed.toml")
     assert (shown["hp"], shown["parry"], shown["block"], shown["cover"]["left-shin"]) == (15, 11, 9, 3)
     assert (shown["dr"]["torso"]["cut"], shown["ep"]["torso"]["cut"], shown["dr"]["skull"]["cut"]) == (
-        2,
+        3,
         5,
         2,
     )

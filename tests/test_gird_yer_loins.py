@@ -75,9 +75,18 @@ def test_the_later_trigger_is_a_success_by_0(attack, dodge, outcome, glances):
     assert (result.outcome, result.glances) == (outcome, glances)
 
 
-def test_a_glance_lands_where_it_was_aimed_where_the_book_hits_the_torso():
-    for ruleset, location in (("house", "neck"), ("4e", "torso")):
-        assert blow(armed(), man(), ruleset, {"attack": 10}, at="neck", defense="none").location == location
+@pytest.mark.parametrize(
+    ("ruleset", "at", "rolled", "location", "glances"),
+    [("house", "eye", 6, "torso", 1), ("house", "neck", 10, "torso", 1), ("house", "vitals", 12, "torso", 1),
+     ("house", "left-arm", 13, "left-arm", 1), ("4e", "neck", 10, "torso", 0),
+     ("house glancing=success-by-0", "neck", 9, "neck", 1), ("house glancing=success-by-0", "neck", 10, "torso", 0),
+     ("gird", "vitals", 12, "torso", 1), ("gird", "groin", 12, "groin", 1)],
+)  # fmt: skip
+def test_a_near_miss_glances_off_the_torso_where_the_book_would_hit_it(
+    ruleset, at, rolled, location, glances
+):
+    found = blow(armed("8 imp"), man(), ruleset, {"attack": rolled}, at=at, defense="none")
+    assert (found.location, found.glances) == (location, glances)
 
 
 def test_each_glance_gives_2_to_resist(cli):
@@ -153,7 +162,7 @@ def test_a_tenth_of_very_hard_dr_moves_into_ep_on_request():
         (piece({"all": 4, "cr": 2}, "mail"), "house", "burn", (4, 0)),
         (piece({"all": 4, "cr": 2}, "mail"), "house", "imp", (2, 5)),
         (piece({"all": 4, "cr": 2}, "mail"), "house halve_vs_impaling=on", "imp", (1, 2)),
-        (piece({"all": 5, "cut": 12, "pi": 12}, "flexible"), "house", "imp", (2, 9)),
+        (piece({"all": 5, "cut": 12, "pi": 12}, "flexible"), "house rework=thumb", "imp", (2, 9)),
         (piece(4, "mail", reworked={"dr": 3, "ep": 7}), "house halve_vs_impaling=on", "imp", (3, 7)),
         (piece(4, "mail", reworked={"dr": 3, "ep": {"all": 7, "pi": 1}}), "house", "pi+", (3, 1)),
         (piece(4, "mail", reworked={"dr": 3, "ep": 7}), "4e", "cut", (4, 0)),

@@ -35,9 +35,9 @@ CASES = {
     "dice": (lambda: 'name = "A"\n' + WEAPON.format("999999999d cr"), "from 0 to 100"),
     "sides": (lambda: 'name = "A"\n' + WEAPON.format("2d999999 cr"), "from 2 to 20"),
     "multiplier": (lambda: 'name = "A"\n' + WEAPON.format("2dx99999 cr"), "at most 1,000"),
-    "pieces": (lambda: 'name = "A"\n' + WEAPON.format("1d cr") * 2001, "at most 2000"),
-    "figure": (lambda: 'name = "A"\nhp = ' + "9" * 4000, "100000"),
-    "text": (lambda: f'name = "{"A" * 900_000}"', "at most 200"),
+    "pieces": (lambda: 'name = "A"\n' + WEAPON.format("1d cr") * 2001, "2,001, and the limit is 2,000"),
+    "figure": (lambda: 'name = "A"\nhp = ' + "9" * 4000, "the limit is 100,000"),
+    "text": (lambda: f'name = "{"A" * 900_000}"', "limit of 200 characters"),
 }
 
 

@@ -76,7 +76,7 @@ def test_an_icepool_twin_agrees_on_the_5s_and_6s_of_3e():
 
 def test_each_chance_by_hand():
     """Skill 10 and Dodge 8; a sure 12 cutting at a torso in DR 2, EP 5 behind a heater (3 in 6)."""
-    defender = man(shield={"type": "heater"}, armor=[piece(4, "mail")])
+    defender = man(shield={"type": "heater"}, armor=[piece("4/2*", "mail")])
     found = odds(armed("12 cut", 10), defender, rules("house criticals=simple"))
     critical, solid, grazing = Fraction(4, 216), Fraction(104, 216), Fraction(27, 216)
     dodged, nearly, failed = Fraction(56, 216), Fraction(25, 216), Fraction(135, 216)
@@ -136,7 +136,8 @@ def test_a_quick_question_needs_no_files(cli):
 
 def test_a_kind_reworks_the_typed_dr(cli):
     book, house = cli.json(
-        "odds --skill 10 --damage '13 cut' --dr 4 --kind mail --rules 4e --rules house --set criticals=simple"
+        "odds --skill 10 --damage '13 cut' --dr 4 --kind mail --rules 4e --rules house --set criticals=simple "
+        "--set rework=thumb"
     )
     assert (max(map(int, book["injury"])), max(map(int, house["injury"]))) == (13, 14)
 
@@ -150,11 +151,12 @@ def test_too_many_dice_are_refused(cli):
 def test_tactics_are_ranked_and_each_is_what_odds_says(ruleset, goal):
     knight, hoplite, chosen = load_fighter("knight"), load_fighter("hoplite"), rules(ruleset)
     moves = tactics(knight, hoplite, chosen, goal=goal)
-    worth = [move.mean_injury if goal == "injury" else move.odds.knockdown for move in moves]
+    worth = [move.hp_taken if goal == "injury" else move.odds.knockdown for move in moves]
     assert len(moves) > 150 and worth == sorted(worth, reverse=True)
     for move in moves[::17]:
         alone = odds(knight, hoplite, chosen, move.situation)
-        assert move.mean_injury == sum(min(12, injury) * chance for injury, chance in alone.injury.items())
+        assert move.mean_injury == alone.mean_injury()
+        assert move.hp_taken == sum(min(12, injury) * chance for injury, chance in alone.injury.items())
 
 
 def test_tactics_find_the_gap_and_mark_all_out_attacks(cli, write):
@@ -164,6 +166,12 @@ def test_tactics_find_the_gap_and_mark_all_out_attacks(cli, write):
     assert cli("tactics knight tank.toml").startswith(
         "Best that keeps the defense: Broadsword (swing) at the left leg"
     )
+
+
+def test_tactics_as_json_keep_to_top_and_give_the_mean_that_odds_gives(cli):
+    [move] = cli.json("tactics troll archer --top 1 --at skull --maneuver all-out-strong --telegraphic")
+    [alone] = cli.json("odds troll archer --at skull --maneuver all-out-strong --telegraphic")
+    assert move["hp_taken"] < move["mean_injury"] == float(Fraction(alone["mean_injury"]))
 
 
 def test_a_choice_that_is_given_is_not_varied(cli):

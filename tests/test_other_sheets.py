@@ -145,4 +145,5 @@ def test_the_shared_samples(cli, shared):
         for at, kind in (("torso", "pi"), ("torso", "cr"), ("skull", "cut"), ("eye", "imp"))
     ] == [37, 7, 4, 0]
     assert [gurren[key] for key in ("hp", "current_hp", "dodge")] == [11, 8, 9]
-    assert (gurren["dr"]["skull"]["cut"], gurren["weapons"][0]["damage"]) == (2, "1d+4 cr")
+    assert [gurren["dr"][at]["cut"] for at in ("skull", "torso")] == [2, 17]  # a jacket and a vest, as items
+    assert [each["weapons"][0]["damage"] for each in (rampage, gurren)] == ["3d-1 pi", "4d-1 pi"]

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from gambeson import limits
-from gambeson.cli import _COMMANDS
+from gambeson.cli.commands import COMMANDS
 from gambeson.model.ruleset import OPTIONS
 from gambeson.report.printables import NOTICE
 
@@ -69,7 +69,7 @@ def test_every_module_is_in_a_layer():
 
 
 @pytest.mark.parametrize(
-    "command", ["", *_COMMANDS, *(f"armor {each}" for each in ("rework", "fit", "catalog", "cost", "chart"))]
+    "command", ["", *COMMANDS, *(f"armor {each}" for each in ("rework", "fit", "catalog", "cost", "chart"))]
 )
 def test_every_help_has_an_example_that_runs(cli, command, monkeypatch):
     monkeypatch.setenv("COLUMNS", "200")

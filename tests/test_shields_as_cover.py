@@ -3,7 +3,7 @@
 import pytest
 from arena import armed, blow, defense, man, rules, skill
 
-from gambeson import IllegalMove
+from gambeson import IllegalMove, duel
 from gambeson.model.situation import Guard
 from gambeson.rules.shields import Stance, cover_chance
 
@@ -142,9 +142,39 @@ def test_the_shield_arm_is_not_counted_twice(ruleset, arm, hand):
     assert [skill(armed(), bearer(), ruleset, at=at) for at in ("left-arm", "left-hand")] == [arm, hand]
 
 
-@pytest.mark.parametrize("ruleset", ["4e", "house"])
-def test_a_large_shield_hampers_its_bearer_in_every_mode(ruleset):
-    assert skill(armed(fighter={"shield": {"type": "kite"}}), man(), ruleset) == 12
+@pytest.mark.parametrize(
+    ("ruleset", "attack", "parry"),
+    [("4e", 12, 13), ("4e shield=block", 12, 10), ("4e shield=passive", 12, 10), ("house", 14, 10),
+     ("gird", 12, 6), ("gird shield=cover", 14, 7)],
+)  # fmt: skip
+def test_a_large_shield_hampers_its_bearer_unless_it_is_cover(ruleset, attack, parry):
+    bearer = armed(fighter={"shield": {"type": "kite"}})
+    assert (skill(bearer, man(), ruleset), defense(bearer, ruleset, defense="parry")) == (attack, parry)
+
+
+@pytest.mark.parametrize("shield", ["kite", "scutum", "heater"])
+def test_a_shield_never_lowers_the_chance_to_win(shield):
+    twin = {"armor": [{"catalog": "mail", "covers": ["torso", "arms", "legs"]}]}
+    bare, bearer = (armed(skill=13, fighter=twin | more) for more in ({}, {"shield": {"type": shield}}))
+    assert duel(bearer, bare, rules("house")).first > duel(bare, bare, rules("house")).first
+
+
+def test_a_two_handed_weapon_leaves_no_hand_for_the_shield(cli, write):
+    weapons = """[[weapon]]\nname = "Poleaxe"\nskill = 14\ndamage = "3d cut"\ntwo_handed = true
+[[weapon]]\nname = "Mace"\nskill = 12\ndamage = "2d cr"\n[shield]\ntype = "kite"\nskill = 14"""
+    write("axe.toml", f'name = "A"\n{weapons}')
+    write("mace.toml", f'name = "A"\nwields = "mace"\n{weapons}')
+    axe, mace = (cli.json(f"show {name}.toml") for name in ("axe", "mace"))
+    assert [(each["block"], each["parry"], each["cover"]["torso"]) for each in (axe, mace)] == [
+        (None, 10, 0),
+        (10, 9, 3),
+    ]
+    assert "kite shield is not in use" in axe["notes"][0] and "kite shield is in use" in mace["notes"][0]
+    assert [
+        cli.json(f"attack mace.toml knight --rules 4e --weapon {name}")["skill"]
+        for name in ("mace", "poleaxe")
+    ] == [10, 14]
+    assert "takes two hands" in cli.refusal("attack knight mace.toml --defense parry --parry-with poleaxe")
 
 
 def test_complete_guard_allows_no_parry():

@@ -294,3 +294,11 @@ def test_every_shared_sheet_survives_upload_and_download(client, cli, write, sha
             page = client.post("/fighters/upload", files={"files": (path.name, path.read_bytes())})
             write("again.toml", client.get(f"{page.url.path}/toml").text)
             assert cli.json("show again.toml") == cli.json(["show", path]), path.name
+
+
+def test_limits_are_named_in_plain_words(client):
+    fight = Fight(client)
+    fight.step(action="join", fighter="troll", count=200)
+    assert "at most 200 fighters" in fight.post(1, {"action": "join", "fighter": "troll"}).json()["error"]
+    assert "EP must be a whole number or inf" in client.get("/wound?damage=5&ep=2.5").text
+    assert client.post("/api/wound", json={"damage": 9, "ep": "inf", "divisor": 0.5}).json()["edged"] == 0

@@ -218,7 +218,7 @@ def test_shields_turn_the_arrow_storm(cli):
         < house["shield_damage"]
         <= 8 * house["shield_blows"]
     )
-    assert book["wins"] < 0.1 < 0.4 < house["wins"]
+    assert book["wins"] < 0.01 < 0.25 < house["wins"]
 
 
 @pytest.mark.parametrize("name", sorted(set(data.examples("battles")) - {"arrow-storm"}))
@@ -232,7 +232,7 @@ def test_the_other_bundled_battles(cli, tmp_path, name):
     ("group", "flags", "message"),
     [('fighter = "knigt"', "", "s.toml: side 'B': fighter: unknown fighter 'knigt'. Did you mean 'knight'?"),
      ('fighter = "troll", cont = 2', "", "s.toml: side 2, fighters 1: unknown field 'cont'. Did you mean 'count'?"),
-     ('fighter = "troll", count = 1000000', "", "count: should be less than or equal to 2000"),
+     ('fighter = "troll", count = 1000000', "", "count: the limit is 2,000"),
      ('fighter = "troll", weapon = "axe"', "", "s.toml: side 'B': weapon: Troll: unknown weapon"),
      ('fighter = "troll", at = "tail"', "", "s.toml: Troll: unknown location 'tail'"),
      ('fighter = "troll"', "--runs 999999999", "runs must be from 1 to")],

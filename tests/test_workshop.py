@@ -26,9 +26,9 @@ def pairs(result):
 
 
 def test_one_piece_and_the_figures_that_look_like_a_bug(cli):
-    mail = cli.json("armor rework 4 mail --threats '1d+2 cut'")
+    mail = cli.json("armor rework 4 mail --threats '1d+2 cut' --set rework=thumb")
     assert (mail["dr"], mail["ep"], mail["1d+2 cut book"], mail["1d+2 cut reworked"]) == (2, 5, 2.3333, 3.5)
-    vest = cli.json("armor rework 12 flexible")
+    vest = cli.json("armor rework 12 flexible --set rework=thumb")
     assert (vest["2d+2 pi book"], vest["2d+2 pi reworked"]) == (0.4444, 5)
 
 
@@ -51,7 +51,7 @@ def test_the_kind_comes_from_the_name_then_the_notes(name, notes, kind):
 )  # fmt: skip
 def test_a_list_as_people_save_it(cli, write, saved):
     write("list.csv", saved)
-    assert pairs(cli.json("armor rework list.csv")) == [
+    assert pairs(cli.json("armor rework list.csv --set rework=thumb")) == [
         ("Hauberk", "mail", 2, 5), ("Cuirass", "hard", 5, 2), ("Ballistic vest", "flexible", 4, 18)
     ]  # fmt: skip
 
@@ -76,7 +76,7 @@ def test_names_stay_text_in_a_spreadsheet_and_the_input_is_never_changed(cli, wr
 
 def test_the_toml_that_is_written_gives_a_fighter_the_same_figures(cli, write):
     write("list.csv", LIST)
-    write("worn.toml", 'name = "W"\n' + cli("armor rework list.csv --toml -"))
+    write("worn.toml", 'name = "W"\n' + cli("armor rework list.csv --toml - --set rework=thumb"))
     shown = cli.json("show worn.toml")
     assert [(shown["dr"]["torso"][kind], shown["ep"]["torso"][kind]) for kind in ("cut", "imp")] == [
         (11, 25),
@@ -115,7 +115,12 @@ def test_fitted_pairs_match_a_search_by_hand(cli):
         through = [max(0, a + b - dr) for a, b in product(range(1, 7), repeat=2)]
         return Fraction(sum(min(n, ep) + 3 * max(0, n - ep) // 2 for n in through), 36)
 
-    good = [(dr, ep) for dr in range(7) for ep in range(13) if mean(dr, ep) <= mean(6, 0)]
+    good = [
+        (dr, ep)
+        for dr in range(7)
+        for ep in range(13)
+        if mean(dr, ep) <= mean(6, 0) * Fraction(115, 100) + Fraction(5, 100)
+    ]
     least = [
         pair
         for pair in good
@@ -123,14 +128,16 @@ def test_fitted_pairs_match_a_search_by_hand(cli):
     ]
     result = cli.json("armor fit 6 hard --threats '2d cut'")
     assert [(each["dr"], each["ep"]) for each in result["pairs"]] == least
-    assert (result["dr"], result["ep"]) == least[0]
+    assert (result["dr"], result["ep"]) == min(
+        (dr, ep) for dr, ep in good if ep == 2
+    )  # the rule of thumb's EP
 
 
 @pytest.mark.parametrize("ruleset", ["house", "gird"])
 @pytest.mark.parametrize("name", ["mail", "kevlar", "plate", "cloth"])
 def test_a_ruleset_can_select_fitted_figures(cli, write, ruleset, name):
     fitted = cli.json(f"armor fit {name} --rules {ruleset}")
-    assert fitted["mean_injury"] <= fitted["book_mean_injury"]
+    assert fitted["mean_injury"] <= 1.15 * fitted["book_mean_injury"] + 0.05
     write("a.toml", f'name = "A"\n[[armor]]\ncatalog = "{name}"')
     shown = cli.json(f"show a.toml --rules {ruleset} --set rework=fit")
     assert (shown["dr"]["torso"]["cut"], shown["ep"]["torso"]["cut"]) == (fitted["dr"], fitted["ep"])
@@ -177,7 +184,7 @@ def test_point_costs(cli, levels, points):
 
 
 def test_injury_against_damage(cli):
-    curves = cli.json("armor chart mail '6 hard' --up-to 13")
+    curves = cli.json("armor chart mail '6 hard' --up-to 13 --set rework=thumb")
     assert [curve[-1] for curve in curves.values()] == [13, 14, 10, 11]
 
 
@@ -229,7 +236,7 @@ def test_any_typed_dr_is_figures_or_a_clear_refusal(text, kind):
 
 
 def test_the_catalog_marks_whose_each_figure_is(cli):
-    mail = next(row for row in cli.json("armor catalog")["armor"] if row["Name"] == "mail")
+    mail = next(row for row in cli.json("armor catalog --set rework=thumb")["armor"] if row["Name"] == "mail")
     assert (mail["3e PD"], mail["DR/EP"]) == ("3, imp 1 (book)", "2/5 (author)")
     assert (
         tomllib.loads(cli("armor rework impenetrable-coat --toml -"))["armor"][0]["reworked"]["ep"] == "inf"

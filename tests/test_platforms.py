@@ -1,0 +1,100 @@
+"""Machines and mishaps other than the usual."""
+
+import mimetypes
+import os
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+
+ASCII = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+only_on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's devices and locales")
+
+
+def python(*arguments, env=(), **more):
+    more = {"stdout": subprocess.PIPE} | more
+    return subprocess.run(
+        [sys.executable, *map(str, arguments)],
+        stderr=subprocess.PIPE,
+        text=True,
+        env=os.environ | dict(env),
+        **more,
+    )
+
+
+@only_on_linux
+def test_a_full_disk(cli):
+    with Path("/dev/full").open("w") as full:
+        result = python("-m", "gambeson", "show", "knight", stdout=full)
+    assert (result.returncode, result.stderr) == (
+        2,
+        "gambeson: the output cannot be written: No space left on device.\n",
+    )
+    assert "No space left" in cli.refusal("odds knight troll --csv /dev/full")
+
+
+@only_on_linux
+def test_a_name_that_the_locale_cannot_spell(write, tmp_path):
+    fighter = write("a.toml", 'name = "\u6b66\u8535"')
+    result = python("-m", "gambeson", "card", fighter, env=ASCII, cwd=tmp_path)
+    assert result.returncode == 2 and "cannot spell that file name" in result.stderr
+
+
+def test_ctrl_c_while_starting():
+    script = """
+import sys
+class Interrupt:
+    def find_spec(self, name, *_):
+        if name == "cyclopts":
+            raise KeyboardInterrupt
+sys.meta_path.insert(0, Interrupt())
+from gambeson.cli import main
+main(["rules"])"""
+    result = python("-c", script)
+    assert (result.returncode, result.stderr) == (130, "gambeson: stopped.\n")
+
+
+def test_a_battle_with_nowhere_to_keep_its_compiled_code():
+    script = """
+from numba.core import caching
+def nowhere(*_):
+    raise RuntimeError("cannot cache function: no locator available")
+caching.CacheImpl.__init__ = nowhere
+from gambeson.cli import main
+main(["battle", "shield-wall", "--runs", "5"])"""
+    assert "battles go to" in python("-c", script).stdout
+
+
+def test_the_script_is_served_as_one_whatever_the_system_thinks(client, monkeypatch):
+    mimetypes.init()
+    monkeypatch.setitem(mimetypes.types_map, ".js", "text/plain")
+    assert mimetypes.guess_type("page.js")[0] == "text/plain"
+    assert client.get("/static/page.js").headers["content-type"].startswith("text/javascript")
+
+
+def test_an_intel_mac_gets_a_numba_that_has_wheels_for_it():
+    project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text(encoding="utf-8"))
+    mac = {"sys_platform": "darwin", "platform_machine": "x86_64"}
+    wanted = [each for each in map(Requirement, project["project"]["dependencies"]) if each.name == "numba"]
+    applying = [each.specifier for each in wanted if not each.marker or each.marker.evaluate(mac)]
+    assert [all(version in each for each in applying) for version in ("0.62.1", "0.63")] == [True, False]
+
+
+def test_a_duel_is_solved_on_one_thread(monkeypatch):
+    import numpy as np
+    from threadpoolctl import threadpool_info
+
+    from gambeson import Orders, duel, load_fighter, load_rules
+
+    threads, invert = set(), np.linalg.inv
+
+    def counting(matrix):
+        threads.update(each["num_threads"] for each in threadpool_info() if "numpy" in each["filepath"])
+        return invert(matrix)
+
+    monkeypatch.setattr(np.linalg, "inv", counting)
+    duel(load_fighter("brigand"), load_fighter("archer"), load_rules(), (Orders(plain=True),) * 2)
+    assert threads == {1} or not threadpool_info()
