@@ -12,7 +12,7 @@ from time import perf_counter
 
 import httpx
 
-from gambeson.web.store import Entry, Store
+from gambeson.table.store import Entry, Store
 
 
 @contextmanager

@@ -5,9 +5,9 @@ import peer_duel
 from timing import against, peak_megabytes, race, seconds
 
 from gambeson import duel, load_fighter, load_rules
-from gambeson.analysis.fights import chain
-from gambeson.analysis.fights.battle import Battle
-from gambeson.model.scenario import Group, Scenario, Side
+from gambeson.fights import chain
+from gambeson.fights.battle import Battle
+from gambeson.model.scenario import Group, Scenario, Team
 
 RULES = load_rules("house")
 
@@ -36,7 +36,7 @@ def full_duel(repeats):
 
 
 def planned(size):
-    knights, huscarls = (Side(name, (Group(load_fighter(name), size),)) for name in ("knight", "huscarl"))
+    knights, huscarls = (Team(name, (Group(load_fighter(name), size),)) for name in ("knight", "huscarl"))
     return Battle(Scenario("", (knights, huscarls)), RULES)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from timing import race
 
 from gambeson import load_rules
-from gambeson.analysis.workshop import rework
+from gambeson.exact.workshop import rework
 from gambeson.files.armor_lists import read_armor
 from gambeson.rules import fit
 

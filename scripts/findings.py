@@ -9,7 +9,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from gambeson import Orders, Situation, duel, load_rules, odds
-from gambeson.analysis.workshop import rework, with_ep
+from gambeson.exact.workshop import rework, with_ep
 from gambeson.files.build import fighter_from
 from gambeson.files.catalog import catalog_armor
 from gambeson.report.blocks import percent

@@ -12,8 +12,8 @@ from icepool import Die, d6
 from strategies import fighters, rulesets, situations
 
 from gambeson import IllegalMove, Situation, attack, load_fighter, odds, tactics
-from gambeson.analysis.blow import resolve
 from gambeson.chance import explore
+from gambeson.table.blow import resolve
 
 THREE = 3 @ d6
 LEG = Die({"thigh": 1, "shin": 2})

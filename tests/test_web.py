@@ -12,7 +12,7 @@ import httpx
 import pytest
 
 from gambeson import BadInput
-from gambeson.web.store import Store
+from gambeson.table.store import Store
 
 AXE = {"action": "blow", "attacker": "vik", "defender": "hus", "situation": {"weapon": "axe"},
        "rolls": {"attack": 10, "defense": 13, "cover": 5, "damage": 13}}  # fmt: skip

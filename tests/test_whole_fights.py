@@ -11,12 +11,12 @@ import pytest
 from arena import armed, man, piece, rules
 
 from gambeson import Orders, data, duel, load_fighter
-from gambeson.analysis.fights import chain, kernel
-from gambeson.analysis.fights.battle import Battle
-from gambeson.analysis.fights.duel import Duel
-from gambeson.analysis.fights.model import Condition
-from gambeson.analysis.fights.plans import Contender
-from gambeson.model.scenario import Group, Scenario, Side
+from gambeson.fights import chain, kernel
+from gambeson.fights.battle import Battle
+from gambeson.fights.duel import Duel
+from gambeson.fights.model import Condition
+from gambeson.fights.plans import Contender
+from gambeson.model.scenario import Group, Scenario, Team
 from gambeson.model.situation import Defense, Guard, Maneuver
 from gambeson.model.state import State
 
@@ -35,7 +35,7 @@ def battle(first, second, ruleset=SIMPLE, runs=20_000, **more):
 
 
 def side(fighter, count=1, orders=PLAIN, **more):
-    return Side("", (Group(fighter, count, orders),), **more)
+    return Team("", (Group(fighter, count, orders),), **more)
 
 
 def test_a_duel_of_single_blows_by_hand():
@@ -194,7 +194,7 @@ def test_a_side_breaks_at_its_breaking_point():
 
 
 def test_a_battle_can_start_from_the_states_of_a_roster():
-    spent = Side("", (Group(man(), 1, PLAIN, states=(State(-49),)),))
+    spent = Team("", (Group(man(), 1, PLAIN, states=(State(-49),)),))
     assert battle(side(TANK), spent).mean_turns < 2
 
 
@@ -249,7 +249,7 @@ def test_a_bad_scenario_names_its_file_and_field(cli, write, group, flags, messa
 def test_ctrl_c_stops_a_battle_cleanly():
     script = (
         "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        "from gambeson.analysis.fights import battle; from gambeson.cli import main\n"
+        "from gambeson.fights import battle; from gambeson.cli import main\n"
         "run = battle.Battle.run\n"
         "battle.Battle.run = lambda self, *a: (print(flush=True), run(self, *a))\n"
         "main(['battle', 'shield-wall', '--runs', '10000000'])"

@@ -9,12 +9,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from gambeson.analysis.bare_wound import plain_armor, wound
-    from gambeson.analysis.blow import Blow, attack
-    from gambeson.analysis.fights.duel import DuelResult, duel
-    from gambeson.analysis.odds import Odds, odds
-    from gambeson.analysis.tactics import Move, tactics
     from gambeson.errors import BadInput, GambesonError, IllegalMove
+    from gambeson.exact.bare_wound import plain_armor, wound
+    from gambeson.exact.odds import Odds
+    from gambeson.exact.tactics import Move, tactics
+    from gambeson.fights.duel import DuelResult, duel
     from gambeson.files.fighters import load_fighter
     from gambeson.files.rulesets import load_rules
     from gambeson.model.fighter import Fighter
@@ -22,6 +21,7 @@ if TYPE_CHECKING:
     from gambeson.model.scenario import Orders
     from gambeson.model.situation import Situation
     from gambeson.report.explain import explain
+    from gambeson.table.blow import Blow
 
 __all__ = [
     "BadInput",
@@ -48,11 +48,11 @@ __all__ = [
 
 # Each name is imported on first use, so that a quick command does not load the whole package.
 _HOMES = {
-    "analysis.bare_wound": ("plain_armor", "wound"),
-    "analysis.blow": ("Blow", "attack"),
-    "analysis.odds": ("Odds", "odds"),
-    "analysis.tactics": ("Move", "tactics"),
-    "analysis.fights.duel": ("DuelResult", "duel"),
+    "exact.bare_wound": ("plain_armor", "wound"),
+    "table.blow": ("Blow", "attack"),
+    "exact.odds": ("Odds", "odds"),
+    "exact.tactics": ("Move", "tactics"),
+    "fights.duel": ("DuelResult", "duel"),
     "model.scenario": ("Orders",),
     "errors": ("BadInput", "GambesonError", "IllegalMove"),
     "files.fighters": ("load_fighter",),

@@ -6,9 +6,9 @@ from pathlib import Path
 from cyclopts import App
 
 from gambeson import limits
-from gambeson.analysis import workshop
 from gambeson.cli.flags import Force, Shared
 from gambeson.cli.output import print_json, print_notes, print_report, save_chart, save_csv, save_text
+from gambeson.exact import workshop
 from gambeson.files.armor_lists import ArmorList, read_armor
 from gambeson.model.damage import DamageType
 from gambeson.model.ruleset import Ruleset

@@ -1,12 +1,12 @@
 """`gambeson attack` and `gambeson show`."""
 
-from gambeson.analysis import blow
 from gambeson.cli.flags import Shared, SituationFlags, typed_rolls
 from gambeson.cli.output import print_json, print_report
 from gambeson.files.fighters import load_fighter
 from gambeson.model.situation import Situation
 from gambeson.report.blow import blow_json, blow_report
 from gambeson.report.fighter import fighter_json, fighter_report
+from gambeson.table import blow
 
 
 def attack(

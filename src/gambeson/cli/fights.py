@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from gambeson.analysis.rollers import seed_or_new
 from gambeson.cli.flags import Force, Shared
 from gambeson.cli.output import print_json, print_report, progress_bar, save_chart
 from gambeson.errors import reading
@@ -10,6 +9,7 @@ from gambeson.files.fighters import load_fighter
 from gambeson.files.rulesets import settings
 from gambeson.files.scenarios import load_scenario, orders_from
 from gambeson.names import printable
+from gambeson.rollers import seed_or_new
 
 
 def duel(
@@ -49,8 +49,8 @@ def duel(
     seed
         Repeats a simulation or a story.
     """
-    from gambeson.analysis.fights.duel import Duel
-    from gambeson.analysis.fights.plans import Contender
+    from gambeson.fights.duel import Duel
+    from gambeson.fights.plans import Contender
     from gambeson.report import duel as words
 
     contenders = []
@@ -111,7 +111,7 @@ def battle(
     loaded, rulesets = load_scenario(scenario), shared.rulesets()
     loaded.check_runs(runs)
 
-    from gambeson.analysis.fights.battle import Battle
+    from gambeson.fights.battle import Battle
     from gambeson.report import battle as words
 
     seed = seed_or_new(seed)

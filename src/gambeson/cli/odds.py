@@ -7,13 +7,13 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from gambeson import limits
-from gambeson.analysis import sweep as sweeps
-from gambeson.analysis import tactics as ranking
 from gambeson.cli.flags import Force, Shared, SituationFlags
 from gambeson.cli.output import print_json, print_report, save_chart, save_csv
 from gambeson.errors import BadInput
+from gambeson.exact import sweep as sweeps
+from gambeson.exact import tactics as ranking
+from gambeson.exact.quick import Figures, ask
 from gambeson.files.fighters import load_fighter
-from gambeson.files.quick import Figures, ask
 from gambeson.model.scenario import Goal
 from gambeson.model.situation import Situation
 from gambeson.report.odds import injury_rows, odds_json, odds_report

@@ -1,9 +1,9 @@
 """`gambeson wound`. It must start fast, so it imports no schema."""
 
-from gambeson.analysis import bare_wound
 from gambeson.cli.flags import Shared
 from gambeson.cli.output import print_json, print_notes, print_report
 from gambeson.errors import BadInput
+from gambeson.exact import bare_wound
 from gambeson.files.catalog import catalog_armor, catalog_shield
 from gambeson.files.figures import figure
 from gambeson.model.damage import Sharpness

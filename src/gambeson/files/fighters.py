@@ -83,7 +83,7 @@ def _from_xml(text: str, fallback_name: str) -> Document:
 
 def _from_json(sheet: object, fallback_name: str, answers: Document) -> Document:
     from gambeson.files.foundry.actor import actor_in, read_actor
-    from gambeson.files.gcs import read_sheet
+    from gambeson.files.gcs.sheet import read_sheet
 
     if isinstance(sheet, dict):
         if actor_in(sheet):

@@ -13,7 +13,7 @@ from gambeson.errors import BadInput, reading
 from gambeson.files.fighters import load_document
 from gambeson.files.text import decode, file_or_name, parse_toml, read_bytes
 from gambeson.files.validation import Bonus, Figure, Level, Name, Strict, from_text, validate
-from gambeson.model.scenario import Goal, Group, Orders, Scenario, Side, Volleys
+from gambeson.model.scenario import Goal, Group, Orders, Scenario, Team, Volleys
 from gambeson.model.situation import Defense, Guard, Maneuver
 from gambeson.names import ratio
 
@@ -110,13 +110,13 @@ def load_scenario(scenario: str | Path, /) -> Scenario:
         return Scenario(file.name or path.stem, (first, second), volleys, file.most_turns)
 
 
-def _side(entry: SideEntry, folder: Path) -> Side:
+def _side(entry: SideEntry, folder: Path) -> Team:
     with reading(f"side {entry.name!r}"):
         if entry.frontage and entry.ranks:
             raise BadInput("give frontage or ranks, not both")
         groups = tuple(_group(group, entry, folder) for group in entry.fighters)
         frontage = -(-sum(group.count for group in groups) // entry.ranks) if entry.ranks else entry.frontage
-        return Side(entry.name, groups, frontage, entry.anchored, entry.shelters, entry.breaks_at)
+        return Team(entry.name, groups, frontage, entry.anchored, entry.shelters, entry.breaks_at)
 
 
 def _group(entry: GroupEntry, side: SideEntry, folder: Path) -> Group:

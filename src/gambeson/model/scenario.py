@@ -62,7 +62,7 @@ class Group:
 
 
 @dataclass(frozen=True)
-class Side:
+class Team:
     name: str
     groups: tuple[Group, ...]  # front rank first
     frontage: int | None = None  # a wall this wide; None for a loose fight
@@ -88,7 +88,7 @@ class Volleys:
 @dataclass(frozen=True)
 class Scenario:
     name: str
-    sides: tuple[Side, Side]
+    sides: tuple[Team, Team]
     volleys: Volleys = field(default_factory=Volleys)
     most_turns: int = limits.TURNS
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from gambeson.analysis.fights.battle import BattleResult, SideResult
-from gambeson.analysis.fights.duel import Fortune
-from gambeson.analysis.fights.model import Condition
+from gambeson.fights.battle import BattleResult, TeamResult
+from gambeson.fights.duel import Fortune
+from gambeson.fights.model import Condition
 from gambeson.model.situation import Direction
 from gambeson.report.blocks import Report, Step, Table, counted, percent, sentence
 from gambeson.report.duel import plan_words
@@ -117,7 +117,7 @@ def _leader(result: BattleResult) -> str:
     return f"{percent(best.wins)} of battles go to {best.side.name}, with {losses} out on average"
 
 
-def _dead(result: SideResult) -> float:
+def _dead(result: TeamResult) -> float:
     return sum(
         group.count * fortune.dead for group, fortune in zip(result.side.groups, result.fortunes, strict=True)
     )

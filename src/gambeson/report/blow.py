@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from gambeson.analysis.blow import Aftermath, Blow, Hit
-from gambeson.analysis.rollers import numbered
 from gambeson.model.harm import NORMAL_BLOW, Critical, Fate, Mishap, Peril, Pierce
 from gambeson.model.situation import ALL_OUT_ATTACKS, Defense, Maneuver, Posture
 from gambeson.report import wound as wounds
 from gambeson.report.blocks import Report, Step, listed, sentence, spaced, sum_of
+from gambeson.rollers import numbered
 from gambeson.rules import shields
 from gambeson.rules.attack import Contact
 from gambeson.rules.defense import why_defenseless
@@ -17,6 +16,7 @@ from gambeson.rules.exchange import Exchange
 from gambeson.rules.fight import Verdict
 from gambeson.rules.glancing import glances
 from gambeson.rules.success import failed_by
+from gambeson.table.blow import Aftermath, Blow, Hit
 
 MISHAPS = {
     Mishap.BREAKS: "breaks the weapon",

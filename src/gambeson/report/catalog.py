@@ -1,7 +1,7 @@
 """The catalog and the price list, in words and tables."""
 
 from gambeson import data
-from gambeson.analysis.workshop import rework
+from gambeson.exact.workshop import rework
 from gambeson.files.catalog import catalog_armor
 from gambeson.files.text import Document
 from gambeson.model.damage import CUT, Split

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from gambeson.analysis.profile import figures_at
+from gambeson.exact.profile import figures_at
 from gambeson.model.body import Place
 from gambeson.model.damage import CUT, DamageType
 from gambeson.model.fighter import Fighter

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from gambeson import limits
-from gambeson.analysis.fights.duel import Duel, DuelResult
-from gambeson.analysis.fights.model import Condition, state_in
-from gambeson.analysis.fights.plans import Planner
-from gambeson.analysis.fights.play import Turn
+from gambeson.fights.duel import Duel, DuelResult
+from gambeson.fights.model import Condition, state_in
+from gambeson.fights.plans import Planner
+from gambeson.fights.play import Turn
 from gambeson.model.situation import Defense
 from gambeson.model.state import State
 from gambeson.report.blocks import Report, Step, Table, counted, listed, percent

@@ -1,10 +1,10 @@
 """The library's way to a result in words."""
 
-from gambeson.analysis.bare_wound import BareWound
-from gambeson.analysis.blow import Blow
+from gambeson.exact.bare_wound import BareWound
 from gambeson.report.blocks import Report
 from gambeson.report.blow import blow_report
 from gambeson.report.wound import wound_report
+from gambeson.table.blow import Blow
 
 
 def explain(result: Blow | BareWound) -> Report:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from gambeson.analysis import profile
-from gambeson.analysis.workshop import Rework, rework
+from gambeson.exact import profile
+from gambeson.exact.workshop import Rework, rework
 from gambeson.model.armor import WOVEN, Armor, ArmorKind
 from gambeson.model.body import Place, Region
 from gambeson.model.damage import BURN, CR, CUT, IMP, PI, DamageType, Split

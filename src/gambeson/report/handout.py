@@ -1,6 +1,6 @@
 """A ruleset in the words that a player needs."""
 
-from gambeson.analysis.bare_wound import plain_armor, wound
+from gambeson.exact.bare_wound import plain_armor, wound
 from gambeson.model.ruleset import Ruleset
 from gambeson.names import decimal
 from gambeson.report.wound import wound_working

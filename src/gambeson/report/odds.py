@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
-from gambeson.analysis.odds import Odds
+from gambeson.exact.odds import Odds
 from gambeson.report.blocks import Report, Step, Table, listed, percent, sentence, sum_of
 from gambeson.report.blow import caveats
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from gambeson.analysis.odds import Odds
-from gambeson.analysis.sweep import Sweep
+from gambeson.exact.odds import Odds
+from gambeson.exact.sweep import Sweep
 from gambeson.model.damage import DamageType
 from gambeson.report.blocks import percent, sentence
 from gambeson.report.charts import Chart, Labels, Point, bar_chart, line_chart
@@ -13,7 +13,7 @@ from gambeson.report.odds import injury_bins, mean
 from gambeson.report.sweep import number_name
 
 if TYPE_CHECKING:
-    from gambeson.analysis.fights.battle import BattleResult
+    from gambeson.fights.battle import BattleResult
 
 
 def odds_chart(results: Sequence[Odds]) -> Chart:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from gambeson.analysis import bare_wound, profile
 from gambeson.dice import Dice
+from gambeson.exact import bare_wound, profile
 from gambeson.model.body import Place
 from gambeson.model.damage import CR, CUT, IMP, PI, DamageType, Strike
 from gambeson.model.fighter import Fighter

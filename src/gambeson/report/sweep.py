@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import Any
 
-from gambeson.analysis.sweep import Sweep
+from gambeson.exact.sweep import Sweep
 from gambeson.names import decimal
 from gambeson.report.blocks import Report, Table, listed
 from gambeson.report.odds import mean

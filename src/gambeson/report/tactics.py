@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any
 
-from gambeson.analysis.tactics import CHOICES, Move, answers
+from gambeson.exact.tactics import CHOICES, Move, answers
 from gambeson.model.scenario import Goal
 from gambeson.model.situation import Maneuver, Situation
 from gambeson.report.blocks import Report, Step, Table, percent

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from gambeson.analysis.workshop import Rework, rework, with_ep
+from gambeson.exact.workshop import Rework, rework, with_ep
 from gambeson.files.armor_lists import ArmorList
 from gambeson.files.text import Document
 from gambeson.model.armor import Armor

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from gambeson.analysis.bare_wound import BareWound
-from gambeson.analysis.blow import Hit
+from gambeson.exact.bare_wound import BareWound
 from gambeson.model.armor import Depth, Layer
 from gambeson.model.body import Region
 from gambeson.model.damage import CUT, EDGED, IMP, PIERCING, Sharpness
@@ -23,6 +22,7 @@ from gambeson.rules.glancing import deflection, resistance_bonus
 from gambeson.rules.protection import SHARPNESS, ep_divisor
 from gambeson.rules.stats import hit_points
 from gambeson.rules.wound import least_damage, needs_faces
+from gambeson.table.blow import Hit
 
 PERILS = {
     Peril.KNOCKBACK: "roll to stay standing",

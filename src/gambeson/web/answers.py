@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import lru_cache
 
 from gambeson import limits
-from gambeson.analysis import bare_wound, blow
-from gambeson.analysis.matchup import Matchup
-from gambeson.analysis.odds import Odds
-from gambeson.analysis.tactics import CHOICES, Move, tactics
 from gambeson.errors import BadInput
+from gambeson.exact import bare_wound
+from gambeson.exact.matchup import Matchup
+from gambeson.exact.odds import Odds
+from gambeson.exact.tactics import CHOICES, Move, tactics
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.scenario import Goal
@@ -16,8 +16,9 @@ from gambeson.model.situation import Situation
 from gambeson.model.weapon import Weapon
 from gambeson.rules import stats
 from gambeson.rules.exchange import choose_weapon, declare
+from gambeson.table import blow
+from gambeson.table.campaign import Campaign
 from gambeson.web.asks import AttackAsk, Pair, WoundAsk
-from gambeson.web.campaign import Campaign
 
 
 def wound(ask: WoundAsk, rules: Ruleset) -> bare_wound.BareWound:

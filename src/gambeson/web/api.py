@@ -10,9 +10,9 @@ from gambeson.report.odds import odds_json
 from gambeson.report.rules import rules_json
 from gambeson.report.tactics import move_json
 from gambeson.report.wound import bare_wound_json
+from gambeson.table.store import ENCOUNTER
 from gambeson.web import answers, asks, steps
-from gambeson.web.campaign import OurCampaign
-from gambeson.web.store import ENCOUNTER
+from gambeson.web.pages import OurCampaign
 
 router = APIRouter(prefix="/api")
 Json = dict[str, Any]

@@ -9,11 +9,11 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
 
 from gambeson.errors import BadInput, GambesonError
+from gambeson.table.campaign import Campaign
+from gambeson.table.store import NotFound, OutOfDate, Store
 from gambeson.web import api, armor_page, blow_page, fight_page, fighter_pages, rules_page, wins_page
-from gambeson.web.campaign import Campaign
 from gambeson.web.guard import guard
 from gambeson.web.pages import render
-from gambeson.web.store import NotFound, OutOfDate, Store
 
 _STATIC = Path(__file__).with_name("static")
 # Stated here, since Windows takes them from its registry, where .js is often text/plain.

@@ -6,8 +6,8 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from gambeson import limits
-from gambeson.analysis import workshop
 from gambeson.errors import BadInput
+from gambeson.exact import workshop
 from gambeson.files.armor_lists import ArmorList, worn_by
 from gambeson.files.validation import tidy_keys
 from gambeson.model.armor import Armor
@@ -15,8 +15,8 @@ from gambeson.model.damage import DamageType
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.threats import MIXES, threat_mix
 from gambeson.report.workshop import fit_report, rework_table, reworked_entry
-from gambeson.web.campaign import Campaign, OurCampaign, Sheet
-from gambeson.web.pages import Fields, Form, Query, go_to, problems_into, render, revision_of
+from gambeson.table.campaign import Campaign, Sheet
+from gambeson.web.pages import Fields, Form, OurCampaign, Query, go_to, problems_into, render, revision_of
 
 router = APIRouter(prefix="/armor", include_in_schema=False)
 

@@ -6,9 +6,8 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
-from gambeson.analysis.rollers import seed_or_new
-from gambeson.analysis.tactics import CHOICES
 from gambeson.errors import GambesonError
+from gambeson.exact.tactics import CHOICES
 from gambeson.files.validation import validate
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
@@ -18,11 +17,12 @@ from gambeson.report import tactics as move_words
 from gambeson.report.blow import blow_report
 from gambeson.report.diagram import body_diagram
 from gambeson.report.wound import wound_report
+from gambeson.rollers import seed_or_new
 from gambeson.rules import stats
 from gambeson.rules.shields import Stance
+from gambeson.table.campaign import Campaign
 from gambeson.web import answers, asks
-from gambeson.web.campaign import Campaign, OurCampaign
-from gambeson.web.pages import Fields, Query, problems_into, render
+from gambeson.web.pages import Fields, OurCampaign, Query, problems_into, render
 
 router = APIRouter(include_in_schema=False)
 

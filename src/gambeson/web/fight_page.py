@@ -4,19 +4,18 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
-from gambeson.analysis.rollers import seed_or_new
 from gambeson.files.validation import validate
 from gambeson.model.harm import Fate
 from gambeson.names import choose
 from gambeson.report.encounter import conditions, spent
 from gambeson.report.wound import PERILS
+from gambeson.rollers import seed_or_new
 from gambeson.rules import stats
 from gambeson.rules.editions import book
 from gambeson.web import asks, steps
 from gambeson.web.api import FightId
 from gambeson.web.blow_page import places_of
-from gambeson.web.campaign import OurCampaign
-from gambeson.web.pages import Form, Query, download, go_to, problems_into, render, revision_of
+from gambeson.web.pages import Form, OurCampaign, Query, download, go_to, problems_into, render, revision_of
 
 router = APIRouter(prefix="/fights", include_in_schema=False)
 _LOG_SHOWN = 20

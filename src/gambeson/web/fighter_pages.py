@@ -20,8 +20,8 @@ from gambeson.report.documents import document_toml
 from gambeson.report.fighter import fighter_report
 from gambeson.report.printables import card
 from gambeson.rules.layers import as_layer
-from gambeson.web.campaign import OurCampaign, Sheet
-from gambeson.web.pages import Fields, Form, download, go_to, problems_into, render, revision_of
+from gambeson.table.campaign import Sheet
+from gambeson.web.pages import Fields, Form, OurCampaign, download, go_to, problems_into, render, revision_of
 
 router = APIRouter(prefix="/fighters", include_in_schema=False)
 _WORN = {"head": ["skull"], "torso": ["torso", "groin"], "limbs": ["arms", "legs"]}

@@ -60,7 +60,7 @@ class Job:
 
 
 def duel(tell: Tell, first: Fighter, second: Fighter, rulesets: list[Ruleset]) -> Answer:
-    from gambeson.analysis.fights.duel import duel as solve
+    from gambeson.fights.duel import duel as solve
     from gambeson.report.duel import duel_report
 
     results = []
@@ -71,7 +71,7 @@ def duel(tell: Tell, first: Fighter, second: Fighter, rulesets: list[Ruleset]) -
 
 
 def battle(tell: Tell, scenario: Scenario, rulesets: list[Ruleset], seed: int) -> Answer:
-    from gambeson.analysis.fights.battle import Battle
+    from gambeson.fights.battle import Battle
     from gambeson.report.battle import battle_report
     from gambeson.report.charts import svg
     from gambeson.report.plots import battle_chart

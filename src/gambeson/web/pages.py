@@ -14,7 +14,7 @@ from gambeson.model.damage import CUT, FAT, DamageType
 from gambeson.model.situation import ATTACKS, Defense, Direction, Guard, Maneuver, Posture
 from gambeson.report.blocks import percent, spaced
 from gambeson.report.printables import NOTICE
-from gambeson.web.campaign import Campaign
+from gambeson.table.campaign import Campaign
 
 _templates = Environment(
     loader=PackageLoader("gambeson.web"), autoescape=True, trim_blocks=True, lstrip_blocks=True
@@ -42,6 +42,12 @@ def _query(request: Request) -> Fields:
     return dict(request.query_params)
 
 
+def _campaign(request: Request) -> Campaign:
+    campaign: Campaign = request.app.state.campaign
+    return campaign
+
+
+OurCampaign = Annotated[Campaign, Depends(_campaign)]
 Form = Annotated[Fields, Depends(_form)]
 Query = Annotated[Fields, Depends(_query)]
 

@@ -10,8 +10,7 @@ from gambeson.model.ruleset import OPTIONS, Ruleset
 from gambeson.report.documents import document_toml
 from gambeson.report.printables import handout
 from gambeson.report.rules import option_values
-from gambeson.web.campaign import OurCampaign
-from gambeson.web.pages import Form, download, go_to, render, revision_of
+from gambeson.web.pages import Form, OurCampaign, download, go_to, render, revision_of
 
 router = APIRouter(prefix="/rules", include_in_schema=False)
 

@@ -2,9 +2,6 @@
 
 from dataclasses import fields, replace
 
-from gambeson.analysis.blow import Blow
-from gambeson.analysis.encounter import Encounter, Referee
-from gambeson.analysis.rollers import seed_or_new
 from gambeson.errors import IllegalMove
 from gambeson.model.situation import Maneuver
 from gambeson.model.state import State
@@ -12,10 +9,13 @@ from gambeson.report.blocks import counted, listed, spaced, sum_of
 from gambeson.report.blow import blow_report, verdict_words
 from gambeson.report.encounter import conditions
 from gambeson.report.wound import PERILS
+from gambeson.rollers import seed_or_new
 from gambeson.rules.fight import Moment
+from gambeson.table.blow import Blow
+from gambeson.table.campaign import Campaign
+from gambeson.table.encounter import Encounter, Referee
+from gambeson.table.store import Entry
 from gambeson.web import asks
-from gambeson.web.campaign import Campaign
-from gambeson.web.store import Entry
 
 Taken = tuple[Encounter, Entry]
 

@@ -5,14 +5,14 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
 
-from gambeson.analysis.rollers import seed_or_new
 from gambeson.errors import BadInput
 from gambeson.files.validation import validate
 from gambeson.model.ruleset import Ruleset
+from gambeson.rollers import seed_or_new
+from gambeson.table.campaign import Campaign
 from gambeson.web import answers, asks, jobs
 from gambeson.web.blow_page import book_beside
-from gambeson.web.campaign import Campaign, OurCampaign
-from gambeson.web.pages import Fields, Form, go_to, render
+from gambeson.web.pages import Fields, Form, OurCampaign, go_to, render
 
 router = APIRouter(include_in_schema=False, prefix="/wins")
 

@@ -10,7 +10,9 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from gambeson.analysis.fights.model import (
+from gambeson.chance import Chances, explore
+from gambeson.exact.matchup import Arrival, Landing, Matchup, Zone, landing
+from gambeson.fights.model import (
     FIGHTING,
     MISHAPS,
     MOST_REPEATS,
@@ -19,9 +21,7 @@ from gambeson.analysis.fights.model import (
     open_turn,
     state_in,
 )
-from gambeson.analysis.fights.plans import Contender, Planner
-from gambeson.analysis.matchup import Arrival, Landing, Matchup, Zone, landing
-from gambeson.chance import Chances, explore
+from gambeson.fights.plans import Contender, Planner
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Harm, Mishap, Peril
 from gambeson.model.ruleset import Ruleset

@@ -7,9 +7,9 @@ from fractions import Fraction
 from itertools import product
 from typing import Any, NamedTuple
 
-from gambeson.analysis.matchup import Matchup
-from gambeson.analysis.odds import Odds
 from gambeson.errors import IllegalMove
+from gambeson.exact.matchup import Matchup
+from gambeson.exact.odds import Odds
 from gambeson.model.body import Place
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset

@@ -7,9 +7,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from gambeson import limits
-from gambeson.analysis.bare_wound import plain_armor
-from gambeson.analysis.odds import Odds, odds
 from gambeson.errors import BadInput
+from gambeson.exact.bare_wound import plain_armor
+from gambeson.exact.odds import Odds, odds
 from gambeson.model.armor import Armor, ArmorKind, Reworked
 from gambeson.model.damage import KINETIC, Split
 from gambeson.model.fighter import Fighter

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property, partial
 
-from gambeson.analysis.matchup import Arrival, Landing, Matchup, Stopped
 from gambeson.chance import Chances
+from gambeson.exact.matchup import Arrival, Landing, Matchup, Stopped
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Harm, Wound
 from gambeson.model.ruleset import Ruleset

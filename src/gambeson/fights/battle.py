@@ -11,16 +11,16 @@ from typing import NamedTuple
 import numpy as np
 
 from gambeson import limits
-from gambeson.analysis.fights import kernel
-from gambeson.analysis.fights.duel import Fortune, Progress
-from gambeson.analysis.fights.model import ATTACKING, FIGHTING, Condition, condition_of
-from gambeson.analysis.fights.plans import Contender, Planner, armed_against, check_fit_to_fight
-from gambeson.analysis.fights.tables import NONE, USED, Assault, Tables, Vitality
-from gambeson.analysis.matchup import Matchup
 from gambeson.chance import Chances
 from gambeson.errors import reading
+from gambeson.exact.matchup import Matchup
+from gambeson.fights import kernel
+from gambeson.fights.duel import Fortune, Progress
+from gambeson.fights.model import ATTACKING, FIGHTING, Condition, condition_of
+from gambeson.fights.plans import Contender, Planner, armed_against, check_fit_to_fight
+from gambeson.fights.tables import NONE, USED, Assault, Tables, Vitality
 from gambeson.model.ruleset import Ruleset
-from gambeson.model.scenario import Group, Scenario, Side
+from gambeson.model.scenario import Group, Scenario, Team
 from gambeson.model.situation import Direction, Guard, Situation
 from gambeson.rules import stats
 
@@ -29,8 +29,8 @@ _DIRECTIONS = (Direction.FRONT, Direction.WEAPON_SIDE, Direction.SHIELD_SIDE, Di
 _BATCH = 20_000  # fighters times runs between looks at the progress bar and at Ctrl-C
 
 
-class SideResult(NamedTuple):
-    side: Side
+class TeamResult(NamedTuple):
+    side: Team
     wins: float
     fortunes: list[Fortune]  # for one member of each group
     casualties: list[float]  # the chance of each number out of the fight
@@ -47,7 +47,7 @@ class BattleResult:
     battle: "Battle"
     runs: int
     seed: int
-    sides: tuple[SideResult, ...]
+    sides: tuple[TeamResult, ...]
     draw: float
     mean_turns: float
     blows: int
@@ -92,7 +92,7 @@ class Battle:
         sides = tuple(self._side_result(n, int(wins[n]), total, runs) for n in (0, 1))
         return BattleResult(self, runs, seed, sides, draws / runs, turns / runs, blows)
 
-    def _armed(self, group: Group, enemy: Side) -> Contender:
+    def _armed(self, group: Group, enemy: Team) -> Contender:
         commonest = max(enemy.groups, key=lambda each: each.count)
         with reading(group.fighter.name):
             return armed_against(
@@ -196,7 +196,7 @@ class Battle:
         shapes = ((5,), (men, 4), (2, men + 1), (len(self._tables.rows),))
         return kernel.Tally(*(np.zeros(shape, np.int64) for shape in shapes))
 
-    def _side_result(self, n: int, wins: int, tally: kernel.Tally, runs: int) -> SideResult:
+    def _side_result(self, n: int, wins: int, tally: kernel.Tally, runs: int) -> TeamResult:
         side = self.scenario.sides[n]
         kinds = [kind for kind, (m, _) in enumerate(self._kinds) if m == n]
         fortunes = [
@@ -219,7 +219,7 @@ class Battle:
                 / runs
             )
 
-        return SideResult(
+        return TeamResult(
             side,
             wins / runs,
             fortunes,

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gambeson.analysis.fights import chain
-from gambeson.analysis.fights.model import ENDS, Condition
-from gambeson.analysis.fights.plans import Planner
-from gambeson.analysis.fights.tables import NONE, Assault, Tables, Vitality
+from gambeson.fights import chain
+from gambeson.fights.model import ENDS, Condition
+from gambeson.fights.plans import Planner
+from gambeson.fights.tables import NONE, Assault, Tables, Vitality
 from gambeson.model.ruleset import Ruleset
 
 

@@ -5,12 +5,9 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import PurePosixPath
-from typing import Annotated, NamedTuple
-
-from fastapi import Depends, Request
+from typing import NamedTuple
 
 from gambeson import data, limits
-from gambeson.analysis.encounter import Referee
 from gambeson.errors import BadInput, reading
 from gambeson.files.build import fighter_from
 from gambeson.files.fighters import load_document, read_fighter_file
@@ -19,7 +16,8 @@ from gambeson.files.text import Document
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.names import choose, slug
-from gambeson.web.store import Store
+from gambeson.table.encounter import Referee
+from gambeson.table.store import Store
 
 _OWN = re.compile(r"my-([0-9]{1,9})")
 
@@ -98,14 +96,6 @@ class Campaign:
 
     def referee(self) -> Referee:
         return Referee(lru_cache(self.fighter), self.rules())
-
-
-def _current(request: Request) -> Campaign:
-    campaign: Campaign = request.app.state.campaign
-    return campaign
-
-
-OurCampaign = Annotated[Campaign, Depends(_current)]
 
 
 def _number(sheet: Sheet) -> int:

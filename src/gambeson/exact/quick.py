@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 from gambeson import limits
-from gambeson.analysis import sweep
-from gambeson.analysis.bare_wound import dummy, plain_armor
 from gambeson.errors import BadInput
+from gambeson.exact import sweep
+from gambeson.exact.bare_wound import dummy, plain_armor
 from gambeson.files.build import fighter_from
 from gambeson.files.catalog import catalog_shield
 from gambeson.files.figures import figure

@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gambeson import limits
-from gambeson.analysis.blow import Hit
 from gambeson.data.bodies import body_plan
 from gambeson.dice import Dice
 from gambeson.model.armor import Armor, ArmorKind, Reworked
@@ -21,6 +20,7 @@ from gambeson.rules import wound as wounding
 from gambeson.rules.aftermath import harm
 from gambeson.rules.exchange import check_type
 from gambeson.rules.layers import target
+from gambeson.table.blow import Hit
 
 
 class Tolerance(Choice):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from gambeson.analysis.bare_wound import wound
+from gambeson.exact.bare_wound import wound
 from gambeson.model.armor import Armor, Layer
 from gambeson.model.damage import CUT, KINETIC, PI, Damage, DamageType, Split
 from gambeson.model.ruleset import Ruleset

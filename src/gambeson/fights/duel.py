@@ -7,17 +7,17 @@ from functools import cached_property
 from typing import NamedTuple
 
 from gambeson import limits
-from gambeson.analysis.fights import chain
-from gambeson.analysis.fights.model import ENDS, Condition, is_maimed
-from gambeson.analysis.fights.plans import Contender, Planner, armed_against, check_fit_to_fight
-from gambeson.analysis.fights.play import Turn, play
-from gambeson.analysis.fights.turns import chain_sides
-from gambeson.analysis.matchup import Matchup
-from gambeson.analysis.rollers import RandomDice
+from gambeson.exact.matchup import Matchup
+from gambeson.fights import chain
+from gambeson.fights.model import ENDS, Condition, is_maimed
+from gambeson.fights.plans import Contender, Planner, armed_against, check_fit_to_fight
+from gambeson.fights.play import Turn, play
+from gambeson.fights.turns import chain_sides
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
-from gambeson.model.scenario import Group, Orders, Scenario, Side
+from gambeson.model.scenario import Group, Orders, Scenario, Team
 from gambeson.model.situation import Direction
+from gambeson.rollers import RandomDice
 from gambeson.rules import stats
 
 SAMPLES = 100_000  # for a duel that is too large to solve
@@ -115,10 +115,10 @@ class Duel:
 
     def _sample(self, seed: int, progress: Progress | None) -> DuelResult:
         # Compiled code, which a solvable duel does without.
-        from gambeson.analysis.fights.battle import Battle
+        from gambeson.fights.battle import Battle
 
         first, second = (
-            Side(each.fighter.name, (Group(each.fighter, 1, each.orders),)) for each in self.contenders
+            Team(each.fighter.name, (Group(each.fighter, 1, each.orders),)) for each in self.contenders
         )
         result = Battle(Scenario("", (first, second)), self.rules).run(SAMPLES, seed, progress=progress)
         fortunes = result.sides[0].fortunes[0], result.sides[1].fortunes[0]

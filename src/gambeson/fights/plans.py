@@ -4,10 +4,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gambeson import limits
-from gambeson.analysis.fights.model import Condition, condition_of, state_in
-from gambeson.analysis.matchup import Matchup
-from gambeson.analysis.tactics import Move, tactics
 from gambeson.errors import IllegalMove
+from gambeson.exact.matchup import Matchup
+from gambeson.exact.tactics import Move, tactics
+from gambeson.fights.model import Condition, condition_of, state_in
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.scenario import Orders

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-from gambeson.analysis.rollers import Rolled, TableDice, numbered
 from gambeson.chance import Die, Roll
 from gambeson.dice import ONE_DIE, THREE_DICE
 from gambeson.errors import BadInput
@@ -15,6 +14,7 @@ from gambeson.model.ruleset import Ruleset
 from gambeson.model.score import Score
 from gambeson.model.situation import Situation
 from gambeson.model.state import State
+from gambeson.rollers import Rolled, TableDice, numbered
 from gambeson.rules import criticals, fight, shields
 from gambeson.rules.aftermath import harm
 from gambeson.rules.attack import MISSES, Contact, attack_roll, attack_score, roll_attack

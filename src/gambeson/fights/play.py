@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from gambeson.analysis.blow import Blow, resolve
-from gambeson.analysis.fights.model import Condition, condition_of, live_through, open_turn
-from gambeson.analysis.fights.plans import Planner
 from gambeson.chance import Roll
+from gambeson.fights.model import Condition, condition_of, live_through, open_turn
+from gambeson.fights.plans import Planner
 from gambeson.model.state import State
 from gambeson.rules import fight
+from gambeson.table.blow import Blow, resolve
 
 
 class Turn(NamedTuple):

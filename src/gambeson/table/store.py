@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
-from gambeson.analysis.encounter import Encounter
 from gambeson.errors import BadInput, GambesonError
 from gambeson.files.text import Document
+from gambeson.table.encounter import Encounter
 
 FORMAT = 1
 _SCHEMA = (

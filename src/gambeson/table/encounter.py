@@ -6,22 +6,22 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from gambeson import limits
-from gambeson.analysis.bare_wound import hit_on
-from gambeson.analysis.blow import Aftermath, Blow, Hit, attack
-from gambeson.analysis.rollers import TableDice
 from gambeson.dice import THREE_DICE, Dice
 from gambeson.errors import BadInput, IllegalMove
+from gambeson.exact.bare_wound import hit_on
 from gambeson.model.armor import Depth
 from gambeson.model.damage import EDGED
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Check
 from gambeson.model.ruleset import Ruleset
-from gambeson.model.scenario import Group, Scenario, Side
+from gambeson.model.scenario import Group, Scenario, Team
 from gambeson.model.situation import Situation
 from gambeson.model.state import State
 from gambeson.names import slug, unknown
+from gambeson.rollers import TableDice
 from gambeson.rules import fight, stats
 from gambeson.rules.aftermath import harm
+from gambeson.table.blow import Aftermath, Blow, Hit, attack
 
 
 @dataclass(frozen=True)
@@ -212,7 +212,7 @@ class Referee:
 
         for mobs in sides.values():
             limits.within(len(mobs), 1, limits.BATTLE_GROUPS, "the number of different fighters on a side")
-        first, second = (Side(side, tuple(map(group, mobs.values()))) for side, mobs in sides.items())
+        first, second = (Team(side, tuple(map(group, mobs.values()))) for side, mobs in sides.items())
         return Scenario(name, (first, second))
 
 

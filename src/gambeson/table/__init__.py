@@ -1,0 +1,1 @@
+"""A campaign at the table: its fighters, rules, fights and store. No HTTP."""
