@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from gambeson import Situation, data, load_fighter, load_rules
 from gambeson.files.rulesets import choices
+from gambeson.model.choices import ATTACKS, Defense, Direction, Guard, Maneuver, Posture
 from gambeson.model.ruleset import OPTIONS
-from gambeson.model.situation import ATTACKS, Defense, Direction, Guard, Maneuver, Posture
 
 fighters = st.sampled_from([load_fighter(name) for name in data.examples("fighters")])
 

@@ -3,14 +3,16 @@
 import pytest
 from arena import armed, blow, man, rules
 
-from gambeson.model.harm import Fate, Harm, Peril
-from gambeson.model.situation import Maneuver
+from gambeson.model.action import Attack, Preparation
+from gambeson.model.choices import Maneuver
+from gambeson.model.events import Moment
+from gambeson.model.harm import Fate, Harm, Peril, Verdict
 from gambeson.model.state import State
-from gambeson.rules.fight import Attacked, Moment, Verdict, after_all
+from gambeson.rules.consequences import advance
 
 
 def after(*events, fighter=None, ruleset="4e", **state):
-    return after_all(fighter or man(), State(**{"hp": 10, **state}), events, rules(ruleset))
+    return advance(fighter or man(), State(**{"hp": 10, **state}), events, rules(ruleset))
 
 
 def harm(damage, ruleset="4e", **situation):
@@ -48,13 +50,16 @@ def test_only_death_checks_are_still_owed_by_the_unconscious():
 
 
 def test_getting_up_takes_two_turns_and_a_crippled_leg_forbids_it():
-    assert [after(Harm(fells=True), *[Moment.RECOVERS] * n).posture for n in (1, 2)] == [
+    assert [after(Harm(fells=True), *[Preparation(Maneuver.READY)] * n).posture for n in (1, 2)] == [
         "kneeling",
         "standing",
     ]
-    assert after(harm("6 burn", at="leg"), Verdict.PASSED, Moment.RECOVERS).posture == "prone"
+    assert after(harm("6 burn", at="leg"), Verdict.PASSED, Preparation(Maneuver.READY)).posture == "prone"
 
 
 def test_an_unbalanced_weapon_needs_a_ready_only_in_3e():
-    swing = Attacked(Maneuver.ATTACK, armed(unbalanced=True).weapons[0])
-    assert [after(swing, ruleset=ruleset).weapon_ready for ruleset in ("4e", "3e")] == [True, False]
+    swing = Attack(Maneuver.ATTACK, (fighter := armed(unbalanced=True)).weapons[0], None)
+    assert [after(swing, fighter=fighter, ruleset=ruleset).weapon_ready for ruleset in ("4e", "3e")] == [
+        True,
+        False,
+    ]

@@ -13,7 +13,7 @@ from strategies import fighters, rulesets, situations
 
 from gambeson import IllegalMove, Situation, attack, load_fighter, odds, tactics
 from gambeson.chance import explore
-from gambeson.table.blow import resolve
+from gambeson.rules.resolution import resolve
 
 THREE = 3 @ d6
 LEG = Die({"thigh": 1, "shin": 2})

@@ -83,18 +83,11 @@ def test_an_intel_mac_gets_a_numba_that_has_wheels_for_it():
     assert [all(version in each for each in applying) for version in ("0.62.1", "0.63")] == [True, False]
 
 
-def test_a_duel_is_solved_on_one_thread(monkeypatch):
+def test_a_duel_leans_on_no_threaded_linear_algebra(monkeypatch):
     import numpy as np
-    from threadpoolctl import threadpool_info
 
-    from gambeson import Orders, duel, load_fighter, load_rules
+    from gambeson import Orders, duel
 
-    threads, invert = set(), np.linalg.inv
-
-    def counting(matrix):
-        threads.update(each["num_threads"] for each in threadpool_info() if "numpy" in each["filepath"])
-        return invert(matrix)
-
-    monkeypatch.setattr(np.linalg, "inv", counting)
-    duel(load_fighter("brigand"), load_fighter("archer"), load_rules(), (Orders(plain=True),) * 2)
-    assert threads == {1} or not threadpool_info()
+    for name in ("dot", "matmul", "linalg"):
+        monkeypatch.setattr(np, name, None)
+    assert 0 < duel("brigand", "archer", "house", (Orders(plain=True),) * 2).first < 1

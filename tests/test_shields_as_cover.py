@@ -4,7 +4,7 @@ import pytest
 from arena import armed, blow, defense, man, rules, skill
 
 from gambeson import IllegalMove, duel
-from gambeson.model.situation import Guard
+from gambeson.model.choices import Guard
 from gambeson.rules.shields import Stance, cover_chance
 
 PARTS = [

@@ -14,10 +14,9 @@ from gambeson import Orders, data, duel, load_fighter
 from gambeson.fights import chain, kernel
 from gambeson.fights.battle import Battle
 from gambeson.fights.duel import Duel
-from gambeson.fights.model import Condition
-from gambeson.fights.plans import Contender
+from gambeson.fights.plans import Condition, Contender
+from gambeson.model.choices import Defense, Guard, Maneuver
 from gambeson.model.scenario import Group, Scenario, Team
-from gambeson.model.situation import Defense, Guard, Maneuver
 from gambeson.model.state import State
 
 PLAIN = Orders(plain=True)

@@ -10,21 +10,25 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gambeson.errors import BadInput, GambesonError, IllegalMove
-    from gambeson.exact.bare_wound import plain_armor, wound
+    from gambeson.exact.bare_wound import plain_armor
     from gambeson.exact.odds import Odds
-    from gambeson.exact.tactics import Move, tactics
-    from gambeson.fights.duel import DuelResult, duel
+    from gambeson.exact.tactics import Move
+    from gambeson.fights.battle import BattleResult
+    from gambeson.fights.duel import DuelResult
     from gambeson.files.fighters import load_fighter
     from gambeson.files.rulesets import load_rules
+    from gambeson.files.scenarios import load_scenario
+    from gambeson.library import attack, battle, duel, odds, tactics, wound
     from gambeson.model.fighter import Fighter
     from gambeson.model.ruleset import Ruleset
-    from gambeson.model.scenario import Orders
+    from gambeson.model.scenario import Orders, Scenario
     from gambeson.model.situation import Situation
     from gambeson.report.explain import explain
-    from gambeson.table.blow import Blow
+    from gambeson.rules.resolution import Blow
 
 __all__ = [
     "BadInput",
+    "BattleResult",
     "Blow",
     "DuelResult",
     "Fighter",
@@ -34,12 +38,15 @@ __all__ = [
     "Odds",
     "Orders",
     "Ruleset",
+    "Scenario",
     "Situation",
     "attack",
+    "battle",
     "duel",
     "explain",
     "load_fighter",
     "load_rules",
+    "load_scenario",
     "odds",
     "plain_armor",
     "tactics",
@@ -48,20 +55,27 @@ __all__ = [
 
 # Each name is imported on first use, so that a quick command does not load the whole package.
 _HOMES = {
-    "exact.bare_wound": ("plain_armor", "wound"),
-    "table.blow": ("Blow", "attack"),
-    "exact.odds": ("Odds", "odds"),
-    "exact.tactics": ("Move", "tactics"),
-    "fights.duel": ("DuelResult", "duel"),
-    "model.scenario": ("Orders",),
     "errors": ("BadInput", "GambesonError", "IllegalMove"),
+    "exact.bare_wound": ("plain_armor",),
+    "exact.odds": ("Odds",),
+    "exact.tactics": ("Move",),
+    "fights.battle": ("BattleResult",),
+    "fights.duel": ("DuelResult",),
     "files.fighters": ("load_fighter",),
     "files.rulesets": ("load_rules",),
+    "files.scenarios": ("load_scenario",),
+    "library": ("attack", "battle", "duel", "odds", "tactics", "wound"),
     "model.fighter": ("Fighter",),
     "model.ruleset": ("Ruleset",),
+    "model.scenario": ("Orders", "Scenario"),
     "model.situation": ("Situation",),
     "report.explain": ("explain",),
+    "rules.resolution": ("Blow",),
 }
+
+
+def __dir__() -> list[str]:
+    return __all__
 
 
 def __getattr__(name: str) -> object:

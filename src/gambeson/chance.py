@@ -7,7 +7,7 @@ Handed the table's dice, the rule resolves a blow. Handed to `explore`, the same
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from fractions import Fraction
 from math import lcm
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 T = TypeVar("T", bound=Hashable)
 T_co = TypeVar("T_co", bound=Hashable, covariant=True)
@@ -73,6 +73,13 @@ class Roll(Protocol):
     """A source of dice: it finds what the die called `name` showed, and returns `read` of that."""
 
     def __call__(self, name: str, die: Die, read: Callable[[int], T], /) -> T: ...
+
+
+class Rolled(NamedTuple):
+    name: str
+    die: str
+    value: int
+    typed: bool
 
 
 def explore(rule: Callable[[Roll], T]) -> Chances[T]:

@@ -21,6 +21,7 @@ SWEEP = 200  # steps
 FIGHT_HP = 2_000
 TURNS = 1_000  # after which a fight that is played out is a draw
 DUEL_STATES = 25_000_000  # past which a duel is sampled
+DUEL_NODES = 6_000  # likewise, apart from HP
 SIMULATIONS = 1_000_000
 BATTLE_FIGHTERS = 2_000
 BATTLE_GROUPS = 10  # on a side

@@ -4,20 +4,13 @@ from bisect import bisect
 from collections.abc import Callable, Mapping
 from itertools import accumulate
 from random import Random, randrange
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
-from gambeson.chance import Die
+from gambeson.chance import Die, Rolled
 from gambeson.errors import BadInput
-from gambeson.names import choose
+from gambeson.names import choose, slug
 
 T = TypeVar("T")
-
-
-class Rolled(NamedTuple):
-    name: str
-    die: str
-    value: int
-    typed: bool
 
 
 def seed_or_new(seed: int | None = None) -> int:
@@ -50,14 +43,12 @@ class TableDice:
     """
 
     def __init__(self, typed: Mapping[str, int], known: Mapping[str, Die | None], seed: int | None) -> None:
-        """`known` has the dice that may be typed; None for one that can only be checked when it is rolled."""
-        self.seed = seed_or_new(seed)
-        self.typed = {
-            choose("roll", name, {each: each for each in known}): value for name, value in typed.items()
-        }
+        """`known` has dice to check at once; None for one that can only be checked when it is rolled."""
+        self.seed, self._known = seed_or_new(seed), known
+        self.typed = {slug(name): value for name, value in typed.items()}
         self.log: dict[str, Rolled] = {}
         for name, value in self.typed.items():
-            if die := known[name]:
+            if die := known.get(name):
                 check_possible(name, value, die)
 
     def __call__(self, name: str, die: Die, read: Callable[[int], T], /) -> T:
@@ -68,9 +59,10 @@ class TableDice:
         self.log[name] = Rolled(name, str(die), value, name in self.typed)
         return read(value)
 
-    @property
     def unused(self) -> tuple[str, ...]:
-        return tuple(name for name in self.typed if name not in self.log)
+        """The typed dice that were not asked for. One that no rule knows is a mistake."""
+        names = {name: name for name in (*self._known, *self.log)}
+        return tuple(choose("roll", name, names) for name in self.typed if name not in self.log)
 
 
 def numbered(name: str, earlier: int) -> str:

@@ -75,9 +75,9 @@ def duel(
             if simulate is not None:
                 results.append(each.simulate(simulate, seed, progress))
     if shared.json:
-        records = [words.duel_json(result) | ({"seed": seed} if result.runs else {}) for result in results]
+        records = [words.duel_json(result) for result in results]
         return print_json(records if len(records) > 1 else records[0])
-    return print_report(words.duel_report(results, seed))
+    return print_report(words.duel_report(results))
 
 
 def battle(

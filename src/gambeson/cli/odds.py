@@ -148,7 +148,7 @@ def tactics(
 
 def _questions(
     attacker: str | None, defender: str | None, figures: Figures, situation: Situation, shared: Shared
-) -> list[sweeps.Question]:
+) -> list[sweeps.Setup]:
     if attacker and not defender:
         raise BadInput("name two fighters, or none and give --skill and --damage.")
     fighters = (load_fighter(attacker), load_fighter(defender)) if attacker and defender else None

@@ -33,7 +33,7 @@ def print_notes(notes: Iterable[str]) -> None:
 def print_report(report: Report) -> None:
     on_screen = sys.stdout.isatty()
     width = shutil.get_terminal_size().columns if on_screen else _PIPED_WIDTH
-    headline, *working = map(printable, str(report).split("\n"))
+    headline, *working = map(printable, str(Report(report.headline, report.steps)).split("\n"))
     indent = " " * (4 + max((len(step.stage) for step in report.steps), default=0))
     print(textwrap.fill(headline, width) if on_screen else headline)
     for line in working:

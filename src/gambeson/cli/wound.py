@@ -75,7 +75,7 @@ def wound(
     if armor and (dr or edge or flexible or pd is not None):
         raise BadInput("give --armor, or --dr with its --ep, --pd and --flexible, but not both.")
     in_the_way = catalog_shield(shield) if shield else None
-    if in_the_way and not gives_cover(in_the_way, Stance(), rules):
+    if in_the_way and not gives_cover(Stance(in_the_way), rules):
         raise BadInput(f"a {in_the_way.name} gives no cover under {rules}.")
     result = bare_wound.wound(
         damage,

@@ -6,8 +6,8 @@ from functools import cache
 
 from gambeson import data
 from gambeson.errors import BadInput
+from gambeson.model.choices import Direction
 from gambeson.model.shield import CoverEntry, CoverTable
-from gambeson.model.situation import Direction
 from gambeson.names import choose, slug
 from gambeson.rules.shields import SHIELD_ARC
 

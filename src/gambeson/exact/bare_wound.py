@@ -8,19 +8,22 @@ from gambeson.data.bodies import body_plan
 from gambeson.dice import Dice
 from gambeson.model.armor import Armor, ArmorKind, Reworked
 from gambeson.model.body import Place
+from gambeson.model.choices import Direction
 from gambeson.model.damage import DamageType, Sharpness, Split, Strike
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import NORMAL_BLOW
+from gambeson.model.reasons import Reason, noting
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.shield import Shield
-from gambeson.model.situation import Direction
 from gambeson.model.traits import Trait
 from gambeson.names import Choice, Ratio, ratio
-from gambeson.rules import wound as wounding
-from gambeson.rules.aftermath import harm
+from gambeson.rules import blow
+from gambeson.rules.consequences import fresh
 from gambeson.rules.exchange import check_type
-from gambeson.rules.layers import target
-from gambeson.table.blow import Hit
+from gambeson.rules.layers import layers_met, outfit_against
+from gambeson.rules.resolution import Hit
+from gambeson.rules.shields import Stance
+from gambeson.stages import run
 
 
 class Tolerance(Choice):
@@ -35,6 +38,9 @@ class BareWound(NamedTuple):
     victim: Fighter
     rules: Ruleset
     hit: Hit
+
+    def __repr__(self) -> str:
+        return f"<Wound: {self.injury} injury to the {self.hit.place}>"
 
     @property
     def injury(self) -> int:
@@ -93,7 +99,7 @@ def wound(
     limits.within(trauma, 0, limits.DICE, "trauma")
     strike = Strike(Dice(0, damage), DamageType(damage_type), ratio(divisor, "divisor"), Sharpness(sharpness))
     check_type(strike.type)
-    victim = replace(dummy(armor, hp, toughness, Tolerance(tolerance)), own_shield=shield)
+    victim = replace(dummy(armor, hp, toughness, Tolerance(tolerance)), shield=shield)
     return BareWound(
         victim, rules, hit_on(victim, victim.place(at), strike, rules, glances, bool(shield), trauma)
     )
@@ -108,11 +114,23 @@ def hit_on(
     shielded: bool = False,
     trauma: int = 0,
 ) -> Hit:
-    """A blow from the front whose damage is a plain number."""
-    spot = victim.body.likeliest_spot(place)
-    met = target(victim, spot, shielded, strike, Direction.FRONT, rules)
-    impact = wounding.impact(met, strike, glances, NORMAL_BLOW, rules)
-    made = wounding.wound(impact, rules, wounding.basic_damage(impact.force, strike.dice.maximum), trauma)
-    return Hit(
-        place, met, impact, made, harm(victim, spot, impact, made, NORMAL_BLOW, rules), shielded=shielded
-    )
+    """A blow from the front whose damage is a plain number: the stages of the wound alone."""
+    spot, reasons = victim.body.likeliest_spot(place), list[Reason]()
+    worn = outfit_against(victim, strike.type, Direction.FRONT, rules)
+    facts = {
+        "roll": lambda name, die, read: read(trauma),  # the only die that such a blow can ask for
+        "note": noting(reasons),
+        "reasons": reasons,
+        "rules": rules,
+        "defender": victim,
+        "victim": fresh(victim, rules),
+        "strike": strike,
+        "glances": glances,
+        "critical": NORMAL_BLOW,
+        "place": spot,
+        "region": spot.region,
+        "shielded": shielded,
+        "layers": layers_met(worn, spot, shielded, Stance(victim.shield), rules),
+    }
+    run(blow.WOUND, facts)
+    return Hit.of(facts | {"place": place})

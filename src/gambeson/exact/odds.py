@@ -1,129 +1,120 @@
-"""The exact odds of one blow."""
+"""The exact odds of one blow: questions put to the stages of `rules.blow`, whatever those are."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
-from gambeson.chance import Chances
-from gambeson.exact.matchup import Arrival, Landing, Matchup, Stopped
+from gambeson.model.action import Attack
+from gambeson.model.choices import Posture
 from gambeson.model.fighter import Fighter
-from gambeson.model.harm import Harm, Wound
 from gambeson.model.ruleset import Ruleset
+from gambeson.model.score import Score
 from gambeson.model.situation import Situation
 from gambeson.model.state import State
-from gambeson.rules import fight
-from gambeson.rules.attack import attack_roll, attack_score
-from gambeson.rules.defense import ActiveDefense, active_defenses
+from gambeson.rules import blow
+from gambeson.rules.attack import MISSES
+from gambeson.rules.defense import ActiveDefense
 from gambeson.rules.exchange import Exchange, declare
-from gambeson.rules.shields import Stance
+from gambeson.rules.footing import footing
+from gambeson.stages import Enumerator, Facts, Leg, Question, Stage, with_stage
 
-_UNHURT = Chances.certain(0)
+_GIVEN = (*blow.DECLARED, "victim", "cap")
+_SKILL, _DEFENSES = map(_GIVEN.index, ("skill", "defenses"))
+
+
+class _Chance(Stage):
+    """The chance of something, as a property of `Odds`. It is asked as one more stage of the blow."""
+
+    def __init__(self, test: Callable[..., object], when: str | None = None) -> None:
+        super().__init__("figure", test, when=when)
+
+    def __get__(self, odds: "Odds", owner: type) -> Fraction:
+        return odds.mean(self)
+
+
+_INJURY = Stage("figure", lambda wound: wound.injury if wound else 0)
+_HP_TAKEN = Stage("figure", lambda wound, cap: min(wound.injury, cap) if wound else 0)
 
 
 class Odds:
-    """Every figure is an exact `Fraction` of all attempts, worked out when it is first asked for."""
+    """Every figure is an exact `Fraction` of all attempts, worked out when it is asked for."""
 
-    def __init__(
-        self, exchange: Exchange, matchup: Matchup, active: tuple[ActiveDefense, ...] | None = None
-    ) -> None:
-        """Pass `active` only if the defenses are already known for this exchange."""
-        self.exchange = exchange
-        self.skill = attack_score(exchange)
-        self.active = active_defenses(exchange) if active is None else active
-        self._matchup = matchup
-        attack = attack_roll(exchange, self.skill)
-        self._zones, aimed, stray = matchup.route_of(exchange, attack)
-        self._approaches = matchup.approaches(attack, self.active, aimed, stray)
-        self._stance = Stance.of(exchange.situation)
+    def __init__(self, matchup: "Matchup", attack: Attack, facts: Facts) -> None:
+        self.attack, self._matchup, self._facts = attack, matchup, facts
+        self.skill: Score = facts[_SKILL]
+        self.active: tuple[ActiveDefense, ...] = facts[_DEFENSES]
+
+    def __repr__(self) -> str:
+        return f"<Odds: lands {float(self.hit):.1%}, mean injury {float(self.mean_injury()):.2f}>"
+
+    miss = _Chance(lambda contact: contact in MISSES)
+    defended = _Chance(lambda defense: defense.stopped)
+    hit = _Chance(lambda landing: landing is not None)  # anywhere, harmful or not
+    hurts = _Chance(lambda wound: wound.injury > 0, when="wound")
+    shield = _Chance(lambda shielded: shielded)  # it lands, and the shield is in the way
+    one_glance = _Chance(lambda glances: glances == 1)
+    two_glances = _Chance(lambda glances: glances == 2)
+    no_harm = _Chance(lambda wound: not wound.injury, when="wound")
+    bruise = _Chance(lambda wound: wound.injury > 0 and not wound.penetrated, when="wound")
+    penetrating = _Chance(lambda wound: wound.injury > 0 and wound.penetrated, when="wound")
+    major_wound = _Chance(lambda harm: harm.major_wound, when="harm")
+    crippling = _Chance(lambda harm: harm.crippled is not None, when="harm")
+    knockdown = _Chance(lambda victim: victim.is_down)  # if he had been standing
+    meets_pd = _Chance(lambda passive: bool(passive))
+
+    @cached_property
+    def exchange(self) -> Exchange:
+        return replace(self._matchup.exchange, attack=self.attack)
 
     @cached_property
     def injury(self) -> dict[int, Fraction]:
         """The chance of each loss of HP, 0 included."""
-        injuries = self._approaches.then(
-            lambda way: self._arrival(way).injuries(way.glances) if isinstance(way, Landing) else _UNHURT
-        )
-        return dict(sorted(injuries.fractions().items()))
+        matchup = self._matchup
+        found = matchup.enumerator.chances(_question(matchup.legs, _INJURY), (*self._facts, None, None))
+        return {injury: chance for (injury,), chance in sorted(found.fractions().items())}
 
     def mean_injury(self, cap: int | None = None) -> Fraction:
         """With a `cap`, no blow counts for more than that."""
-        return self._if_it_lands(lambda way: self._arrival(way).mean_injury(way.glances, cap))
+        return self.mean(_INJURY if cap is None else _HP_TAKEN, cap)
 
-    @property
-    def has_passive_defense(self) -> bool:
-        return any(zone.passive for zone in self._zones)
+    def mean(self, figure: Stage, cap: int | None = None) -> Fraction:
+        matchup = self._matchup
+        return matchup.enumerator.mean(_question(matchup.legs, figure), (*self._facts, matchup.upright, cap))
 
-    @property
-    def miss(self) -> Fraction:
-        return self._approaches.mean(lambda way: way is Stopped.MISS)
 
-    @property
-    def defended(self) -> Fraction:
-        return self._approaches.mean(lambda way: way is Stopped.DEFENDED)
+class Matchup:
+    """Two fighters as they stand, and the odds of any attack by the first. All of them share their work."""
 
-    @property
-    def hit(self) -> Fraction:
-        """It lands, anywhere, harmful or not."""
-        return self._if_it_lands(lambda way: 1)
+    def __init__(self, exchange: Exchange, enumerator: Enumerator | None = None) -> None:
+        self.exchange, self.legs = exchange, blow.legs(exchange.rules)
+        self.enumerator = enumerator or Enumerator(exchange.rules)
+        self.upright: State = exchange.defending._replace(
+            posture=Posture.STANDING, stunned=False, crippled=()
+        )
+        seen = footing(exchange.defender, exchange.defending, exchange.rules)
+        self._given = partial(
+            blow.given,
+            exchange.attacker,
+            exchange.attacking,
+            exchange.defender,
+            seen,
+            exchange.reply,
+            exchange.scene,
+        )
+        self._declare = self.enumerator.runner(blow.GIVEN, blow.DECLARATION)
 
-    @property
-    def hurts(self) -> Fraction:
-        return 1 - self.injury.get(0, Fraction(0))
-
-    @property
-    def shield(self) -> Fraction:
-        """It lands, and the shield is in the way."""
-        return self._if_it_lands(lambda way: self._arrival(way).spots.mean(lambda spot: spot.shielded))
-
-    @property
-    def one_glance(self) -> Fraction:
-        return self._if_it_lands(lambda way: way.glances == 1)
-
-    @property
-    def two_glances(self) -> Fraction:
-        return self._if_it_lands(lambda way: way.glances == 2)
-
-    @property
-    def no_harm(self) -> Fraction:
-        """It lands and does no injury."""
-        return self._wound_is(lambda wound: not wound.injury)
-
-    @property
-    def bruise(self) -> Fraction:
-        """It injures without getting through the armor."""
-        return self._wound_is(lambda wound: wound.injury > 0 and not wound.penetrated)
-
-    @property
-    def penetrating(self) -> Fraction:
-        return self._wound_is(lambda wound: wound.injury > 0 and wound.penetrated)
-
-    @property
-    def major_wound(self) -> Fraction:
-        return self._harm_is(lambda harm: harm.major_wound)
-
-    @property
-    def crippling(self) -> Fraction:
-        return self._harm_is(lambda harm: harm.crippled is not None)
-
-    @cached_property
-    def knockdown(self) -> Fraction:
-        """It would leave a standing foe on the ground, stunned, unconscious or dead."""
-        _, defender, situation, rules, _, _, _ = self.exchange
-        standing = State(fight.defender_state(defender, situation, rules).hp)
-        return self._harm_is(partial(self._matchup.downed_by, standing))
-
-    def _if_it_lands(self, value: Callable[[Landing], Fraction | int]) -> Fraction:
-        return self._approaches.mean(lambda way: value(way) if isinstance(way, Landing) else 0)
-
-    def _arrival(self, way: Landing) -> Arrival:
-        return self._matchup.arrival(self._zones[way.zone], way.critical, self.exchange.strike, self._stance)
-
-    def _wound_is(self, test: Callable[[Wound], bool]) -> Fraction:
-        return self._if_it_lands(lambda way: self._arrival(way).wounds(way.glances).mean(test))
-
-    def _harm_is(self, chance: Callable[[Harm], Fraction | int]) -> Fraction:
-        return self._if_it_lands(lambda way: self._arrival(way).harms(way.glances).mean(chance))
+    def odds(self, attack: Attack | None = None) -> Odds:
+        """Of the exchange's own attack, unless another is given."""
+        attack = attack or self.exchange.attack
+        return Odds(self, attack, self._declare(self._given(attack)))
 
 
 def odds(attacker: Fighter, defender: Fighter, rules: Ruleset, situation: Situation = Situation()) -> Odds:
     """The exact odds of the blow that `attack` would resolve."""
-    return Odds(declare(attacker, defender, situation, rules), Matchup(defender, rules))
+    return Matchup(declare(attacker, defender, situation, rules)).odds()
+
+
+@cache
+def _question(legs: tuple[Leg, ...], figure: Stage) -> Question:
+    return Question(_GIVEN, with_stage(legs, figure), [figure.gives])

@@ -10,10 +10,11 @@ from gambeson.files.build import fighter_from
 from gambeson.files.catalog import catalog_shield
 from gambeson.files.figures import figure
 from gambeson.model.armor import WOVEN, ArmorKind
+from gambeson.model.choices import Defense
 from gambeson.model.damage import Damage
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
-from gambeson.model.situation import Defense, Situation
+from gambeson.model.situation import Situation
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,14 +53,14 @@ class Figures:
 
 def ask(
     fighters: tuple[Fighter, Fighter] | None, figures: Figures, situation: Situation, rules: Ruleset
-) -> sweep.Question:
+) -> sweep.Setup:
     if fighters and (figures.kind or figures.shield):
         raise BadInput(
             "kind and shield are for a question with no fighters. Change a fighter in a TOML file.", "kind"
         )
     if not fighters and figures.defense_score is None:
         situation = replace(situation, defense=Defense.NONE)
-    question = sweep.Question(*(fighters or _stand_ins(figures)), rules, situation)
+    question = sweep.Setup(*(fighters or _stand_ins(figures)), rules, situation)
     if figures.hp is not None:
         hp = limits.within(figures.hp, 1, limits.FIGURE, "hp")
         question = question._replace(defender=replace(question.defender, hp=hp, current_hp=None))
@@ -88,4 +89,4 @@ def _stand_ins(figures: Figures) -> tuple[Fighter, Fighter]:
     if figures.kind:
         armor = replace(armor, kind=figures.kind, reworked=None, flexible=figures.kind in WOVEN)
     shield = catalog_shield(figures.shield) if figures.shield else None
-    return attacker, replace(dummy(armor), own_shield=shield)
+    return attacker, replace(dummy(armor), shield=shield)

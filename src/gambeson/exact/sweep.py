@@ -11,21 +11,22 @@ from gambeson.errors import BadInput
 from gambeson.exact.bare_wound import plain_armor
 from gambeson.exact.odds import Odds, odds
 from gambeson.model.armor import Armor, ArmorKind, Reworked
+from gambeson.model.choices import Defense
 from gambeson.model.damage import KINETIC, Split
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
-from gambeson.model.situation import Defense, Situation
+from gambeson.model.situation import Situation
 from gambeson.model.weapon import Weapon
 from gambeson.names import Ratio, choose, plain
 from gambeson.rules import shields
-from gambeson.rules.defense import why_defenseless
 from gambeson.rules.defense_scores import dodge_score
 from gambeson.rules.editions import book
 from gambeson.rules.exchange import choose_aim, choose_weapon
+from gambeson.rules.hands import shield_in_use
 from gambeson.rules.layers import as_layer
 
 
-class Question(NamedTuple):
+class Setup(NamedTuple):
     attacker: Fighter
     defender: Fighter
     rules: Ruleset
@@ -47,83 +48,83 @@ class Sweep(NamedTuple):
     series: list[Series]
 
 
-def with_weapon(question: Question, change: Callable[[Weapon], Weapon]) -> Question:
-    weapon = change(choose_weapon(question.attacker, question.situation))
-    return question._replace(
-        attacker=replace(question.attacker, weapons=(weapon,)),
-        situation=replace(question.situation, weapon=None),
+def with_weapon(setup: Setup, change: Callable[[Weapon], Weapon]) -> Setup:
+    weapon = change(choose_weapon(setup.attacker, setup.situation))
+    return setup._replace(
+        attacker=replace(setup.attacker, weapons=(weapon,)),
+        situation=replace(setup.situation, weapon=None),
     )
 
 
-def with_skill(question: Question, skill: int) -> Question:
+def with_skill(setup: Setup, skill: int) -> Setup:
     limits.within(skill, 0, limits.MODIFIER, "skill")
-    return with_weapon(question, lambda weapon: replace(weapon, skill=skill))
+    return with_weapon(setup, lambda weapon: replace(weapon, skill=skill))
 
 
-def with_added_damage(question: Question, add: int) -> Question:
+def with_added_damage(setup: Setup, add: int) -> Setup:
     return with_weapon(
-        question,
+        setup,
         lambda weapon: replace(weapon, damage=weapon.damage._replace(dice=weapon.damage.dice.plus(add))),
     )
 
 
-def with_defense(question: Question, score: int) -> Question:
+def with_defense(setup: Setup, score: int) -> Setup:
     """A Dodge of `score`, before the shield, PD and the situation."""
     limits.within(score, 1, limits.MODIFIER, "defense_score")
-    rules, situation = question.rules, question.situation
+    rules, situation = setup.rules, setup.situation
     speed = Fraction(score, 2) if rules.full_skill_defenses else Fraction(score - book(rules).defense_base)
-    defender = replace(question.defender, basic_speed=speed, encumbrance=0, dodge_bonus=0)
+    defender = replace(setup.defender, basic_speed=speed, encumbrance=0, dodge_bonus=0)
     defender = replace(defender, dodge_bonus=score - dodge_score(defender, rules).total)
-    if situation.defense is Defense.BEST and why_defenseless(situation) is None:
+    if situation.defense is Defense.BEST and setup.odds().active:
         situation = replace(situation, defense=Defense.DODGE)
     elif situation.defense in (Defense.PARRY, Defense.BLOCK):
         raise BadInput("a typed defense score is rolled as a Dodge. Leave out defense.", "defense")
-    return question._replace(defender=defender, situation=situation)
+    return setup._replace(defender=defender, situation=situation)
 
 
-def with_dr(question: Question, dr: int) -> Question:
+def with_dr(setup: Setup, dr: int) -> Setup:
     """The book DR of the armor aimed at, and its reworked DR too if it has figures of its own."""
     figure = Split(limits.within(dr, 0, limits.FIGURE, "dr"))
     return _with_piece(
-        question,
+        setup,
         lambda piece: replace(
             piece, dr=figure, dr_3e=None, reworked=piece.reworked and piece.reworked._replace(dr=figure)
         ),
     )
 
 
-def with_ep(question: Question, ep: float) -> Question:
+def with_ep(setup: Setup, ep: float) -> Setup:
     if ep < 0:
         raise BadInput(f"EP cannot be {ep}", "ep")
 
     def change(piece: Armor) -> Armor:
-        dr = Split.of(0, {kind: as_layer(piece, kind, question.rules).dr for kind in KINETIC})
+        dr = Split.of(0, {kind: as_layer(piece, kind, setup.rules).dr for kind in KINETIC})
         return replace(piece, reworked=Reworked(dr, Split(ep)))
 
-    return _with_piece(question, change)
+    return _with_piece(setup, change)
 
 
-def _with_piece(question: Question, change: Callable[[Armor], Armor]) -> Question:
+def _with_piece(setup: Setup, change: Callable[[Armor], Armor]) -> Setup:
     """Change the first worn piece at the place aimed at. If there is none, he gets one all over."""
-    defender, body = question.defender, question.defender.body
-    spot = body.likeliest_spot(choose_aim(defender, question.situation) or body.center)
+    defender, body = setup.defender, setup.defender.body
+    spot = body.likeliest_spot(choose_aim(defender, setup.situation) or body.center)
     worn = (each for each in defender.armor if spot.id in each.covers and each.kind is not ArmorKind.NATURAL)
     piece = next(worn, None) or replace(plain_armor(), covers=frozenset(each.id for each in body.spots))
     armor = (change(piece), *(other for other in defender.armor if other is not piece))
-    return question._replace(defender=replace(defender, armor=armor))
+    return setup._replace(defender=replace(defender, armor=armor))
 
 
-def _with_option(name: str, least: int, most: int) -> Callable[[Question, Ratio], Question]:
-    def change(question: Question, value: Ratio) -> Question:
+def _with_option(name: str, least: int, most: int) -> Callable[[Setup, Ratio], Setup]:
+    def change(setup: Setup, value: Ratio) -> Setup:
         if not least <= value <= most:
             raise BadInput(f"{name} must be from {least} to {most}", "vary")
-        return question._replace(rules=replace(question.rules, **{name: value}))  # type: ignore[arg-type]
+        return setup._replace(rules=replace(setup.rules, **{name: value}))  # type: ignore[arg-type]
 
     return change
 
 
 _FRACTIONAL = "glancing_multiplier"
-NUMBERS: dict[str, Callable[..., Question]] = {
+NUMBERS: dict[str, Callable[..., Setup]] = {
     "skill": with_skill,
     "damage": with_added_damage,
     "defense": with_defense,
@@ -156,15 +157,16 @@ def parse_range(text: str) -> tuple[str, list[Ratio]]:
     return name, [int(value) if value.denominator == 1 else value for value in values]
 
 
-def sweep(questions: Sequence[Question], number: str, values: list[Ratio]) -> Sweep:
+def sweep(setups: Sequence[Setup], number: str, values: list[Ratio]) -> Sweep:
     """One series a ruleset, and a second that goes around the shield wherever there is one to go around."""
     series = []
-    for question in questions:
-        _, defender, rules, situation = question
-        ways = [(str(rules), question, False)]
-        has_cover = shields.gives_cover(defender.shield, shields.Stance.of(situation), rules)
+    for setup in setups:
+        rules, situation = setup.rules, setup.situation
+        ways = [(str(rules), setup, False)]
+        stance = shields.Stance(shield_in_use(setup.defender), situation.from_, chance=situation.cover)
+        has_cover = shields.gives_cover(stance, rules)
         if has_cover and not (situation.bypass or situation.massed):
-            around = question._replace(situation=replace(situation, bypass=True))
+            around = setup._replace(situation=replace(situation, bypass=True))
             ways.append((f"{rules}, around the shield", around, True))
         for label, way, bypassing in ways:
             series.append(Series(label, [NUMBERS[number](way, value).odds() for value in values], bypassing))

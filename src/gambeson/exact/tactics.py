@@ -1,50 +1,66 @@
 """The attacker's options, ranked by exact odds; and the defender's answers to one of them."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from typing import Any, NamedTuple
 
 from gambeson.errors import IllegalMove
-from gambeson.exact.matchup import Matchup
-from gambeson.exact.odds import Odds
+from gambeson.exact.odds import Matchup, Odds
+from gambeson.model.action import Attack
 from gambeson.model.body import Place
+from gambeson.model.choices import ALL_OUT_ATTACKS, Maneuver
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.scenario import Goal
-from gambeson.model.situation import ALL_OUT_ATTACKS, Defense, Guard, Maneuver, Situation
+from gambeson.model.situation import Situation
 from gambeson.model.weapon import Weapon
-from gambeson.rules import fight, shields, stats
+from gambeson.rules import shields, stats, turn
 from gambeson.rules.attack import LEAST_SKILL, room_to_deceive
-from gambeson.rules.defense import ActiveDefense
-from gambeson.rules.exchange import choose_aim, choose_weapon, declare, declare_with
+from gambeson.rules.exchange import Exchange, choose_weapon, declare
+from gambeson.rules.footing import footing
+from gambeson.stages import Enumerator, ignore
 
 CHOICES = ("weapon", "at", "bypass", "chinks", "deceptive", "telegraphic", "maneuver")  # that make a move
 _DEEPEST_DECEPTION = 12  # levels; more would lower no ordinary defense any further
 
 
 class Move(NamedTuple):
-    """One option. Its `odds.exchange` says what it is, and its situation can be handed to `attack`."""
-
     odds: Odds
     hp_taken: Fraction  # mean injury, with no blow counting for more than the foe's HP
+    given: Situation = Situation()
+    goal: Goal = Goal.INJURY  # that it was ranked for
+
+    def __repr__(self) -> str:
+        return f"<Move {self.flags}: {float(self.hp_taken):.2f} HP taken>"
 
     @property
     def mean_injury(self) -> Fraction:
         return self.odds.mean_injury()
 
     @property
+    def flags(self) -> dict[str, Any]:
+        return attack_flags(self.odds.attack)
+
+    @property
     def situation(self) -> Situation:
-        return self.odds.exchange.situation
+        """What to hand to `attack` or `odds` for this move."""
+        return replace(self.given, **self.flags)
 
     @property
     def is_all_out(self) -> bool:
-        return self.situation.maneuver in ALL_OUT_ATTACKS
+        return self.odds.attack.maneuver in ALL_OUT_ATTACKS
 
     def worth(self, goal: Goal) -> Fraction:
         return self.hp_taken if goal is Goal.INJURY else self.odds.knockdown
+
+
+def attack_flags(attack: Attack) -> dict[str, Any]:
+    """The choices that make this attack, by the names of the flags of `gambeson attack`."""
+    named = {"weapon": str(attack.weapon), "at": attack.aim.id if attack.aim else "random"}
+    flags = {name: named.get(name) or getattr(attack, name) for name in CHOICES}
+    return {name: value for name, value in flags.items() if value and value is not Maneuver.ATTACK}
 
 
 def tactics(
@@ -55,94 +71,83 @@ def tactics(
     goal: Goal | str = Goal.INJURY,
     *,
     all_out: bool = True,
-    matchup: Matchup | None = None,
+    enumerator: Enumerator | None = None,
 ) -> list[Move]:
     """Every legal attack, best first. Whatever `situation` already chooses is not varied."""
-    matchup, goal = matchup or Matchup(defender, rules), Goal(goal)
-    cap = injury_cap(defender, situation, rules)
-    moves = [Move(odds, odds.mean_injury(cap)) for odds in _options(attacker, matchup, situation, all_out)]
-    if not moves:  # say why the plain attack is illegal, or offer it though it cannot hit
-        odds = Odds(declare(attacker, defender, situation, rules), matchup)
-        return [Move(odds, odds.mean_injury(cap))]
+    matchup = Matchup(declare(attacker, defender, situation, rules), enumerator)
+    maneuvers = [situation.maneuver]
+    if all_out and situation.maneuver is Maneuver.ATTACK:
+        maneuvers += [Maneuver.ALL_OUT_ATTACK, Maneuver.ALL_OUT_STRONG]
+    aims = [matchup.exchange.attack.aim] if situation.at or situation.massed else [*defender.aims, None]
+    weapons = weapons_meant(attacker, situation.weapon, situation.massed)
+    return ranked(options(matchup, maneuvers, weapons, aims), matchup, Goal(goal), situation)
+
+
+def ranked(found: Iterable[Odds], matchup: Matchup, goal: Goal, given: Situation = Situation()) -> list[Move]:
+    """With no options, the plain attack: which says why it is illegal, or is offered though it cannot hit."""
+    cap = injury_cap(matchup.exchange)
+    moves = [Move(odds, odds.mean_injury(cap), given, goal) for odds in list(found) or [matchup.odds()]]
     return sorted(moves, key=lambda move: -float(move.worth(goal)))  # ties stay in order, plainest first
 
 
-def injury_cap(defender: Fighter, situation: Situation, rules: Ruleset) -> int:
-    left = fight.defender_state(defender, situation, rules).hp
-    return left if left > 0 else stats.hit_points(defender, rules)
+def injury_cap(exchange: Exchange) -> int:
+    left = exchange.defending.hp
+    return left if left > 0 else stats.hit_points(exchange.defender, exchange.rules)
 
 
 def answers(move: Move) -> list[Move]:
     """The same attack against each defense and guard that the defender could choose, his best first."""
-    attacker, defender, situation, rules, weapon, aim, _ = move.odds.exchange
-    matchup, cap = Matchup(defender, rules), injury_cap(defender, situation, rules)
-    has_cover = shields.gives_cover(defender.shield, shields.Stance.of(situation), rules)
-    stances = product(Guard, (False, True)) if has_cover else [(situation.guard, situation.presenting)]
-    kinds = (Defense.DODGE, Defense.PARRY, Defense.BLOCK) if move.odds.active else (situation.defense,)
-    found = []
-    for (guard, presenting), kind in product(stances, kinds):
-        with suppress(IllegalMove):
-            choice = replace(situation, defense=kind, guard=guard, presenting=presenting)
-            odds = Odds(declare_with(attacker, defender, choice, rules, weapon, aim), matchup)
-            found.append(Move(odds, odds.mean_injury(cap)))
-    return sorted(found, key=lambda answer: answer.hp_taken)
+    exchange = move.odds.exchange
+    enumerator = Enumerator(exchange.rules)
+    found = (
+        Matchup(replace(exchange, reply=reply), enumerator).odds() for reply in turn.legal_replies(exchange)
+    )
+    moves = [Move(odds, odds.mean_injury(injury_cap(exchange)), move.given) for odds in found]
+    return sorted(moves, key=lambda answer: answer.hp_taken)
 
 
-def _options(attacker: Fighter, matchup: Matchup, situation: Situation, all_out: bool) -> Iterator[Odds]:
-    defender, rules = matchup.defender, matchup.rules
-    defenses: dict[object, tuple[ActiveDefense, ...]] = {}  # they do not depend on where the blow is aimed
+def options(
+    matchup: Matchup, maneuvers: Sequence[Maneuver], weapons: Sequence[Weapon], aims: Sequence[Place | None]
+) -> Iterator[Odds]:
+    """Each way of making these attacks that can hit. What the matchup's own attack chooses is kept."""
+    given = matchup.exchange.attack
 
-    def attempt(weapon: Weapon, aim: Place | None, choice: Situation) -> Odds | None:
-        style = weapon, choice.deceptive, choice.telegraphic
+    def attempt(attack: Attack) -> Odds | None:
         try:
-            odds = Odds(
-                declare_with(attacker, defender, choice, rules, weapon, aim), matchup, defenses.get(style)
-            )
+            return matchup.odds(attack)
         except IllegalMove:
             return None
-        defenses[style] = odds.active
-        return odds
 
-    maneuvers = [situation.maneuver]
-    if all_out and situation.maneuver is Maneuver.ATTACK:
-        maneuvers += [Maneuver.ALL_OUT_ATTACK, Maneuver.ALL_OUT_STRONG]
-    for maneuver, weapon, (aim, way) in product(
-        maneuvers, _weapons(attacker, situation), _aims(matchup, situation)
-    ):
-        choice = situation.changed(weapon=str(weapon), maneuver=maneuver, **way)
-        if not (plain := attempt(weapon, aim, choice)):
+    for maneuver, weapon, target in product(maneuvers, weapons, _targets(matchup.exchange, aims)):
+        if not (plain := attempt(Attack(maneuver, weapon, *target, given.deceptive, given.telegraphic))):
             continue
         tries: list[Odds | None] = [plain]
-        if not (situation.deceptive or situation.telegraphic):
+        if not (given.deceptive or given.telegraphic):
             levels = range(1, min(room_to_deceive(plain.skill.total), _DEEPEST_DECEPTION) + 1)
-            tries += [attempt(weapon, aim, choice.changed(deceptive=level)) for level in levels]
-            tries.append(attempt(weapon, aim, choice.changed(telegraphic=True)))
+            tries += [attempt(Attack(maneuver, weapon, *target, deceptive=level)) for level in levels]
+            tries.append(attempt(Attack(maneuver, weapon, *target, telegraphic=True)))
         yield from (odds for odds in tries if odds and odds.skill.total >= LEAST_SKILL)
 
 
-def _weapons(attacker: Fighter, situation: Situation) -> tuple[Weapon, ...]:
-    if not situation.weapon:
-        weapons = stats.arms(attacker)
-        return tuple(each for each in weapons if each.ranged or not situation.massed) or weapons
-    named = choose_weapon(attacker, situation)
-    names_a_mode = named.mode and named.mode.casefold() in situation.weapon.casefold()
-    return (
-        (named,)
-        if names_a_mode
-        else tuple(each for each in stats.arms(attacker) if each.name == named.name) or (named,)
-    )
+def weapons_meant(attacker: Fighter, name: str | None, only_ranged: bool = False) -> list[Weapon]:
+    """The one mode that `name` means, or each mode of the weapon; with no name, all."""
+    weapons = list(stats.arms(attacker))
+    if not name:
+        return [each for each in weapons if each.ranged or not only_ranged] or weapons
+    named = choose_weapon(attacker, Situation(weapon=name))
+    if named.mode and named.mode.casefold() in name.casefold():
+        return [named]
+    return [each for each in weapons if each.name == named.name] or [named]
 
 
-def _aims(matchup: Matchup, situation: Situation) -> Iterator[tuple[Place | None, dict[str, Any]]]:
-    defender, body = matchup.defender, matchup.defender.body
-    is_chosen = situation.at or situation.massed
-    aims = [choose_aim(defender, situation)] if is_chosen else [*defender.aims, None]
-    stance = shields.Stance.of(situation)
+def _targets(exchange: Exchange, aims: Sequence[Place | None]) -> Iterator[tuple[Place | None, bool, bool]]:
+    """Each place, through and around any shield before it, and for the torso at a chink too."""
+    body, given, rules = exchange.defender.body, exchange.attack, exchange.rules
+    seen = footing(exchange.defender, exchange.defending, rules)
+    stance = shields.stance(seen, exchange.reply, exchange.scene, given.bypass, rules)
+    covered = [spot for spot in body.spots if shields.cover_chance(ignore, spot, stance, rules)]
     for aim in aims:
-        at: dict[str, Any] = {"at": aim.id if aim else "random"}
-        spots = [spot for spot in body.spots if aim is None or aim.id in spot.names]
-        is_covered = any(shields.cover_chance(defender.shield, spot, stance, matchup.rules) for spot in spots)
-        ways = [at, at | {"bypass": True}] if is_covered and not situation.massed else [at]
-        if aim is body.center and not situation.chinks:
-            ways += [way | {"chinks": True} for way in ways]
-        yield from ((aim, way) for way in ways)
+        is_covered = any(aim is None or aim.id in spot.names for spot in covered)
+        for chinks in (False, True) if aim is body.center and not given.chinks else (given.chinks,):
+            for bypass in (False, True) if is_covered and not exchange.scene.massed else (given.bypass,):
+                yield aim, bypass, chinks

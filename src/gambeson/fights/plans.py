@@ -1,165 +1,254 @@
-"""What each fighter means to do: the user's orders, and the best move wherever they leave a choice."""
+"""What each fighter means to do: the user's orders, and the best blow wherever they leave a choice."""
 
-from dataclasses import replace
-from typing import NamedTuple
+from contextlib import suppress
+from functools import cache
+from typing import Any, NamedTuple
 
 from gambeson import limits
 from gambeson.errors import IllegalMove
-from gambeson.exact.matchup import Matchup
-from gambeson.exact.tactics import Move, tactics
-from gambeson.fights.model import Condition, condition_of, state_in
+from gambeson.exact.odds import Matchup
+from gambeson.exact.tactics import options, ranked, weapons_meant
+from gambeson.model.action import Attack, Preparation, Reply, Scene
+from gambeson.model.body import Region
+from gambeson.model.choices import Defense, Direction, Guard, Maneuver, Posture
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.scenario import Orders
-from gambeson.model.situation import Defense, Direction, Guard, Situation
+from gambeson.model.situation import Situation
 from gambeson.model.state import State
-from gambeson.model.weapon import GUNFIRE
-from gambeson.rules import fight, stats
-from gambeson.rules.attack import attack_score, room_to_deceive
-from gambeson.rules.defense import active_defenses, why_no_retreat
-from gambeson.rules.defense_scores import parrying_weapon
-from gambeson.rules.exchange import Exchange, choose_weapon, declare
+from gambeson.model.weapon import GUNFIRE, Grip, Weapon
+from gambeson.names import Choice
+from gambeson.rules import shields, stats
+from gambeson.rules.attack import room_to_deceive, wielding_terms
+from gambeson.rules.consequences import fresh
+from gambeson.rules.defense import active_defenses, threat
+from gambeson.rules.editions import book
+from gambeson.rules.exchange import Exchange, choose_aim
+from gambeson.rules.footing import Footing, footing
+from gambeson.rules.hands import fit_weapons, hands, is_lame, shield_in_use
+from gambeson.rules.turn import why_unable
+from gambeson.stages import Enumerator, ignore
+
+
+class Condition(Choice):
+    """How a foe stands, as far as that changes the blow to aim at him."""
+
+    READY = "ready"
+    UNREADY = "unready"
+    KNEELING = "kneeling"
+    PRONE = "prone"
+    STUNNED = "stunned"
+
+
+_SIGNS: dict[Condition, dict[str, Any]] = {
+    Condition.READY: {},
+    Condition.UNREADY: {"weapon_ready": False},
+    Condition.KNEELING: {"posture": Posture.KNEELING},
+    Condition.PRONE: {"posture": Posture.PRONE},
+    Condition.STUNNED: {"posture": Posture.PRONE, "stunned": True, "weapon_ready": False},
+}
+
+
+def condition_of(seen: Footing) -> Condition:
+    if seen.stunned:
+        return Condition.STUNNED
+    if seen.posture is not Posture.STANDING:
+        return Condition.KNEELING if seen.posture is Posture.KNEELING else Condition.PRONE
+    return Condition.UNREADY if seen.hands.why_unusable(seen.hands.weapon) else Condition.READY
 
 
 class Contender(NamedTuple):
-    fighter: Fighter
+    fighter: Fighter  # with the weapon that he means to use first
     orders: Orders = Orders()
 
     def shelters(self, rules: Ruleset) -> bool:
-        return (
-            self.orders.guard is Guard.COMPLETE
-            and rules.shield == "cover"
-            and self.fighter.shield is not None
+        return self.orders.guard is Guard.COMPLETE and shields.can_shelter(shield_in_use(self.fighter), rules)
+
+    def start(self, rules: Ruleset) -> State:
+        return fresh(self.fighter, rules)._replace(weapon=stats.arms(self.fighter)[0].name)
+
+    def weapon(self, state: State) -> Weapon | None:
+        """The first that he can still use."""
+        return next(iter(fit_weapons(self.fighter, hands(self.fighter, state._replace(weapon=None)))), None)
+
+    def preparation(self, state: State, rules: Ruleset) -> Preparation | None:
+        """What he does if he will not attack, whoever the foe is."""
+        held, weapon = hands(self.fighter, state), self.weapon(state)
+        if state.stunned or not weapon:
+            return WAIT
+        is_down = state.posture not in (Posture.STANDING, Posture.CROUCHING) and not is_lame(
+            self.fighter, state
         )
+        is_to_hand = weapon.grip is not Grip.HELD or weapon.name == held.weapon.name
+        if is_down or not is_to_hand or held.why_unusable(weapon):
+            return WAIT if state.acted else Preparation(Maneuver.READY, weapon)
+        return Preparation(Maneuver.SHELTER) if self.shelters(rules) and held.shield else None
+
+
+WAIT = Preparation(Maneuver.DO_NOTHING)
 
 
 def check_fit_to_fight(fighter: Fighter, rules: Ruleset) -> None:
-    hp = limits.within(
-        stats.hit_points(fighter, rules), 1, limits.FIGHT_HP, f"in a whole fight, {fighter}'s HP"
-    )
-    if stats.current_hp(fighter, rules) <= -fight.CERTAIN_DEATH * hp:
+    limits.within(stats.hit_points(fighter, rules), 1, limits.FIGHT_HP, f"in a whole fight, {fighter}'s HP")
+    if fresh(fighter, rules).is_out:
         raise IllegalMove(f"{fighter} is already dead.")
 
 
 def armed_against(contender: Contender, foe: Contender, rules: Ruleset) -> Contender:
-    """The contender with the weapon in hand that he will keep for the whole fight."""
+    """The contender with the weapon in hand that he will keep for as long as he can use it."""
     fighter, orders = contender
     if not fighter.weapons or (orders.plain and not orders.weapon):
         return contender
-    if orders.weapon:
-        return contender._replace(
-            fighter=fighter.wielding(choose_weapon(fighter, Situation(weapon=orders.weapon)))
-        )
     # Nothing here reloads or picks up, so a bow or a thrown spear is a last resort.
-    handy = tuple(
+    handy = [
         each
         for each in fighter.weapons
         if (not each.ranged or each.missile in GUNFIRE) and not each.damage.rider
-    )
-    choices = handy or fighter.weapons
+    ]
+    choices = weapons_meant(fighter, orders.weapon) if orders.weapon else handy or list(fighter.weapons)
     if len({weapon.name for weapon in choices}) > 1:
-        situation = _choices(orders).changed(guard=foe.orders.guard, presenting=foe.orders.presenting)
-        moves = tactics(
-            replace(fighter, weapons=choices), foe.fighter, rules, situation, orders.goal, all_out=False
-        )
-        choices = (_best_allowed(moves, orders).weapon,)
+        plan = Plan(contender, foe, rules, Enumerator(rules))
+        choices = [plan.best(contender.start(rules), foe.start(rules), choices).weapon]
     return contender._replace(fighter=fighter.wielding(choices[0]))
 
 
-class Planner:
-    """One contender's attacks on another from one direction, chosen once for each condition of the foe."""
+class Plan:
+    """One contender's attacks on another in one scene, and the replies that they meet."""
 
     def __init__(
         self,
         attacker: Contender,
         defender: Contender,
-        matchup: Matchup,
-        direction: Direction,
-        fixed: Situation | None = None,
+        rules: Ruleset,
+        enumerator: Enumerator,
+        scene: Scene = Scene(),
     ) -> None:
-        """`fixed` is an attack that leaves nothing to choose, such as a volley."""
-        self.attacker, self.defender, self.matchup = attacker, defender, matchup
-        self._direction, self._fixed = direction, fixed
-        self._plans: dict[Condition, Situation] = {}
-        self._best: dict[object, Situation] = {}
+        self.attacker, self.defender, self.scene = attacker, defender, scene
+        self.rules, self.enumerator = rules, enumerator
+        self.met: set[Condition] = set()
+        self.attack_on = cache(self._attack_on)
+        self.reply = cache(self._reply)
+        self._best: dict[object, Attack] = {}
 
-    def plan(self, condition: Condition) -> Situation:
-        if condition not in self._plans:
-            self._plans[condition] = self._fixed or self._choose(condition)
-        return self._plans[condition]
+    def exchange(self, attacking: State, defending: State) -> Exchange | None:
+        """The attack that he makes as the two now stand; None if he can make none."""
+        attacker, defender = self.attacker.fighter, self.defender.fighter
+        seen = footing(defender, defending, self.rules)
+        if not (attack := self.attack(attacking, seen)):
+            return None
+        reply = self.reply(seen, attack.weapon)
+        return Exchange(attacker, attacking, defender, defending, attack, reply, self.scene, self.rules)
 
-    @property
-    def conditions_met(self) -> list[Condition]:
-        return sorted(self._plans) or [Condition.READY]
+    def attack(self, attacking: State, seen: Footing) -> Attack | None:
+        self.met.add(condition := condition_of(seen))
+        weapon = self.attacker.weapon(attacking)
+        if not weapon:
+            return None
+        attack, skill = self.attack_on(condition, weapon)
+        if attack.deceptive:  # shock and the like may leave too little skill to pay for it
+            lost = wielding_terms(self.attacker.fighter, attacking, attack.weapon, self.rules)
+            room = room_to_deceive(skill + 2 * attack.deceptive + sum(amount for _, amount in lost))
+            attack = attack._replace(deceptive=min(attack.deceptive, room))
+        return attack
 
-    def exchange(self, attacking: State, defending: State) -> Exchange:
-        """The attack that he makes as the two now stand, and the defense that meets it."""
-        plan = self.plan(condition_of(self.defender.fighter, defending))
-        exchange = self._declare(plan.changed(deceptive=0), attacking, defending)
-        if not plan.deceptive:
-            return exchange
-        # Shock may leave too little.
-        level = min(plan.deceptive, room_to_deceive(attack_score(exchange).total))
-        return exchange._replace(situation=exchange.situation.changed(deceptive=level))
+    def intent(self, condition: Condition) -> Attack:
+        """What he plans for a foe in this condition, while he has his own weapon."""
+        attack: Attack = self.attack_on(condition, stats.arms(self.attacker.fighter)[0])[0]
+        return attack
 
-    def _choose(self, condition: Condition) -> Situation:
-        (attacker, orders), defender, rules = self.attacker, self.defender.fighter, self.matchup.rules
-        choices = _choices(orders).changed(from_=self._direction)
-        foe = state_in(
-            defender, condition, stats.current_hp(defender, rules), maneuver=self.defender.orders.maneuver
+    def _attack_on(self, condition: Condition, weapon: Weapon) -> tuple[Attack, int]:
+        """The attack that he plans, and its skill apart from his own state."""
+        fighter, orders = self.attacker
+        is_chosen = weapon is stats.arms(fighter)[0]
+        attacking = self.attacker.start(self.rules)._replace(weapon=weapon.name)
+        defending = self.defender.start(self.rules)._replace(
+            maneuver=self.defender.orders.maneuver, **_SIGNS[condition]
         )
-        if self._direction is Direction.REAR and orders.at and defender.place(orders.at).id == "eye":
-            choices = choices.changed(at=None)
+        weapons = (
+            weapons_meant(fighter, orders.weapon or weapon.name)
+            if is_chosen and not orders.plain
+            else [weapon]
+        )
+        attack = self.best(attacking, defending, weapons, is_chosen)
+        skill = self._matchup(attacking, defending, attack).odds().skill.total
+        return attack, skill - sum(
+            amount for _, amount in wielding_terms(fighter, attacking, attack.weapon, self.rules)
+        )
+
+    def best(self, attacking: State, defending: State, weapons: list[Weapon], obeys: bool = True) -> Attack:
+        """Unless he `obeys`, the orders were for a weapon that he has lost, and he only strikes."""
+        orders, defender = self.attacker.orders if obeys else Orders(plain=True), self.defender.fighter
+        at = orders.at
+        if self.scene.from_ is Direction.REAR and at and defender.place(at).region is Region.EYE:
+            at = None
+        chosen = bool(orders.bypass), False, orders.deceptive or 0, bool(orders.telegraphic)
+        given = Attack(orders.maneuver, weapons[0], choose_aim(defender, Situation(at=at)), *chosen)
         if orders.plain:
-            return declare(attacker, defender, choices, rules).situation  # which refuses illegal orders
-        choices = choices.changed(weapon=orders.weapon or stats.arms(attacker)[0].name)
-        probe = self._declare(choices.changed(at=None, deceptive=0), State(1), foe)
-        likeness = active_defenses(probe), probe.weapon.ranged and foe.posture
-        if likeness not in self._best:  # conditions that defend alike call for the same attack
-            situation = probe.situation.changed(at=choices.at, deceptive=choices.deceptive)
-            situation = (
-                situation.changed(defense=Defense.BEST)
-                if situation.defense is not Defense.NONE
-                else situation
+            return given
+        matchup = self._matchup(attacking, defending, given)
+        # Conditions that defend alike call for the same attack.
+        plain = matchup.odds(Attack(Maneuver.ATTACK, weapons[0], None))
+        likeness = *weapons, plain.active, plain.skill.total
+        if likeness not in self._best:
+            found = options(
+                matchup, [orders.maneuver], weapons, [given.aim] if at else [*defender.aims, None]
             )
-            moves = tactics(
-                attacker, defender, rules, situation, orders.goal, all_out=False, matchup=self.matchup
-            )
-            self._best[likeness] = _best_allowed(moves, orders).situation
+            attacks = [move.odds.attack for move in ranked(found, matchup, orders.goal)]
+            self._best[likeness] = next(filter(orders.allow, attacks), attacks[0])
         return self._best[likeness]
 
-    def _declare(self, plan: Situation, attacking: State, defending: State) -> Exchange:
-        defender, orders = self.defender
-        situation = fight.situation_between(plan, attacking, defender, defending)
-        parry = parrying_weapon(defender)
-        situation = situation.changed(
-            guard=plan.guard if self._fixed else orders.guard,
-            presenting=orders.presenting,
-            defense=orders.defense,
-            retreat=False,
-            # To parry with an unbalanced weapon would cost him his attack.
-            weapon_unready=situation.weapon_unready or bool(parry and parry.unbalanced),
-        )
-        exchange = declare(self.attacker.fighter, defender, situation, self.matchup.rules)
-        if orders.retreat and not defending.retreated and not why_no_retreat(exchange):
-            exchange = exchange._replace(situation=situation.changed(retreat=True))
-        if orders.defense is not Defense.BEST and not _can_defend(exchange):
-            exchange = exchange._replace(situation=exchange.situation.changed(defense=Defense.BEST))
-        return exchange
+    def _matchup(self, attacking: State, defending: State, attack: Attack) -> Matchup:
+        attacker, defender, rules = self.attacker.fighter, self.defender.fighter, self.rules
+        reply = self.reply(footing(defender, defending, rules), attack.weapon)
+        if reply.defense is not Defense.NONE:  # the weapon that he compares it with may call for another
+            reply = reply._replace(defense=Defense.BEST, retreat=False)
+        exchange = Exchange(attacker, attacking, defender, defending, attack, reply, self.scene, rules)
+        return Matchup(exchange, self.enumerator)
+
+    def _reply(self, seen: Footing, weapon: Weapon) -> Reply:
+        """What the defender's orders ask, as far as that is legal. He retreats only from a foe in front."""
+        orders, rules = self.defender.orders, self.rules
+        coming = threat(self.attacker.fighter, weapon, 0, False)
+        given = Reply(guard=orders.guard, presenting=orders.presenting)
+        retreats = (True, False) if orders.retreat and self.scene.from_ is Direction.FRONT else (False,)
+        for kinds in ([orders.defense] * (orders.defense is not Defense.BEST), _DEFENSES):
+            for retreat in retreats:
+                scores = {}
+                for reply in (given._replace(defense=kind, retreat=retreat) for kind in kinds):
+                    with suppress(IllegalMove):
+                        tried = active_defenses(
+                            ignore, self.defender.fighter, seen, reply, coming, self.scene, rules
+                        )
+                        if not (tried and self._costs_an_attack(tried[0].weapon)):
+                            scores[reply] = tried[0].score.total if tried else 0
+                if scores:
+                    return max(scores, key=scores.__getitem__)
+        return given
+
+    def _costs_an_attack(self, parrying: Weapon | None) -> bool:
+        return bool(parrying and parrying.unbalanced and book(self.rules).unbalanced_needs_ready)
 
 
-def _best_allowed(moves: list[Move], orders: Orders) -> Exchange:
-    return next((move for move in moves if orders.allow(move.situation)), moves[0]).odds.exchange
+_DEFENSES = (Defense.DODGE, Defense.PARRY, Defense.BLOCK)
 
 
-def _choices(orders: Orders) -> Situation:
-    names = ("weapon", "at", "maneuver", "bypass", "deceptive", "telegraphic")
-    return Situation(**{name: getattr(orders, name) for name in names if getattr(orders, name)})
+class Volley(Plan):
+    """Massed fire before contact, which leaves nothing to choose."""
 
+    def __init__(
+        self,
+        attacker: Contender,
+        defender: Contender,
+        rules: Ruleset,
+        enumerator: Enumerator,
+        scene: Scene,
+        bow: Weapon,
+    ) -> None:
+        super().__init__(attacker, defender, rules, enumerator, scene)
+        self._shot = Attack(Maneuver.ATTACK, bow, None)
 
-def _can_defend(exchange: Exchange) -> bool:
-    try:
-        active_defenses(exchange)
-    except IllegalMove:
-        return False
-    return True
+    def intent(self, condition: Condition) -> Attack:
+        return self._shot
+
+    def attack(self, attacking: State, seen: Footing) -> Attack | None:
+        return None if why_unable(self.attacker.fighter, attacking, self._shot, self.rules) else self._shot

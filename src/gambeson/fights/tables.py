@@ -1,325 +1,211 @@
-"""The rules, enumerated into rows of chances. Solvers only index these.
+"""The turn, enumerated into rows of chances between numbered states. Solvers only index these.
 
-A turn is up to four draws: the opening, the attack, the reply, and the harm. Each outcome is a few small
-numbers, one of which may be the row to draw from next.
+Everything here comes from calling `rules.turn`, and from the stages of `rules.blow` in whatever order they are.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
-from functools import cache
-from itertools import product
-from typing import NamedTuple
+from enum import IntEnum
+from functools import cache, lru_cache
+from itertools import count
+from typing import Generic, NamedTuple, TypeVar
 
 from gambeson.chance import Chances, explore
-from gambeson.exact.matchup import Arrival, Landing, Matchup, Zone, landing
-from gambeson.fights.model import (
-    FIGHTING,
-    MISHAPS,
-    MOST_REPEATS,
-    Condition,
-    condition_of,
-    open_turn,
-    state_in,
-)
-from gambeson.fights.plans import Contender, Planner
-from gambeson.model.fighter import Fighter
-from gambeson.model.harm import Harm, Mishap, Peril
+from gambeson.fights.coarse import coarsen, is_maimed
+from gambeson.fights.plans import WAIT, Contender, Plan
+from gambeson.model.action import Attack
+from gambeson.model.events import Defended, Event, Moment
+from gambeson.model.harm import Fate, Harm
 from gambeson.model.ruleset import Ruleset
-from gambeson.model.situation import ALL_OUT_ATTACKS, Maneuver
 from gambeson.model.state import State
-from gambeson.model.weapon import Weapon
-from gambeson.rules import criticals, fight, stats
-from gambeson.rules.aftermath import add_shock, bears_weight, holds_weapon, ht_check, most_shock
-from gambeson.rules.attack import MISSES, AttackRoll, Contact, attack_roll, attack_score
-from gambeson.rules.defense import ActiveDefense, active_defenses
-from gambeson.rules.defense_rolls import Reply, defense_plan
-from gambeson.rules.editions import book
-from gambeson.rules.exchange import Exchange
-from gambeson.rules.location import course
-from gambeson.rules.shields import Stance
+from gambeson.rules import blow, stats, turn
+from gambeson.rules.consequences import advance
+from gambeson.rules.footing import Footing, footing
+from gambeson.rules.health import health
+from gambeson.rules.wound import shield_share
+from gambeson.stages import Facts, Leg, Question, Stage, with_stage
 
+T = TypeVar("T", bound=Hashable)
 NONE = -1
+Events = tuple[Event, ...]
 
 
-class Used(NamedTuple):
-    """What a fighter has spent since his turn began."""
+class Numbering(list[T], Generic[T]):
+    """Things in the order that they were first seen."""
 
-    all_out: bool = False
-    parries: int = 0
-    blocks: int = 0
-    retreated: bool = False
+    def __init__(self) -> None:
+        self._numbers: dict[T, int] = {}
 
-
-# Defenses in an All-Out Attack do not count, so it needs only one entry. The first two are all that a duel needs.
-USED = [Used(), Used(all_out=True)]
-USED += [
-    Used(False, *each) for each in product(range(MOST_REPEATS + 1), range(MOST_REPEATS + 1), (False, True))
-][1:]
-_USED_NUMBER = {used: number for number, used in enumerate(USED)}
+    def number(self, thing: T) -> int:
+        number = self._numbers.setdefault(thing, len(self))
+        if number == len(self):
+            self.append(thing)
+        return number
 
 
-class Opening(NamedTuple):
-    condition: int
-    attacks: bool
+class Defeat(IntEnum):
+    DISARMED = 0  # conscious, with no limb left to fight with
+    UNCONSCIOUS = 1
+    DEAD = 2  # or mortally wounded
 
 
-class Attack(NamedTuple):
-    condition: int  # the attacker's, afterwards
-    used: int  # likewise
-    approach: int  # indexes `Tables.approaches`; NONE for a miss
+def defeat(contender: Contender, state: State) -> Defeat | None:
+    if state.is_out:
+        return Defeat.UNCONSCIOUS if state.fate is Fate.UNCONSCIOUS else Defeat.DEAD
+    return None if contender.weapon(state) else Defeat.DISARMED
 
 
-class Defense(NamedTuple):
-    condition: int  # the defender's, afterwards
-    used: int  # likewise
-    upset: int  # the attacker's condition after a critical defense, or NONE
-    harm: int  # a row; NONE if the blow was stopped
+class Corner:
+    """One contender by himself: his coarse states, his bands of HP, and where each event takes him."""
+
+    def __init__(self, contender: Contender, rules: Ruleset) -> None:
+        self.contender, self._fighter, self._rules = contender, contender.fighter, rules
+        self.states = Numbering[State]()
+        self.events = Numbering[tuple[int, Events]]()  # each with the band that it finds him in
+        self.footings = Numbering[Footing]()
+        self.full_hp = stats.hit_points(self._fighter, rules)
+        self.band_at: list[int] = []  # by HP lost. The last is certain death
+        self.band_hp: list[int] = []  # the HP that stand for each band
+        last = None
+        for hp in count(self.full_hp, -1):
+            if last != (last := health(self._fighter, hp, rules)):
+                self.band_hp.append(hp)
+            self.band_at.append(len(self.band_hp) - 1)
+            if last and last.is_dead:
+                break
+        self.state = cache(lambda state: self.states.number(coarsen(self._fighter, state)))
+        self.after, self.carried_out, self.seen = (
+            cache(self._after),
+            cache(self._carried_out),
+            cache(self._seen),
+        )
+        self._settled = cache(lambda state: self._chances(turn.live_through, state, ()))
+
+    def lost(self, hp: int) -> int:
+        return min(max(0, self.full_hp - hp), len(self.band_at) - 1)
+
+    def defeat(self, state: int) -> Defeat | None:
+        return defeat(self.contender, self.states[state])
+
+    def is_maimed(self, state: int) -> bool:
+        return is_maimed(self._fighter, self.states[state])
+
+    def entering(self, state: State) -> Chances[int]:
+        """From a full state, once he has made the rolls that he owes, and any turn that he was in is over."""
+        return self._chances(turn.live_through, state._replace(acted=True, attacks_left=0), ())
+
+    def turn_starts(self, band: int) -> int:
+        return self.events.number((band, (Moment.TURN_STARTS,)))
+
+    def falls(self, band: int, lower: int) -> int:
+        """The event of losing the HP between two bands."""
+        return self.events.number((band, (Harm(self.band_hp[band] - self.band_hp[lower]),)))
+
+    def alone(self, state: int) -> Chances[int]:
+        """His action if he makes no attack."""
+        return self.carried_out(state, (self.contender.preparation(self.at(state), self._rules) or WAIT,))
+
+    def attacks(self, state: int) -> bool:
+        return self.states[state].is_acting and not self.contender.preparation(self.at(state), self._rules)
+
+    def at(self, state: int, band: int = 0) -> State:
+        return self.states[state]._replace(hp=self.band_hp[band])
+
+    def _after(self, state: int, event: int) -> Chances[int]:
+        band, events = self.events[event]
+        settled: Chances[int] = self._settled(
+            advance(self._fighter, self.at(state, band), events, self._rules)
+        )
+        return settled
+
+    def _carried_out(self, state: int, events: Events) -> Chances[int]:
+        return self._chances(turn.carry_out, self.at(state), events)
+
+    def _seen(self, state: int, band: int) -> int:
+        return self.footings.number(footing(self._fighter, self.at(state, band), self._rules))
+
+    def _chances(self, rule: Callable[..., State], state: State, events: Events) -> Chances[int]:
+        return explore(lambda roll: rule(roll, self._fighter, state, events, self._rules)).map(self.state)
 
 
-class Effect(NamedTuple):
-    condition: int
+class Outcome(NamedTuple):
+    """One way that a part of a blow can go."""
+
+    actor: int  # the attacker's state afterwards; NONE if it is unchanged
+    event: int  # for the defender; NONE for nothing
     injury: int
-    jolt: int  # indexes `Tables.jolts`
-    crippled: bool  # a leg or the weapon arm, and he was not lamed already
+    then: int  # the row for the next part; NONE at the end
 
 
-class Vitality(NamedTuple):
-    """One fighter by himself. The lists are by HP lost in this fight, and end where death is certain."""
-
-    reeling: list[bool]
-    awake: list[float]  # the chance of staying conscious as his turn starts
-    death_checks: list[int]  # behind him so far
-    death: int  # the row of conditions after one such check
-    openings: list[int]  # a row for each condition
-    most_shock: int
+class Row(NamedTuple):
+    outcomes: list[tuple[Outcome, float]]
+    shield_blows: float = 0  # the mean number that meet the defender's shield
+    shield_damage: float = 0
 
 
-@dataclass
-class Tables:
-    rules: Ruleset
-    tracks_defenses: bool  # in a duel nobody is attacked twice in a turn
-    rows: list[Chances[tuple[int, ...]]] = field(default_factory=list)
-    approaches: list[list[list[int]]] = field(default_factory=list)  # a row of `Defense`, by reeling and used
-    jolts: dict[tuple[int, int | None], int] = field(default_factory=lambda: {(0, None): 0})
-    # What each harm row stands for.
-    landings: dict[int, tuple[Arrival, int, Matchup]] = field(default_factory=dict)
-    _known: dict[Hashable, int] = field(default_factory=dict)
+class Blows:
+    """The rows for one plan's blows."""
 
-    def row(self, key: Hashable, make: Callable[[], Chances[tuple[int, ...]]]) -> int:
-        if key not in self._known:
-            chances = make()
-            self._known[key] = len(self.rows)
-            self.rows.append(chances)
-        return self._known[key]
+    def __init__(self, plan: Plan, attacker: Corner, defender: Corner, rows: list[Row]) -> None:
+        self._plan, self._attacker, self._defender, self._rows = plan, attacker, defender, rows
+        self._question = _question(blow.legs(plan.rules))
+        self._declare = plan.enumerator.runner(blow.GIVEN, blow.DECLARATION)
+        self._row = cache(self._new_row)
+        self.row = cache(self._first_row)
 
-    def shock_after(self, jolt: int, shock: int) -> int:
-        return add_shock(shock, *list(self.jolts)[jolt])
-
-    def vitality(self, contender: Contender) -> Vitality:
-        fighter, rules = contender.fighter, self.rules
-        full, start = stats.hit_points(fighter, rules), stats.current_hp(fighter, rules)
-        levels = range(start, -fight.CERTAIN_DEATH * full, -1)
-
-        @cache
-        def settled(state: State) -> Chances[Condition]:
-            return explore(lambda roll: condition_of(fighter, fight.settle(roll, fighter, state, rules)))
-
-        def awake(hp: int) -> float:
-            owed = fight.advance(fighter, State(hp), fight.Moment.TURN_STARTS, rules).owed
-            return (
-                float(settled(State(1, owed=owed)).mean(lambda condition: not condition.is_out))
-                if owed
-                else 1.0
-            )
-
-        def opening(condition: Condition) -> int:
-            outcomes = explore(lambda roll: open_turn(roll, fighter, state_in(fighter, condition), rules))
-            chances = outcomes.map(lambda each: Opening(condition_of(fighter, each[0]), each[1]))
-            return self.row(("opening", fighter, condition), lambda: chances)
-
-        dying = settled(State(1, owed=(ht_check(fighter, Peril.DEATH),)))
-        best_skill = max(weapon.skill for weapon in stats.arms(fighter))
-        return Vitality(
-            [book(rules).is_reeling(hp, full) for hp in levels],
-            [awake(hp) for hp in levels],
-            [fight.death_checks_passed(fighter, hp, rules) or 0 for hp in levels],
-            self.row(("death", fighter), lambda: dying.map(lambda condition: (condition,))),
-            [opening(condition) for condition in FIGHTING],
-            most_shock(fighter, rules, best_skill + _MOST_BONUS),
-        )
-
-
-_MOST_BONUS = 8  # All-Out and Telegraphic together: shock past skill and these leaves no roll to lower
-
-
-class Assault:
-    """The rows for one planner's attacks."""
-
-    def __init__(self, tables: Tables, planner: Planner) -> None:
-        self._tables, self._planner, self._matchup = tables, planner, planner.matchup
-        self._attacker, self._defender = planner.attacker.fighter, planner.defender.fighter
-        self._approach = cache(self._new_approach)
-        self._after = cache(self._condition_after)
-        self._ends = cache(self._ends_of)
-        self._mishaps = cache(self._mishaps_of)
-        self._botches = cache(
-            lambda active, reply: explore(lambda roll: criticals.defender_mishap(roll, active, reply))
-        )
-        self._active = cache(self._active_defenses)
-
-    def row(self, foe: Condition, condition: Condition, shock: int) -> int:
-        """The row of `Attack` for an attacker in one of the conditions that can attack."""
-        attacking = state_in(self._attacker, condition, shock=shock)
-        exchange = self._planner.exchange(attacking, self._defending(foe, False, Used()))
-        attack = attack_roll(exchange, attack_score(exchange))
-        key = (self, foe, condition, attack, exchange.situation.deceptive)
-        return self._tables.row(key, lambda: self._attacks(exchange, attack, foe, attacking))
-
-    def _attacks(
-        self, exchange: Exchange, attack: AttackRoll, foe: Condition, attacking: State
-    ) -> Chances[tuple[int, ...]]:
-        situation, weapon = exchange.situation, exchange.weapon
-        attacked = fight.Attacked(situation.maneuver, weapon)
-        after = self._after(self._attacker, condition_of(self._attacker, attacking), attacked)
-        used = _USED_NUMBER[Used(all_out=situation.maneuver in ALL_OUT_ATTACKS)]
-
-        def follow(contact: Contact) -> Chances[tuple[int, ...]]:
-            if contact in MISSES:
-                return self._upsets(weapon, contact, Reply(), after).map(lambda now: Attack(now, used, NONE))
-            return Chances.certain(
-                Attack(after, used, self._approach(foe, situation.deceptive, contact, after))
-            )
-
-        return self._matchup.contacts(attack).then(follow)
-
-    def _new_approach(self, foe: Condition, deceptive: int, contact: Contact, attacker: Condition) -> int:
-        def row(reeling: bool, used: Used) -> int:
-            exchange, active = self._active(foe, deceptive, reeling, used)
-            active = () if contact is Contact.CRITICAL else active
-            kinds = tuple((each.kind, each.score.total) for each in active)
-            key = (self, foe, contact, attacker, kinds, used, exchange.situation.retreat)
-            return self._tables.row(
-                key, lambda: self._replies(exchange, active, contact, foe, used, attacker)
-            )
-
-        spent = self._reachable_used()
-        rows = [[row(reeling, used) if used in spent else NONE for used in USED] for reeling in (False, True)]
-        self._tables.approaches.append(rows)
-        return len(self._tables.approaches) - 1
-
-    def _reachable_used(self) -> set[Used]:
-        orders, rules = self._planner.defender.orders, self._tables.rules
-        spent = {Used(), Used(all_out=orders.maneuver in ALL_OUT_ATTACKS)}
-        if self._tables.tracks_defenses:
-            most_blocks = MOST_REPEATS if rules.block_as_parry else book(rules).blocks_a_turn(False)
-            spent |= {
-                each for each in USED[2:] if each.blocks <= most_blocks and each.retreated <= orders.retreat
-            }
-        return spent
-
-    def _active_defenses(
-        self, foe: Condition, deceptive: int, reeling: bool, used: Used
-    ) -> tuple[Exchange, tuple[ActiveDefense, ...]]:
-        exchange = self._planner.exchange(State(1), self._defending(foe, reeling, used))
-        exchange = exchange._replace(situation=exchange.situation.changed(deceptive=deceptive))
-        return exchange, active_defenses(exchange)
-
-    def _defending(self, foe: Condition, reeling: bool, used: Used) -> State:
-        hp = 0 if reeling else stats.hit_points(self._defender, self._tables.rules)
-        maneuver = Maneuver.ALL_OUT_ATTACK if used.all_out else Maneuver.READY
-        spent = {"parries": used.parries, "blocks": used.blocks, "retreated": used.retreated}
-        return state_in(self._defender, foe, hp, maneuver=maneuver, **spent)
-
-    def _replies(
-        self,
-        exchange: Exchange,
-        active: tuple[ActiveDefense, ...],
-        contact: Contact,
-        foe: Condition,
-        used: Used,
-        attacker: Condition,
-    ) -> Chances[tuple[int, ...]]:
-        matchup, rules, situation = self._matchup, self._tables.rules, exchange.situation
-        spent = self._spend(foe, used, fight.Defended(active, situation.retreat))
-
-        def defend(zone: Zone) -> Chances[tuple[int, ...]]:
-            def follow(reply: Reply) -> Chances[tuple[int, ...]]:
-                upsets = self._upsets(exchange.weapon, contact, reply, attacker)
-                way = landing(0, contact, reply)
-                botches = self._botches(active if reply.botched is not None else (), reply)
-                conditions = botches.map(lambda mishap: self._after(self._defender, foe, mishap))
-
-                def outcome(now: Condition) -> Chances[tuple[int, ...]]:
-                    harm = NONE
-                    if isinstance(way, Landing):
-                        harm = self._harm_row(
-                            matchup.arrival(zone, way.critical, exchange.strike, Stance.of(situation)),
-                            way.glances,
-                            now,
-                        )
-                    return upsets.map(
-                        lambda upset: Defense(now, spent, NONE if upset is attacker else upset, harm)
-                    )
-
-                return conditions.then(outcome)
-
-            return matchup.replies(defense_plan(active, zone.passive, contact, rules).targets).then(follow)
-
-        zones = matchup.zones(course(exchange, contact), exchange.strike.type, situation.from_)
-        return Chances({zone: zone.places.total for zone in zones}).then(defend)
-
-    def _spend(self, foe: Condition, used: Used, defended: fight.Defended) -> int:
-        if used.all_out or not self._tables.tracks_defenses:
-            return _USED_NUMBER[used]
-        state = fight.advance(self._defender, self._defending(foe, False, used), defended, self._tables.rules)
-        return _USED_NUMBER[
-            Used(False, min(state.parries, MOST_REPEATS), min(state.blocks, MOST_REPEATS), state.retreated)
-        ]
-
-    def _harm_row(self, arrival: Arrival, glances: int, foe: Condition) -> int:
-        def effects(harm: Harm) -> Chances[tuple[int, ...]]:
-            jolt = self._tables.jolts.setdefault((harm.shock, harm.shock_limit), len(self._tables.jolts))
-            limb = self._defender.body.places[harm.crippled] if harm.crippled else None
-            maims = bool(
-                limb
-                and foe is not Condition.LAMED
-                and (bears_weight(limb) or holds_weapon(self._defender, limb))
-            )
-            # HP are the solver's to count, and with them the death checks.
-            rest = Harm(
-                crippled=harm.crippled,
-                stuns=harm.stuns,
-                fells=harm.fells,
-                disarms=harm.disarms,
-                fate=harm.fate,
-                checks=harm.checks,
-            )
-            return self._ends(foe, rest).map(lambda condition: Effect(condition, harm.injury, jolt, maims))
-
-        row = self._tables.row((arrival, glances, foe), lambda: arrival.harms(glances).then(effects))
-        self._tables.landings[row] = arrival, glances, self._matchup
+    def _first_row(self, state: int, seen: int) -> int:
+        """For an attacker in this state, and a defender on this footing. NONE if he cannot strike."""
+        plan, attacking, footing = self._plan, self._attacker.at(state), self._defender.footings[seen]
+        if not (attack := plan.attack(attacking, footing)):
+            return NONE
+        attacker, defender = plan.attacker.fighter, plan.defender.fighter
+        reply = plan.reply(footing, attack.weapon)
+        facts = self._declare(blow.given(attacker, attacking, defender, footing, reply, plan.scene, attack))
+        row: int = self._row(0, self._question.starts(facts), (state, attack))
         return row
 
-    def _ends_of(self, foe: Condition, harm: Harm) -> Chances[Condition]:
-        defender, rules = self._defender, self._tables.rules
-        struck = fight.advance(defender, state_in(defender, foe), harm, rules)
-        return explore(lambda roll: condition_of(defender, fight.settle(roll, defender, struck, rules)))
+    def _new_row(self, leg: int, facts: Facts, acting: tuple[int, Attack] | None = None) -> int:
+        merged: dict[Outcome, float] = defaultdict(float)
+        shield_blows = shield_damage = 0.0
+        for (told, rest), chance in self._plan.enumerator.next_told(self._question, leg, facts).floats():
+            to_attacker, to_defender, shielding = told
+            events, injury = _without_injury(to_defender or ())
+            event = self._defender.events.number((0, events)) if events else NONE
+            then = self._row(*rest) if rest else NONE
+            actor = _UNCHANGED
+            if acting:
+                actor = self._attacker.carried_out(acting[0], (acting[1], *to_attacker))
+            for state, share in actor.floats():
+                merged[Outcome(state, event, injury, then)] += chance * share
+            if shielding is not None:
+                shield_blows, shield_damage = shield_blows + chance, shield_damage + chance * shielding
+        if list(merged) == [_NOTHING] and not shield_blows:
+            return NONE
+        self._rows.append(Row(list(merged.items()), shield_blows, shield_damage))
+        return len(self._rows) - 1
 
-    def _upsets(
-        self, weapon: Weapon, contact: Contact, reply: Reply, condition: Condition
-    ) -> Chances[Condition]:
-        return self._mishaps(weapon, contact, reply).map(
-            lambda mishap: self._after(self._attacker, condition, mishap)
-        )
 
-    def _mishaps_of(self, weapon: Weapon, contact: Contact, reply: Reply) -> Chances[Mishap | None]:
-        return explore(lambda roll: criticals.attacker_mishap(roll, weapon, contact, reply))
+_UNCHANGED = Chances.certain(NONE)
+_NOTHING = Outcome(NONE, NONE, 0, NONE)
+_SHIELDING = Stage("shielding", lambda impact, wound: shield_share(impact, wound), when="shielded")
 
-    def _condition_after(
-        self, fighter: Fighter, condition: Condition, event: fight.Attacked | Mishap | None
-    ) -> Condition:
-        if event is None or (isinstance(event, Mishap) and event not in MISHAPS):
-            return condition
-        return condition_of(
-            fighter, fight.advance(fighter, state_in(fighter, condition), event, self._tables.rules)
-        )
+
+@cache
+def _question(legs: tuple[Leg, ...]) -> Question:
+    told = ("to_attacker", "to_defender", "shielding")
+    return Question(blow.DECLARED, with_stage(legs, _SHIELDING), told, by_leg=True)
+
+
+@lru_cache(maxsize=10_000)
+def _without_injury(events: Events) -> tuple[Events, int]:
+    """HP are the solver's to count. Of the rest of a harm, only what changes a state is kept."""
+    harms = [event for event in events if isinstance(event, Harm)]
+    rest = (
+        event._replace(injury=0, major_wound=False, severed=False, knockback=0)
+        if isinstance(event, Harm)
+        else event
+        for event in events
+    )
+    return tuple(event for event in rest if event not in (Harm(), Defended())), sum(
+        harm.injury for harm in harms
+    )

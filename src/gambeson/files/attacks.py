@@ -28,6 +28,7 @@ class AttackMode:
     is_ranged: bool = False
     is_spell: bool = False
     is_shield: bool = False
+    is_item: bool | None = None  # None if the sheet does not say
     parry: str = ""  # the final score
     swung: bool | None = None
     strength: str = ""
@@ -57,19 +58,23 @@ class Wielder:
     muscle: Mapping[str, Dice] = field(default_factory=dict)  # "thr" and "sw", for damage written `sw+2`
 
 
-def weapons_from(modes: Iterable[AttackMode], wielder: Wielder, notes: list[str]) -> list[Document]:
-    """The usable modes, led by the one that he would use."""
+def weapons_from(modes: Iterable[AttackMode], wielder: Wielder, notes: list[str]) -> Document:
+    """The fields that list his usable modes, led by the one that he would use, and the rest."""
+    unusable = {}
     usable: list[tuple[Fraction, Document]] = []
     for mode in dict.fromkeys(modes):
         try:
             damage = _usable_damage(mode)
         except BadInput as reason:
-            notes.append(f"{mode} is left out: {reason}")
+            unusable[str(mode)] = str(reason)
             continue
         entry = _entry(mode, damage, wielder, notes)
         usable.append((_worth(mode, damage, entry, wielder), entry))
     first = max(usable, key=lambda each: each[0], default=None)
-    return [each[1] for each in sorted(usable, key=lambda each: each is not first)]
+    return {
+        "weapon": [each[1] for each in sorted(usable, key=lambda each: each is not first)],
+        "unusable": unusable,
+    }
 
 
 def _worth(mode: AttackMode, damage: Damage, entry: Document, wielder: Wielder) -> Fraction:
@@ -111,8 +116,13 @@ def _entry(mode: AttackMode, damage: Damage, wielder: Wielder, notes: list[str])
         "two_handed": mode.two_handed,
         **(_ranged(mode, damage, wielder, notes) if mode.is_ranged else _melee(mode, wielder)),
     }
-    swung = {} if mode.swung is None or mode.is_ranged else {"swung": mode.swung}
-    return {key: value for key, value in entry.items() if value} | swung
+    stated = {
+        "swung": None if mode.is_ranged else mode.swung,
+        "natural": None if mode.is_item is None else not mode.is_item,
+    }
+    return {key: value for key, value in entry.items() if value} | {
+        key: value for key, value in stated.items() if value is not None
+    }
 
 
 def _melee(mode: AttackMode, wielder: Wielder) -> Document:

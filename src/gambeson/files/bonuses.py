@@ -29,11 +29,11 @@ class Bonuses:
         return stored - dodge_score(fighter, _BOOK).total
 
     def parry(self, stored: int, skill: int, style: Style) -> int:
-        return stored - parry_score(self._fighter, Weapon("", skill, PUNCH, style=style), _BOOK).total
+        return stored - parry_score(self._fighter, Weapon("", skill, PUNCH, style=style), None, _BOOK).total
 
     def parry_text(self, skill: int, modifier: ParryCode, bonus: int) -> str:
         """The score that a sheet would store, for one that stores only the weapon's modifier."""
-        plain = parry_score(replace(self._fighter, traits={}), Weapon("", skill, PUNCH), _BOOK).total
+        plain = parry_score(replace(self._fighter, traits={}), Weapon("", skill, PUNCH), None, _BOOK).total
         return f"{plain + modifier.number + bonus}{'U' * modifier.unbalanced}{'F' * modifier.fencing}"
 
     @property

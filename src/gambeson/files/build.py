@@ -15,11 +15,11 @@ from gambeson.files.traits import traits_in
 from gambeson.files.validation import validate
 from gambeson.model.armor import WOVEN, Armor, ArmorKind, Reworked
 from gambeson.model.body import Body, Region
+from gambeson.model.choices import ALL_ROUND
 from gambeson.model.fighter import Fighter
 from gambeson.model.shield import LARGE, CoverTable, Shield
-from gambeson.model.situation import ALL_ROUND
 from gambeson.model.traits import Trait
-from gambeson.model.weapon import Ranged, Style, Weapon
+from gambeson.model.weapon import BARE_HANDED, Grip, Ranged, Style, Weapon
 from gambeson.names import choose, nearest, slug
 from gambeson.rules.shields import SHIELD_ARC
 
@@ -49,9 +49,9 @@ def fighter_from(document: Document) -> Fighter:
         male=file.sex is Sex.MALE,
         weapon_side=shield.arm.other if shield else file.handed,
         traits=traits_in(file.traits),
-        weapons=_told_apart(map(_weapon, file.weapon)),
+        weapons=_told_apart(_weapon(entry, file.shield) for entry in file.weapon),
         armor=tuple(armor_from(piece, body) for piece in file.armor),
-        own_shield=shield,
+        shield=shield,
         notes=(*file.notes, *_idle_traits(file.traits)),
     )
     with reading("wields"):
@@ -60,7 +60,7 @@ def fighter_from(document: Document) -> Fighter:
 
 _AS_WRITTEN = (
     *("st", "dx", "ht", "hp", "current_hp", "basic_speed", "thrust", "swing", "encumbrance", "sm"),
-    *("toughness", "dodge_bonus", "acrobatics", "parry_missiles", "edition"),
+    *("toughness", "dodge_bonus", "acrobatics", "parry_missiles", "edition", "unusable"),
 )
 
 
@@ -117,7 +117,7 @@ def _told_apart(weapons: Iterable[Weapon]) -> tuple[Weapon, ...]:
     return tuple(distinct)
 
 
-def _weapon(entry: WeaponEntry) -> Weapon:
+def _weapon(entry: WeaponEntry, shield: ShieldEntry | None) -> Weapon:
     ranged = None
     if entry.range:
         ranged = Ranged(
@@ -144,12 +144,21 @@ def _weapon(entry: WeaponEntry) -> Weapon:
         two_handed=bool(ranged and guesses.is_bow(entry.name))
         if entry.two_handed is None
         else entry.two_handed,
+        grip=_grip(entry, shield),
         swung=entry.swung,
         quality=entry.quality,
         sharpness=entry.sharpness,
         ep_divisor=entry.ep_divisor,
         meets_ep=entry.meets_ep,
     )
+
+
+def _grip(entry: WeaponEntry, shield: ShieldEntry | None) -> Grip:
+    if shield and (entry.name == shield.name or guesses.is_shield_name(entry.name)):
+        return Grip.SHIELD
+    limb = guesses.natural_grip(f"{entry.name} {entry.mode}")
+    is_natural = (limb is not None or entry.style in BARE_HANDED) if entry.natural is None else entry.natural
+    return (limb or Grip.FIST) if is_natural else Grip.HELD
 
 
 def _shield(entry: ShieldEntry, bearer: FighterFile, body: Body) -> Shield:

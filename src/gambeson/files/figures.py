@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from gambeson import limits
 from gambeson.errors import BadInput
 from gambeson.model.armor import ArmorKind
+from gambeson.model.choices import FRONT_HEXES
 from gambeson.model.damage import (
     BURN,
     COR,
@@ -24,7 +25,6 @@ from gambeson.model.damage import (
     DamageType,
     Split,
 )
-from gambeson.model.situation import FRONT_HEXES
 from gambeson.names import plain, slug
 
 _TYPE_WORDS = {

@@ -100,7 +100,7 @@ class _Reader:
             and bonuses.dodge(self._score("Dodge"), figures.leading_number(speed)),
             "traits": traits,
             **body,
-            "weapon": weapons_from(self._attack_modes(wielder), wielder, self.notes),
+            **weapons_from(self._attack_modes(wielder), wielder, self.notes),
             "armor": self._armor(body_of(body)),
             "shield": shield,
         }
@@ -175,6 +175,7 @@ class _Reader:
                     level=level,
                     damage=_damage(mode),
                     skill=f"{_text(mode, 'charskillused')} {_text(owner, 'name') * (owner not in items)}",
+                    is_item=owner in items,
                     is_shield=owner in shields,
                     strength=_text(mode, "charminst"),
                     recoil=_text(mode, "charrcl"),

@@ -7,7 +7,7 @@ from gambeson.errors import BadInput
 from gambeson.files.text import Document
 from gambeson.model.armor import ArmorKind
 from gambeson.model.damage import BURN, CR, CUT, PIERCING, Damage, DamageType
-from gambeson.model.weapon import Missile, Style
+from gambeson.model.weapon import Grip, Missile, Style
 from gambeson.names import plain
 
 # The first match wins. Materials come before garments: a leather helm is leather, and plate boots are plate.
@@ -120,6 +120,15 @@ def missile(description: str, damage: Damage) -> Missile:
 
 def thrown(description: str) -> Missile:
     return Missile.SMALL_THROWN if _word_in(description, _SMALL) else Missile.THROWN
+
+
+def natural_grip(description: str) -> Grip | None:
+    """For the names of a body's own weapons."""
+    if _word_in(
+        description, r"kick|bite|peck|beak|teeth|fangs|tail|horns|hooves|trample|tusks|sting|breath|gaze"
+    ):
+        return Grip.BODY
+    return Grip.FIST if _word_in(description, r"punch|fists?|claws?|talons|touch") else None
 
 
 def is_bow(name: str) -> bool:

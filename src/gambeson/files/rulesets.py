@@ -1,6 +1,5 @@
 """Rulesets from presets, rules files and `OPTION=VALUE` settings."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -10,11 +9,9 @@ from gambeson import data, limits
 from gambeson.errors import BadInput, reading
 from gambeson.files.text import Document, decode, field_name, file_or_name, parse_toml, read_bytes
 from gambeson.model.ruleset import OPTIONS, Ruleset
-from gambeson.model.threats import MIXES, threat_mix
-from gambeson.names import choose, decimal, plain, printable, ratio, slug
+from gambeson.names import choose, decimal, printable
 
 DEFAULT = "house"
-_SWITCH = {"true": True, "false": False, "on": True, "off": False, "yes": True, "no": False}
 
 
 def presets() -> dict[str, Ruleset]:
@@ -68,34 +65,9 @@ def _parsed(options: Mapping[str, object]) -> dict[str, Any]:
     for key, value in options.items():
         try:
             name = choose("option", key, {name: name for name in OPTIONS})
-            parsed[name] = _value(name, value)
+            parsed[name] = Ruleset.convert(name, value)
         except BadInput as error:
             complaints.append(error)
     if complaints:
         raise BadInput("\n".join(map(str, complaints)), complaints[0].field)
     return parsed
-
-
-def _value(name: str, value: object) -> object:
-    kind, text = OPTIONS[name].type, plain(str(value))
-    if kind is bool:
-        return choose(f"value for {name}", text, _SWITCH, name)
-    if words := choices(name):
-        text = {"true": "on", "false": "off"}.get(text, text)
-        return choose(f"value for {name}", text, {word: word for word in words}, name)
-    if name == "threats":
-        text = ", ".join(map(str, value)) if isinstance(value, list) else " ".join(text.split())
-        threat_mix(text)
-        return slug(text) if slug(text) in MIXES else printable(text)
-    if kind is int:
-        if not re.fullmatch(r"[+-]?\d{1,9}", text):
-            raise BadInput(f"{name} must be a whole number, not {text[: limits.TEXT]!r}", name)
-        return limits.within(
-            int(text), -limits.MODIFIER, 0 if name == "bypass_penalty" else limits.MODIFIER, name
-        )
-    if slug(text) == "pd":
-        return "pd"
-    multiplier = ratio(text, name, limits.MODIFIER)
-    if multiplier < 1:
-        raise BadInput(f"{name} must be pd, or a number of at least 1, not {text}", name)
-    return multiplier

@@ -13,8 +13,9 @@ from gambeson.errors import BadInput, reading
 from gambeson.files.fighters import load_document
 from gambeson.files.text import decode, file_or_name, parse_toml, read_bytes
 from gambeson.files.validation import Bonus, Figure, Level, Name, Strict, from_text, validate
+from gambeson.model.action import Scene
+from gambeson.model.choices import Defense, Guard, Maneuver
 from gambeson.model.scenario import Goal, Group, Orders, Scenario, Team, Volleys
-from gambeson.model.situation import Defense, Guard, Maneuver
 from gambeson.names import ratio
 
 Count = Annotated[int, Field(ge=1, le=limits.BATTLE_FIGHTERS)]
@@ -100,7 +101,9 @@ def load_scenario(scenario: str | Path, /) -> Scenario:
             "count, in all,",
         )
         first, second = (_side(side, path.parent) for side in file.side)
-        volleys = Volleys(file.volleys.count, file.volleys.model_dump(exclude={"count"}))
+        volleys = Volleys(
+            file.volleys.count, Scene(massed=True, **file.volleys.model_dump(exclude={"count"}))
+        )
         if volleys.count and not any(
             group.missile_weapon for side in (first, second) for group in side.groups
         ):

@@ -10,11 +10,11 @@ from gambeson.dice import THREE_DICE, Dice
 from gambeson.errors import BadInput
 from gambeson.files import figures, guesses
 from gambeson.files.catalog import catalog_entry
-from gambeson.files.validation import Bonus, Figure, Level, Name, Note, Strict, Text, from_text, tidy_keys
+from gambeson.files.validation import Bonus, Figure, Level, Name, Remarks, Strict, Text, from_text, tidy_keys
 from gambeson.model.armor import ArmorKind
 from gambeson.model.body import Side
+from gambeson.model.choices import Direction
 from gambeson.model.damage import Damage, DamageType, Sharpness, Split
-from gambeson.model.situation import Direction
 from gambeson.model.weapon import Missile, Quality, Style
 from gambeson.names import Choice, Ratio, plain, ratio
 
@@ -65,6 +65,7 @@ class WeaponEntry(Strict):
     parry: Annotated[figures.ParryCode | None, PlainValidator(_parry)] = figures.ParryCode(0)
     unbalanced: bool = False
     two_handed: bool | None = None
+    natural: bool | None = None
     swung: bool | None = None
     quality: Annotated[Quality, from_text(Quality)] = Quality.GOOD
     range: Annotated[figures.Range, PlainValidator(lambda value: figures.yards(value))] | None = None
@@ -91,7 +92,7 @@ class ArmorEntry(Strict):
     except_: Names = Field([], alias="except")
     faces: Directions | None = None
     reworked: ReworkedEntry | None = None
-    notes: Note = ""
+    notes: Remarks = ""
     catalog: Name | None = None
 
     @model_validator(mode="before")
@@ -171,5 +172,6 @@ class FighterFile(Strict):
     weapon: list[WeaponEntry] = Field([], max_length=limits.PIECES)
     armor: list[ArmorEntry] = Field([], max_length=limits.PIECES)
     shield: ShieldEntry | None = None
+    unusable: dict[Remarks, Remarks] = Field({}, max_length=limits.PIECES)
     edition: Literal["4e", "3e"] | None = None
-    notes: Annotated[list[Note], BeforeValidator(_one_or_more)] = Field([])
+    notes: Annotated[list[Remarks], BeforeValidator(_one_or_more)] = Field([])

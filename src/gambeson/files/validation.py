@@ -22,7 +22,7 @@ M = TypeVar("M", bound=BaseModel)
 
 Text = Annotated[str, Field(max_length=limits.TEXT), AfterValidator(lambda text: printable(text).strip())]
 Name = Annotated[Text, Field(min_length=1)]
-Note = Annotated[str, AfterValidator(printable)]
+Remarks = Annotated[str, AfterValidator(printable)]
 Figure = Annotated[int, Field(ge=0, le=limits.FIGURE)]
 Level = Annotated[int, Field(ge=0, le=limits.MODIFIER)]
 Bonus = Annotated[int, Field(ge=-limits.MODIFIER, le=limits.MODIFIER)]

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from gambeson.model.choices import ALL_ROUND, Direction
 from gambeson.model.damage import Split
-from gambeson.model.situation import ALL_ROUND, Direction
 from gambeson.names import Choice
 
 

@@ -52,7 +52,7 @@ class HitTable(NamedTuple):
     rows: Mapping[int, str]
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(frozen=True, eq=False, slots=True, repr=False)
 class Place:
     id: str
     region: Region
@@ -65,6 +65,9 @@ class Place:
 
     def __str__(self) -> str:
         return self.id.replace("-", " ")
+
+    def __repr__(self) -> str:
+        return f"<Place {self.id}>"
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from gambeson.model.weapon import Weapon
 from gambeson.names import slug, unknown
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Fighter:
     name: str
     body: Body
@@ -37,22 +37,16 @@ class Fighter:
     traits: Mapping[Trait, int] = field(default_factory=dict)
     weapons: tuple[Weapon, ...] = ()  # the first is in hand
     armor: tuple[Armor, ...] = ()
-    own_shield: Shield | None = None  # whether or not he has a hand free for it
+    shield: Shield | None = None
     edition: str | None = None  # the edition that its sheet was made for
+    unusable: Mapping[str, str] = field(default_factory=dict)  # attacks that are left out, and why
     notes: tuple[str, ...] = ()  # what was guessed or not understood on the way in
 
     def __str__(self) -> str:
         return self.name
 
-    @property
-    def shield(self) -> Shield | None:
-        """The shield in use. A two-handed weapon leaves no hand for one."""
-        shield = self.own_shield
-        return (
-            None
-            if shield and not shield.table.slung and self.weapons and self.weapons[0].two_handed
-            else shield
-        )
+    def __repr__(self) -> str:
+        return f"<Fighter {self.name!r}>"
 
     def level(self, trait: Trait) -> int:
         return self.traits.get(trait, 0)
@@ -91,6 +85,7 @@ class Fighter:
             return found[0]
         if found:
             raise BadInput(f"{name!r} could be any of {self}'s: {', '.join(map(str, found))}.", field)
-        if left_out := next((note for note in self.notes if key(note).startswith(f"{wanted}-")), None):
-            raise BadInput(f"{self}: {left_out}", field)
+        for unusable, why in self.unusable.items():
+            if key(unusable).startswith(wanted):
+                raise BadInput(f"{self}: {unusable} is left out: {why}", field)
         raise BadInput(f"{self}: {unknown('weapon', name, map(str, self.weapons))}", field)

@@ -39,6 +39,15 @@ class Check(NamedTuple):
     score: Score
 
 
+class Verdict(Choice):
+    """How an owed roll went."""
+
+    PASSED = "passed"
+    SCRAPED = "scraped"  # a death check passed only thanks to Hard to Kill
+    FAILED = "failed"
+    FAILED_BADLY = "failed-badly"
+
+
 class Pierce(Choice):
     """What a critical hit does to DR and EP."""
 

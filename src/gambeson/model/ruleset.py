@@ -3,7 +3,11 @@
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, TypeVar
 
-from gambeson.names import Ratio
+from gambeson import limits
+from gambeson.errors import BadInput
+from gambeson.model.settings import Settings
+from gambeson.model.threats import MIXES, threat_mix
+from gambeson.names import Ratio, plain, printable, ratio, slug
 
 T = TypeVar("T")
 
@@ -12,8 +16,8 @@ def option(default: T, meaning: str, takes: str = "") -> T:
     return field(default=default, metadata={"meaning": meaning, "takes": takes})
 
 
-@dataclass(frozen=True, kw_only=True)
-class Ruleset:
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Ruleset(Settings):
     name: str = field(default="4e", compare=False)
 
     edition: Literal["4e", "3e"] = option("4e", "The book rules underneath.")
@@ -66,6 +70,23 @@ class Ruleset:
 
     def __str__(self) -> str:
         return self.name
+
+    @classmethod
+    def convert(cls, name: str, value: object) -> object:
+        text = " ".join(plain(", ".join(map(str, value)) if isinstance(value, list) else str(value)).split())
+        if name == "threats":
+            threat_mix(text)
+            return slug(text) if slug(text) in MIXES else printable(text)
+        if name == "glancing_multiplier":
+            if text != "pd" and ratio(text, name, limits.MODIFIER) < 1:
+                raise BadInput(f"{name} must be pd, or a number of at least 1, not {text}", name)
+            return text if text == "pd" else ratio(text, name)
+        converted = super().convert(name, value)
+        if type(converted) is int:
+            limits.within(
+                converted, -limits.MODIFIER, 0 if name == "bypass_penalty" else limits.MODIFIER, name
+            )
+        return converted
 
     @property
     def options(self) -> dict[str, Any]:

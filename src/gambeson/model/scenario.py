@@ -1,13 +1,14 @@
 """A battle as the user sets it up."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
 from gambeson import limits
 from gambeson.errors import IllegalMove
+from gambeson.model.action import Attack, Scene
+from gambeson.model.choices import Defense, Guard, Maneuver
 from gambeson.model.fighter import Fighter
-from gambeson.model.situation import Defense, Guard, Maneuver, Situation
+from gambeson.model.settings import Settings
 from gambeson.model.state import State
 from gambeson.model.weapon import Weapon
 from gambeson.names import Choice
@@ -22,8 +23,8 @@ class Goal(Choice):
     DOWN = "down"
 
 
-@dataclass(frozen=True, kw_only=True)
-class Orders:
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Orders(Settings):
     """What the user fixes for one fighter. Whatever gives something up is used only if it is named here."""
 
     plain: bool = False  # choose nothing: the default weapon at the torso, unless ordered otherwise
@@ -40,12 +41,14 @@ class Orders:
     presenting: bool = False
 
     def __post_init__(self) -> None:
+        super().__post_init__()
+        limits.within(self.deceptive or 0, 0, limits.MODIFIER, "deceptive")
         if self.maneuver not in _MANEUVERS:
             raise IllegalMove(
                 f"a whole fight can use {', '.join(_MANEUVERS)}, but not {self.maneuver}.", "maneuver"
             )
 
-    def allow(self, attack: Situation) -> bool:
+    def allow(self, attack: Attack) -> bool:
         return all(
             getattr(self, name) in (None, getattr(attack, name))
             for name in ("bypass", "deceptive", "telegraphic")
@@ -82,14 +85,14 @@ class Team:
 @dataclass(frozen=True)
 class Volleys:
     count: int = 0
-    flags: dict[str, Any] = field(default_factory=dict)  # of the situation, such as its range
+    scene: Scene = Scene()
 
 
 @dataclass(frozen=True)
 class Scenario:
     name: str
     sides: tuple[Team, Team]
-    volleys: Volleys = field(default_factory=Volleys)
+    volleys: Volleys = Volleys()
     most_turns: int = limits.TURNS
 
     def check_runs(self, runs: int) -> None:

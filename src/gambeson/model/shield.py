@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from gambeson.model.body import Side
-from gambeson.model.situation import Direction
+from gambeson.model.choices import Direction
 
 LARGE = 3  # the DB from which a shield hampers its bearer
 

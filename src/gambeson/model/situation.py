@@ -1,65 +1,14 @@
-"""Everything about one blow that is not on a character sheet."""
+"""Everything about one blow that is not on a character sheet, as users give it."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 from gambeson import limits
-from gambeson.names import Choice
+from gambeson.model.choices import Defense, Direction, Guard, Maneuver, Posture
+from gambeson.model.settings import Settings
 
 
-class Direction(Choice):
-    """The hex that the blow comes from, as the defender sees it."""
-
-    FRONT = "front"
-    FRONT_SHIELD = "front-shield"
-    FRONT_WEAPON = "front-weapon"
-    SHIELD_SIDE = "shield-side"
-    WEAPON_SIDE = "weapon-side"
-    REAR = "rear"
-
-
-ALL_ROUND = frozenset(Direction)
-FRONT_HEXES = frozenset({Direction.FRONT, Direction.FRONT_SHIELD, Direction.FRONT_WEAPON})
-
-
-class Defense(Choice):
-    BEST = "best"
-    DODGE = "dodge"
-    PARRY = "parry"
-    BLOCK = "block"
-    NONE = "none"
-
-
-class Guard(Choice):
-    WEAPON = "weapon"
-    COMPLETE = "complete"
-
-
-class Posture(Choice):
-    STANDING = "standing"
-    CROUCHING = "crouching"
-    KNEELING = "kneeling"
-    SITTING = "sitting"
-    CRAWLING = "crawling"
-    PRONE = "prone"
-
-
-class Maneuver(Choice):
-    READY = "ready"  # or any other that leaves every defense open
-    ATTACK = "attack"
-    ALL_OUT_ATTACK = "all-out-attack"  # Determined
-    ALL_OUT_STRONG = "all-out-strong"
-    ALL_OUT_DOUBLE = "all-out-double"  # one of its two blows; also the blow after its Feint
-    MOVE_AND_ATTACK = "move-and-attack"
-    ALL_OUT_DEFENSE = "all-out-defense"  # Increased
-    DOUBLE_DEFENSE = "double-defense"
-
-
-ALL_OUT_ATTACKS = frozenset({Maneuver.ALL_OUT_ATTACK, Maneuver.ALL_OUT_STRONG, Maneuver.ALL_OUT_DOUBLE})
-ATTACKS = ALL_OUT_ATTACKS | {Maneuver.ATTACK, Maneuver.MOVE_AND_ATTACK}
-
-
-@dataclass(frozen=True, kw_only=True)
-class Situation:
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Situation(Settings):
     """The choices and circumstances of one blow. The fields are the flags of `gambeson attack`.
 
     Parameters
@@ -169,23 +118,12 @@ class Situation:
     weapon_unready: bool = False
     shield_unready: bool = False
 
-    def changed(self, **choices: object) -> "Situation":
-        """`dataclasses.replace` without the checks, and ten times as fast, for solvers that try many."""
-        copy = object.__new__(Situation)
-        vars(copy).update(vars(self), **choices)
-        return copy
-
     def __post_init__(self) -> None:
-        values = vars(self)
-        for name, choice in _CHOICES:  # so that callers may write from_="rear"
-            if type(values[name]) is not choice:
-                values[name] = choice(values[name])
+        super().__post_init__()
         for name, (least, most) in _RANGES.items():
-            if values[name]:
-                limits.within(values[name], least, most, name)
+            limits.within(getattr(self, name) or 0, least, most, name)
 
 
-_CHOICES = [(each.name, type(each.default)) for each in fields(Situation) if isinstance(each.default, Choice)]
 _RANGES = {
     **dict.fromkeys(("deceptive", "aim", "parries", "blocks"), (0, limits.MODIFIER)),
     **dict.fromkeys(("modifier", "defense_modifier"), (-limits.MODIFIER, limits.MODIFIER)),

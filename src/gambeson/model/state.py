@@ -1,27 +1,38 @@
-"""How a fighter stands at one moment of a fight."""
+"""All that can change in a fighter during a fight."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
+from gambeson.model.choices import Guard, Maneuver, Posture
 from gambeson.model.harm import Check, Fate
-from gambeson.model.situation import Maneuver, Posture
 
 
-@dataclass(frozen=True, slots=True)
-class State:
+class State(NamedTuple):
+    # His body
     hp: int
-    shock: int = 0
-    posture: Posture = Posture.STANDING
-    stunned: bool = False
     fate: Fate = Fate.CONSCIOUS
-    crippled: tuple[str, ...] = ()
-    weapon_ready: bool = True
-    shield_ready: bool = True
+    shock: int = 0
+    stunned: bool = False
+    posture: Posture = Posture.STANDING
     off_balance: bool = False
+    crippled: tuple[str, ...] = ()
+    owed: tuple[Check, ...] = ()
+
+    # His hands. Weapons go by name, since a sheet can change in the middle of a fight.
+    weapon: str | None = None  # None until he uses one: the first on his sheet
+    weapon_ready: bool = True
+    dropped: tuple[str, ...] = ()  # others, which he left unready
+    broken: tuple[str, ...] = ()
+    shield_ready: bool = True
+    guard: Guard = Guard.WEAPON
+
+    # Since his turn began
     maneuver: Maneuver = Maneuver.READY
+    acted: bool = True  # false from the start of his turn until he picks a maneuver
+    attacks_left: int = 0
     parries: int = 0
     blocks: int = 0
     retreated: bool = False
-    owed: tuple[Check, ...] = ()
+    retreated_from: str | None = None
 
     @property
     def is_out(self) -> bool:
@@ -30,3 +41,8 @@ class State:
     @property
     def is_down(self) -> bool:
         return self.is_out or self.stunned or self.posture is Posture.PRONE
+
+    @property
+    def is_acting(self) -> bool:
+        """It is his turn, and he has some of it left."""
+        return not self.is_out and (not self.acted or self.attacks_left > 0)

@@ -37,6 +37,15 @@ THROWN = frozenset({Missile.THROWN, Missile.SMALL_THROWN})
 GUNFIRE = frozenset({Missile.BULLET, Missile.BEAM})
 
 
+class Grip(Choice):
+    """What a weapon needs of its user."""
+
+    HELD = "held"
+    SHIELD = "shield"
+    FIST = "fist"  # an arm, with nothing to ready or drop
+    BODY = "body"  # a kick, a bite, a breath: no arm at all
+
+
 class Quality(Choice):
     CHEAP = "cheap"
     GOOD = "good"
@@ -66,6 +75,7 @@ class Weapon:
     parry: int | None = 0  # a bonus beyond what its style gives; None if it cannot parry
     unbalanced: bool = False
     two_handed: bool = False
+    grip: Grip = Grip.HELD
     swung: bool | None = None
     quality: Quality = Quality.GOOD
     sharpness: Sharpness = Sharpness.NORMAL

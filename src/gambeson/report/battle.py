@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from gambeson.fights.battle import BattleResult, TeamResult
-from gambeson.fights.duel import Fortune
-from gambeson.fights.model import Condition
-from gambeson.model.situation import Direction
+from gambeson.fights.plans import Condition
+from gambeson.fights.results import Prospects
+from gambeson.model.choices import Direction
 from gambeson.report.blocks import Report, Step, Table, counted, percent, sentence
-from gambeson.report.duel import plan_words
 from gambeson.report.sampling import estimate, interval
+from gambeson.report.tactics import move_words
 
 
 def battle_report(results: Sequence[BattleResult]) -> Report:
@@ -47,7 +47,7 @@ def battle_report(results: Sequence[BattleResult]) -> Report:
             group.fighter.name + (f" (each of {group.count})" if group.count > 1 else ""),
             side.name,
             name,
-            *_fortune_cells(result.sides[n].fortunes[k]),
+            *_prospect_cells(result.sides[n].prospects[k]),
         ]
         for n, side in enumerate(sides)
         for k, group in enumerate(side.groups)
@@ -100,8 +100,8 @@ def battle_json(result: BattleResult) -> dict[str, Any]:
                 "shield_blows": each.shield_blows,
                 "shield_damage": each.shield_damage,
                 "fighters": [
-                    {"name": group.fighter.name, "count": group.count, **fortune._asdict()}
-                    for group, fortune in zip(each.side.groups, each.fortunes, strict=True)
+                    {"name": group.fighter.name, "count": group.count, **prospects._asdict()}
+                    for group, prospects in zip(each.side.groups, each.prospects, strict=True)
                 ],
             }
             for each in result.sides
@@ -119,22 +119,19 @@ def _leader(result: BattleResult) -> str:
 
 def _dead(result: TeamResult) -> float:
     return sum(
-        group.count * fortune.dead for group, fortune in zip(result.side.groups, result.fortunes, strict=True)
+        group.count * prospects.dead
+        for group, prospects in zip(result.side.groups, result.prospects, strict=True)
     )
 
 
-def _fortune_cells(fortune: Fortune) -> list[str]:
-    return [percent(fortune.dead), percent(fortune.crippled), percent(min(1, fortune.loses))]
+def _prospect_cells(prospects: Prospects) -> list[str]:
+    return [percent(prospects.dead), percent(prospects.crippled), percent(min(1, prospects.loses))]
 
 
 def _battle_plans(results: Sequence[BattleResult]) -> Iterator[list[str]]:
     for result in results:
-        for planner in result.battle.planners.values():
-            plan = planner.plan(Condition.READY)
-            if plan.from_ is Direction.FRONT:
-                names = [each.fighter.name for each in (planner.attacker, planner.defender)]
-                yield [
-                    str(result.battle.rules),
-                    *names,
-                    plan_words(planner, Condition.READY) + ", in volleys" * plan.massed,
-                ]
+        for plan in result.battle.plans.values():
+            if plan.scene.from_ is Direction.FRONT:
+                names = [each.fighter.name for each in (plan.attacker, plan.defender)]
+                does = move_words(plan.intent(Condition.READY)) + ", in volleys" * plan.scene.massed
+                yield [str(result.battle.rules), *names, does]

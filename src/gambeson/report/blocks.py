@@ -19,8 +19,14 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[str]]
     note: str = ""
 
+    def __str__(self) -> str:
+        rows = [row for row in (self.columns, *self.rows) if row]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+        return "\n".join(filter(None, [self.title, *lines, self.note]))
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, repr=False)
 class Report:
     headline: str
     steps: Sequence[Step] = ()
@@ -33,10 +39,14 @@ class Report:
         return [f"{step.stage}: {step.text}" for step in self.steps]
 
     def __str__(self) -> str:
-        """The headline and the working; tables are left to the front that shows them."""
         width = max((len(step.stage) for step in self.steps), default=0)
         working = [f"  {step.stage:<{width}}  {step.text}" for step in self.steps]
-        return "\n".join([self.headline, *([""] if working else []), *working])
+        return "\n\n".join(
+            filter(None, [self.headline, "\n".join(working), *map(str, self.tables), *self.notes])
+        )
+
+    def __repr__(self) -> str:
+        return f"<Report: {self.headline}>"
 
 
 def sum_of(score: Score) -> str:

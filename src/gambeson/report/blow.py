@@ -3,20 +3,20 @@
 from collections.abc import Iterator
 from typing import Any
 
-from gambeson.model.harm import NORMAL_BLOW, Critical, Fate, Mishap, Peril, Pierce
-from gambeson.model.situation import ALL_OUT_ATTACKS, Defense, Maneuver, Posture
+from gambeson.model.choices import ALL_OUT_ATTACKS, Defense, Maneuver, Posture
+from gambeson.model.harm import NORMAL_BLOW, Check, Critical, Fate, Mishap, Peril, Pierce, Verdict
+from gambeson.model.reasons import Why
+from gambeson.model.state import State
+from gambeson.report import reasons
 from gambeson.report import wound as wounds
-from gambeson.report.blocks import Report, Step, listed, sentence, spaced, sum_of
+from gambeson.report.blocks import Report, Step, listed, sentence, sum_of
+from gambeson.report.reasons import worded
 from gambeson.rollers import numbered
-from gambeson.rules import shields
 from gambeson.rules.attack import Contact
-from gambeson.rules.defense import why_defenseless
 from gambeson.rules.defense_rolls import ACTIVE_DICE
 from gambeson.rules.exchange import Exchange
-from gambeson.rules.fight import Verdict
-from gambeson.rules.glancing import glances
+from gambeson.rules.resolution import Blow, Hit
 from gambeson.rules.success import failed_by
-from gambeson.table.blow import Aftermath, Blow, Hit
 
 MISHAPS = {
     Mishap.BREAKS: "breaks the weapon",
@@ -78,7 +78,7 @@ def blow_json(blow: Blow) -> dict[str, Any]:
         "shield": bool(hit and hit.shielded),
         "injury": blow.injury,
         "wound": wounds.wound_json(hit) if hit else None,
-        "weapon": str(blow.exchange.weapon),
+        "weapon": str(blow.exchange.attack.weapon),
         "skill": blow.skill.total,
         "defenses": [{"kind": each.kind, "score": each.score.total} for each in blow.plan.active],
         "rolls": {name: each.value for name, each in blow.rolls.items()},
@@ -88,35 +88,36 @@ def blow_json(blow: Blow) -> dict[str, Any]:
 
 
 def headline(blow: Blow) -> str:
-    attacker, defender, _, _, weapon, _, _ = blow.exchange
+    attacker, defender, weapon = blow.exchange.attacker, blow.exchange.defender, blow.exchange.attack.weapon
     weapon_of = f"{attacker}'s {weapon.mode.lower() if weapon.name == 'Natural Attacks' else weapon.name}"
     if blow.hit:
         main = _hit_headline(blow, blow.hit, weapon_of)
     elif blow.outcome == "miss":
         main = f"{weapon_of} misses {defender}"
-    elif blow.reply.by_pd:
+    elif blow.defense.by_pd:
         main = f"{weapon_of} is turned by {defender}'s Passive Defense"
     else:
-        main = f"{defender} {_VERBS[blow.plan.active[blow.reply.tried - 1].kind]} {weapon_of}"
-    blunders = ((attacker, blow.attacker_mishap), (defender, blow.defender_mishap))
-    after = [f"{fighter} {MISHAPS[mishap]}" for fighter, mishap in blunders if mishap]
-    if blow.aftermath and (state := _new_state(blow.aftermath)):
+        main = f"{defender} {_VERBS[blow.plan.active[len(blow.defense.attempts) - 1].kind]} {weapon_of}"
+    blunders = ((attacker, blow.attacker_blunder), (defender, blow.defender_blunder))
+    after = [f"{fighter} {MISHAPS[blunder.mishap]}" for fighter, blunder in blunders if blunder]
+    if blow.hit and (state := _new_state(blow.exchange.defending, blow.defender_after)):
         after.append(f"{defender} is {state}")
     return " ".join(map(sentence, [main, *after]))
 
 
-def verdict_words(peril: Peril, verdict: Verdict) -> str:
-    return _VERDICTS.get((peril, verdict), "passes" if verdict is Verdict.PASSED else "unconscious")
+def check_words(check: Check, rolled: int, verdict: Verdict) -> str:
+    result = _VERDICTS.get((check.peril, verdict), "passes" if verdict is Verdict.PASSED else "unconscious")
+    return f"{wounds.PERILS[check.peril]}: {sum_of(check.score)}; rolled {rolled}: {result}"
 
 
 def caveats(exchange: Exchange) -> Iterator[str]:
     """What the attack has that is not modeled."""
-    weapon = exchange.weapon
+    weapon = exchange.attack.weapon
     if weapon.damage.rider:
         yield f'"{weapon.damage.rider}" (explosion, magic or a linked effect) is not applied: this is one direct hit.'
     if weapon.ranged and weapon.ranged.rate_of_fire > 1:
         yield f"rapid fire (RoF {weapon.ranged.rate_of_fire}) is not applied: this is one shot."
-    if exchange.situation.maneuver is Maneuver.ALL_OUT_DOUBLE:
+    if exchange.attack.maneuver is Maneuver.ALL_OUT_DOUBLE:
         yield "this is one blow of the All-Out Attack: resolve the other by itself."
 
 
@@ -131,8 +132,7 @@ def _hit_headline(blow: Blow, hit: Hit, weapon_of: str) -> str:
     return f"{weapon_of} {verb} {where}: {result}"
 
 
-def _new_state(aftermath: Aftermath) -> str:
-    before, _, after = aftermath
+def _new_state(before: State, after: State) -> str:
     if after.is_out:
         return after.fate.word if after.fate is not before.fate else ""
     fell = after.posture is Posture.PRONE and before.posture is not Posture.PRONE
@@ -143,7 +143,7 @@ def _new_state(aftermath: Aftermath) -> str:
 
 def _attack(blow: Blow) -> Iterator[Step]:
     exchange = blow.exchange
-    opening = f"{exchange.weapon}: {sum_of(blow.skill)}"
+    opening = f"{exchange.attack.weapon}: {sum_of(blow.skill)}"
     if "attack" not in blow.rolls:
         yield Step("Attack", f"{opening}; below 3 there is no roll")
         return
@@ -175,94 +175,66 @@ def _location(blow: Blow) -> Iterator[Step]:
 def _defense(blow: Blow) -> Iterator[Step]:
     if blow.outcome == "miss":
         return
-    exchange, plan, reply = blow.exchange, blow.plan, blow.reply
+    plan = blow.plan
     if not plan.active:
-        reason = (
-            "a critical hit allows none"
-            if blow.contact is Contact.CRITICAL
-            else why_defenseless(exchange.situation)
-        )
-        yield Step("Defense", f"none: {reason}" if reason else "none")
-    for index, (name, defense) in enumerate(zip(ACTIVE_DICE, plan.active[: reply.tried], strict=False)):
-        rolled, target = blow.rolls[name].value, defense.score.total
-        if reply.stopped and not reply.by_pd and index == reply.tried - 1:
-            result = "a critical success" if reply.brilliant else "succeeds"
-        elif glances(rolled, target, exchange.rules):
-            result = f"{_near_thing(rolled, target)}, a glancing blow"
+        is_critical = blow.contact is Contact.CRITICAL
+        causes = ["a critical hit allows none"] if is_critical else worded(blow.reasons, reasons.DEFENSE)
+        yield Step("Defense", ": ".join(["none", *causes]))
+    for name, defense, attempt in zip(ACTIVE_DICE, plan.active, blow.defense.attempts, strict=False):
+        rolled = blow.rolls[name].value
+        if attempt.glances:
+            result = f"{_near_thing(rolled, defense.score.total)}, a glancing blow"
+        elif attempt.is_critical:
+            result = "a critical success" if attempt.succeeds else "a critical failure"
         else:
-            result = "a critical failure" if reply.botched == index else "fails"
+            result = "succeeds" if attempt.succeeds else "fails"
         with_weapon = f"{defense.weapon.name}: " if defense.weapon else ""
         yield Step("Defense", f"{with_weapon}{sum_of(defense.score)}; rolled {rolled}: {result}")
     if plan.pd_alone and "pd" in blow.rolls:
-        result = "turns the blow" if reply.by_pd else "fails"
+        result = "turns the blow" if blow.defense.by_pd else "fails"
         yield Step("PD alone", f"{sum_of(plan.pd_alone)}; rolled {blow.rolls['pd'].value}: {result}")
 
 
 def _mishaps(blow: Blow) -> Iterator[Step]:
     exchange = blow.exchange
-    for fighter, mishap, die in (
-        (exchange.attacker, blow.attacker_mishap, "critical"),
-        (exchange.defender, blow.defender_mishap, "fumble"),
+    for fighter, blunder, die in (
+        (exchange.attacker, blow.attacker_blunder, "critical"),
+        (exchange.defender, blow.defender_blunder, "fumble"),
     ):
-        if mishap:
+        if blunder:
             dice = [str(blow.rolls[name].value) for name in (die, f"{die}-again") if name in blow.rolls]
             table = f"critical miss table, {' then '.join(dice)}: " if dice else ""
-            yield Step("Mishap", f"{table}{fighter} {MISHAPS[mishap]}")
+            yield Step("Mishap", f"{table}{fighter} {MISHAPS[blunder.mishap]}")
 
 
 def _landing(blow: Blow, hit: Hit) -> Iterator[Step]:
-    _, defender, situation, rules, _, _, strike = blow.exchange
+    exchange, strike = blow.exchange, blow.strike
     if "critical" in blow.rolls:
         yield Step(
             "Critical", f"rolled {blow.rolls['critical'].value} on the table: {_critical(hit.critical)}"
         )
-    if defender.shield and rules.shield == "cover":
-        yield Step("Cover", _cover(blow, hit))
+    yield from (Step("Cover", cover + _cover_roll(blow, hit)) for cover in worded(hit.reasons, reasons.COVER))
     rolled = blow.rolls["damage"].value if "damage" in blow.rolls else strike.dice.maximum
-    strong = " with All-Out Attack (Strong)" if situation.maneuver is Maneuver.ALL_OUT_STRONG else ""
+    strong = " with All-Out Attack (Strong)" if exchange.attack.maneuver is Maneuver.ALL_OUT_STRONG else ""
     how = "at its maximum," if hit.critical.maximum else "rolled" if strike.dice.number else "is"
-    opening = f"{strike.dice} {strike.type.word}{strong} {how} {rolled}"
-    yield Step("Damage", wounds.damage_working(hit, opening, rolled))
-    yield from wounds.armor_steps(hit, rules)
-    yield Step("Wound", wounds.wound_working(hit, defender, rules))
-    effects = list(wounds.effects(hit, defender, rules))
-    if blow.aftermath:
-        effects += wounds.hp_left(blow.aftermath.before, blow.aftermath.after)
-        if (
-            blow.aftermath.after.fate is Fate.DEAD
-            and hit.harm.fate is not Fate.DEAD
-            and not blow.aftermath.checks
-        ):
-            effects.append("dead at -5 x HP")
-    if effects:
-        yield Step("Effects", "; ".join(effects))
+    checks = [figures for why, figures in blow.reasons if why is Why.CHECK]
+    effects = [*wounds.effects(hit), *wounds.hp_left(exchange.defending, blow.defender_after)]
+    if blow.defender_after.fate is Fate.DEAD and hit.harm.fate is not Fate.DEAD and not checks:
+        effects.append("dead at -5 x HP")
+    yield from wounds.wound_steps(hit, f"{strike.dice} {strike.type.word}{strong} {how} {rolled}", effects)
     made: list[Peril] = []
-    for check, verdict in blow.aftermath.checks if blow.aftermath else ():
+    for check, verdict in checks:
         value = blow.rolls[numbered(check.peril, made.count(check.peril))].value
         made.append(check.peril)
-        result = verdict_words(check.peril, verdict)
-        yield Step("Check", f"{wounds.PERILS[check.peril]}: {sum_of(check.score)}; rolled {value}: {result}")
+        yield Step("Check", check_words(check, value, verdict))
 
 
-def _cover(blow: Blow, hit: Hit) -> str:
-    _, defender, situation, rules, _, _, _ = blow.exchange
-    name = defender.shield.name if defender.shield else ""
-    if not shields.gives_cover(defender.shield, shields.Stance.of(situation), rules):
-        return f"{name} gives no cover against a blow from the {spaced(situation.from_)}"
-    if situation.bypass:
-        return f"the blow goes around the {name}"
-    stance = f"{situation.guard} guard{', presenting' if situation.presenting else ''}"
-    why = "the GM's chance" if situation.cover is not None else stance
-    if not hit.cover_chance:
-        return f"{name} does not cover the {hit.place} ({why})"
+def _cover_roll(blow: Blow, hit: Hit) -> str:
     rolled = f"; rolled {blow.rolls['cover'].value}" if "cover" in blow.rolls else ""
-    result = "in the way" if hit.shielded else "not in the way"
-    despite = (
-        ", even in an All-Out Attack"
-        if hit.shielded and situation.defender_maneuver in ALL_OUT_ATTACKS
-        else ""
-    )
-    return f"{name} covers the {hit.place} {hit.cover_chance} in 6 ({why}){rolled}: {result}{despite}"
+    if not hit.shielded:
+        return rolled and f"{rolled}: not in the way"
+    is_all_out = blow.exchange.defending.maneuver in ALL_OUT_ATTACKS
+    return f"{rolled}: in the way{', even in an All-Out Attack' * is_all_out}"
 
 
 def _critical(critical: Critical) -> str:

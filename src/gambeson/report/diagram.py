@@ -2,13 +2,14 @@
 
 from html import escape
 
-from gambeson.exact.profile import figures_at
+from gambeson.exact.profile import figures_at, usual_stance
 from gambeson.model.body import Place
 from gambeson.model.damage import CUT, DamageType
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.names import decimal
 from gambeson.rules.shields import Stance, cover_chance
+from gambeson.stages import ignore
 
 Outline = list[tuple[float, float]]
 _WIDTH, _HEIGHT = 240, 396
@@ -50,7 +51,7 @@ _LABEL_AT = {"torso": (120, 106), "face": (120, 57), "right-thigh": (98, 246), "
 def body_diagram(
     fighter: Fighter,
     rules: Ruleset,
-    stance: Stance = Stance(),
+    stance: Stance | None = None,
     damage_type: DamageType = CUT,
     selected: Place | None = None,
 ) -> str:
@@ -63,7 +64,7 @@ def body_diagram(
     for name, outline in outlines.items():
         place = places[name]
         dr, ep, _ = figures_at(fighter, place, damage_type, rules)
-        cover = cover_chance(fighter.shield, place, stance, rules)
+        cover = cover_chance(ignore, place, stance or usual_stance(fighter), rules)
         armor = f"{dr}/{decimal(ep)}" if ep else str(dr)
         is_selected = selected is not None and selected.id in (place.id, place.whole)
         facts = [f"DR {dr}", *[f"EP {decimal(ep)}"] * bool(ep), *[f"shield {cover} in 6"] * bool(cover)]

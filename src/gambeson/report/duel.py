@@ -5,28 +5,28 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from gambeson import limits
-from gambeson.fights.duel import Duel, DuelResult
-from gambeson.fights.model import Condition, state_in
-from gambeson.fights.plans import Planner
-from gambeson.fights.play import Turn
-from gambeson.model.situation import Defense
+from gambeson.fights.duel import Beat, Duel, DuelResult
+from gambeson.fights.plans import Condition, Plan
+from gambeson.model.choices import Defense
 from gambeson.model.state import State
 from gambeson.report.blocks import Report, Step, Table, counted, listed, percent
 from gambeson.report.blow import headline
+from gambeson.report.encounter import conditions
 from gambeson.report.sampling import estimate, interval
 from gambeson.report.tactics import move_words
-from gambeson.rules import stats
 from gambeson.rules.defense_scores import parrying_weapon
+from gambeson.rules.hands import hands
 
-_FORTUNES = {
+_PROSPECTS = {
     "dead": "is killed or mortally wounded",
     "unconscious": "is knocked out",
-    "disarmed": "is put out by a crippled weapon arm",
+    "disarmed": "has no limb left to fight with",
     "crippled": "has a leg or the weapon arm crippled",
 }
+_TROUBLES = {"weapon not ready": "without a ready weapon", "shield not ready": "without a ready shield"}
 
 
-def duel_report(results: Sequence[DuelResult], seed: int) -> Report:
+def duel_report(results: Sequence[DuelResult]) -> Report:
     first, second = _names(results[0].duel)
     columns = [
         str(each.duel.rules) + (f", {counted(each.runs, 'run')}" if each.runs else "") for each in results
@@ -36,9 +36,10 @@ def duel_report(results: Sequence[DuelResult], seed: int) -> Report:
         [f"{second} wins", *(estimate(each.second, each.runs) for each in results)],
         *[["A draw", *(percent(each.draw) for each in results)]] * any(each.draw for each in results),
         *(
-            [f"{name} {words}", *(percent(getattr(each.fortunes[n], field)) for each in results)]
+            [f"{name} {words}", *(percent(getattr(each.prospects[n], field)) for each in results)]
             for n, name in enumerate((first, second))
-            for field, words in _FORTUNES.items()
+            for field, words in _PROSPECTS.items()
+            if field != "disarmed" or any(each.prospects[n].disarmed >= 0.0005 for each in results)
         ),
         [
             "Mean length, in turns",
@@ -49,13 +50,13 @@ def duel_report(results: Sequence[DuelResult], seed: int) -> Report:
     plans = [
         [str(duel.rules), name, *row]
         for duel in duels
-        for name, planner in zip(_names(duel), duel.planners, strict=True)
-        for row in plan_rows(planner)
+        for name, plan in zip(_names(duel), duel.plans, strict=True)
+        for row in plan_rows(plan)
     ]
     verdicts = [_duel_verdict(next(each for each in results if each.duel is duel)) for duel in duels]
     steps = [Step("First", _names(duels[0])[duels[0].opener])]
     for name, (fighter, _) in zip((first, second), duels[0].contenders, strict=True):
-        if (weapon := parrying_weapon(fighter)) and weapon.unbalanced:
+        if (weapon := parrying_weapon(fighter, hands(fighter, State(1)))) and weapon.unbalanced:
             steps.append(
                 Step("Note", f"{name} never parries: {weapon.name} is unbalanced, and is kept for attacking")
             )
@@ -65,7 +66,7 @@ def duel_report(results: Sequence[DuelResult], seed: int) -> Report:
     if any(each.too_large for each in results):
         steps.append(Step("Sampled", "this duel has too many states to solve exactly"))
     note = (
-        f"Seed {seed}. In brackets, the 95% confidence interval."
+        f"Seed {results[-1].seed}. In brackets, the 95% confidence interval."
         if any(each.runs for each in results)
         else "Solved exactly, with no sampling."
     )
@@ -78,27 +79,28 @@ def duel_report(results: Sequence[DuelResult], seed: int) -> Report:
 
 def duel_json(result: DuelResult) -> dict[str, Any]:
     duel = result.duel
-    sampled = {"runs": result.runs, "interval": interval(result.first, result.runs)} if result.runs else {}
+    runs = result.runs
+    sampled = {"runs": runs, "interval": interval(result.first, runs), "seed": result.seed} if runs else {}
     return {
         "rules": str(duel.rules),
         **{name: getattr(result, name) for name in ("first", "second", "draw", "mean_turns")},
         "exact": result.runs is None,
         **sampled,
         "fighters": [
-            {"name": planner.attacker.fighter.name, **fortune._asdict(), "plans": dict(plan_rows(planner))}
-            for planner, fortune in zip(duel.planners, result.fortunes, strict=True)
+            {"name": plan.attacker.fighter.name, **prospects._asdict(), "plans": dict(plan_rows(plan))}
+            for plan, prospects in zip(duel.plans, result.prospects, strict=True)
         ],
     }
 
 
-def plan_rows(planner: Planner) -> list[tuple[str, str]]:
+def plan_rows(plan: Plan) -> list[tuple[str, str]]:
     """Each attack that he has planned, and the conditions of the foe that it is for."""
-    orders, rules = planner.attacker.orders, planner.matchup.rules
-    if planner.attacker.shelters(rules):
+    orders, rules = plan.attacker.orders, plan.rules
+    if plan.attacker.shelters(rules):
         return [("anything", "shelters in complete guard")]
-    conditions = defaultdict(list)
-    for condition in planner.conditions_met:
-        conditions[plan_words(planner, condition)].append(condition.word)
+    blows = defaultdict(list)
+    for condition in [each for each in Condition if each in plan.met] or [Condition.READY]:
+        blows[move_words(plan.intent(condition))].append(condition.value)
     habits = (
         (orders.retreat, "retreats"),
         (orders.presenting, "presents the shield"),
@@ -106,28 +108,26 @@ def plan_rows(planner: Planner) -> list[tuple[str, str]]:
     )
     extra = "".join(f"; {words}" for applies, words in habits if applies)
     return [
-        (listed(names, "or") if len(conditions) > 1 else "anything", words + extra)
-        for words, names in conditions.items()
+        (listed(names, "or") if len(blows) > 1 else "anything", words + extra)
+        for words, names in blows.items()
     ]
 
 
-def story_lines(duel: Duel, turns: Iterable[Turn]) -> Iterator[str]:
-    names = _names(duel)
-    before = [(stats.current_hp(each.fighter, duel.rules), Condition.READY) for each in duel.contenders]
-    for turn in turns:
-        now = [(state.hp, condition) for state, condition in zip(turn.states, turn.conditions, strict=True)]
+def story_lines(duel: Duel, beats: Iterable[Beat]) -> Iterator[str]:
+    names, before = _names(duel), tuple(each.start(duel.rules) for each in duel.contenders)
+    for beat in beats:
         changes = [
-            f"{name} is {_change(old, new)}."
-            for name, old, new in zip(names, before, now, strict=True)
-            if old != new
+            f"{name} is {words}."
+            for name, old, new in zip(names, before, beat.states, strict=True)
+            if (words := _change(old, new))
         ]
         happened = (
-            [headline(turn.blow)] if turn.blow else [] if changes else [f"{names[turn.actor]} does nothing."]
+            [headline(beat.blow)] if beat.blow else [] if changes else [f"{names[beat.actor]} does nothing."]
         )
-        yield f"Turn {turn.round}: {' '.join([*happened, *changes])}"
-        before = now
-    standing = [name for name, (_, condition) in zip(names, before, strict=True) if not condition.is_out]
-    yield f"{standing[0]} wins." if len(standing) == 1 else "It is a draw."
+        yield f"Turn {beat.round}: {' '.join([*happened, *changes])}"
+        before = beat.states
+    ending = duel.ending(beat)
+    yield f"{names[1 - ending[0]]} wins." if ending else "It is a draw."
 
 
 def _names(duel: Duel) -> tuple[str, str]:
@@ -143,19 +143,9 @@ def _duel_verdict(result: DuelResult) -> str:
     return f"Under {result.duel.rules}, {name} wins {percent(chance)} of the time, {length}."
 
 
-def plan_words(planner: Planner, condition: Condition) -> str:
-    foe = planner.defender.fighter
-    return move_words(
-        planner.exchange(State(1), state_in(foe, condition, stats.current_hp(foe, planner.matchup.rules)))
+def _change(before: State, now: State) -> str:
+    old, new = (
+        list(conditions(each._replace(shock=0, off_balance=False, crippled=()))) for each in (before, now)
     )
-
-
-def _change(before: tuple[int, Condition], now: tuple[int, Condition]) -> str:
-    hp, condition = now
-    words = {
-        Condition.UNREADY: "without a ready weapon",
-        Condition.DISARMED: "out of the fight",
-        Condition.DEAD: "dead or dying",
-        Condition.STUNNED_STANDING: "stunned",
-    }.get(condition, condition.word)
-    return listed([f"at {hp} HP"] * (hp != before[0]) + [words] * (condition != before[1]))
+    troubles = [_TROUBLES.get(words, words) for words in new] or ["ready"]
+    return listed([f"at {now.hp} HP"] * (now.hp != before.hp) + troubles * (old != new))

@@ -1,10 +1,14 @@
-"""A fighter's state in a few words."""
+"""A fight at the table in words: how each fighter stands, and the log's entry for each step."""
 
 from collections.abc import Iterator
 
-from gambeson.model.situation import Maneuver, Posture
+from gambeson.model.choices import Maneuver, Posture
 from gambeson.model.state import State
-from gambeson.report.blocks import counted, spaced
+from gambeson.report.blocks import counted, listed, spaced
+from gambeson.report.blow import blow_report, check_words
+from gambeson.table.encounter import Combatant
+from gambeson.table.referee import Answered, Struck
+from gambeson.table.store import Entry
 
 
 def conditions(state: State) -> Iterator[str]:
@@ -33,3 +37,47 @@ def spent(state: State) -> Iterator[str]:
         (state.retreated, "retreated"),
     )
     return (words for applies, words in used if applies and not state.is_out)
+
+
+def joined_entry(names: list[str], side: str) -> Entry:
+    who = listed(names) if len(names) < 3 else f"{names[0]} to {names[-1]}"
+    return Entry(f"{who} {'joins' if len(names) == 1 else 'join'} {side}.", [])
+
+
+def blow_entry(struck: Struck) -> Entry:
+    report = blow_report(struck.blow)
+    return Entry(" ".join([*map(_answered, struck.first), report.headline]), report.working)
+
+
+def ruling_entry(struck: Struck, injury: int) -> Entry:
+    """`struck` is the blow as the rules had it."""
+    exchange, report = struck.blow.exchange, blow_report(struck.blow)
+    ruling = f"{exchange.attacker} hits {exchange.defender} for {injury} injury, by the GM's ruling."
+    headline = " ".join([*map(_answered, struck.first), ruling])
+    return Entry(headline, [f"By the rules: {report.headline}", *report.working])
+
+
+def volley_entry(shots: list[Struck]) -> Entry:
+    blows = [shot.blow for shot in shots]
+    hurt = listed(f"{blow.exchange.defender} takes {blow.injury}" for blow in blows if blow.injury)
+    shielded = sum(bool(blow.hit and blow.hit.shielded) for blow in blows)
+    headline = f"A volley of {counted(len(blows), 'shot')}: {hurt or 'nobody is hurt'}."
+    working = [line for entry in map(blow_entry, shots) for line in (entry.headline, *entry.working[1:])]
+    return Entry(headline + f" {shielded} met a shield." * bool(shielded), working)
+
+
+def rolls_entry(made: list[Answered]) -> Entry:
+    lines = list(map(_answered, made))
+    return Entry(f"{len(lines)} owed rolls are made.", lines) if lines[1:] else Entry(lines[0], [])
+
+
+def overruled_entry(before: State, combatant: Combatant) -> Entry:
+    state = combatant.state
+    maneuver = [spaced(state.maneuver)] * (state.maneuver not in (before.maneuver, Maneuver.READY))
+    return Entry(
+        f"The GM sets {combatant.name} to {listed([f'{state.hp} HP', *conditions(state), *maneuver])}.", []
+    )
+
+
+def _answered(made: Answered) -> str:
+    return f"{made.name}'s {check_words(made.check, made.rolled, made.verdict)}."

@@ -7,10 +7,10 @@ from gambeson.exact import profile
 from gambeson.exact.workshop import Rework, rework
 from gambeson.model.armor import WOVEN, Armor, ArmorKind
 from gambeson.model.body import Place, Region
+from gambeson.model.choices import ALL_ROUND, Defense, Direction, Guard
 from gambeson.model.damage import BURN, CR, CUT, IMP, PI, DamageType, Split
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
-from gambeson.model.situation import ALL_ROUND, Defense, Direction, Guard
 from gambeson.model.weapon import Ranged, Weapon
 from gambeson.names import decimal
 from gambeson.report.blocks import Report, Step, Table, listed, spaced, sum_of
@@ -19,7 +19,9 @@ from gambeson.report.wound import json_figure
 from gambeson.rules import shields, stats
 from gambeson.rules.attack import USUAL_SNAP_SHOT
 from gambeson.rules.editions import book
+from gambeson.rules.hands import shield_in_use
 from gambeson.rules.layers import piece_pd
+from gambeson.stages import ignore
 
 SHOWN_TYPES = (CUT, IMP, CR, PI, BURN)
 
@@ -41,7 +43,7 @@ def fighter_report(fighter: Fighter, rules: Ruleset) -> Report:
 
 
 def fighter_json(fighter: Fighter, rules: Ruleset) -> dict[str, Any]:
-    body, defenses = fighter.body, profile.defenses(fighter, rules)
+    body, defenses, stance = fighter.body, profile.defenses(fighter, rules), profile.usual_stance(fighter)
     places = {name: fighter.place(name) for name in body.groups} | dict(body.places)
     figures = {
         name: {kind.value: profile.figures_at(fighter, place, kind, rules) for kind in DamageType}
@@ -76,11 +78,8 @@ def fighter_json(fighter: Fighter, rules: Ruleset) -> dict[str, Any]:
             }
             for weapon in stats.arms(fighter)
         ],
-        "shield": fighter.shield.name if fighter.shield else None,
-        "cover": {
-            spot.id: shields.cover_chance(fighter.shield, spot, shields.Stance(), rules)
-            for spot in body.spots
-        },
+        "shield": stance.shield.name if stance.shield else None,
+        "cover": {spot.id: shields.cover_chance(ignore, spot, stance, rules) for spot in body.spots},
         "notes": list(assumptions(fighter, rules)),
     }
 
@@ -130,7 +129,7 @@ def weapon_table(fighter: Fighter, rules: Ruleset) -> Table:
         )
     bulk = (
         " The large shield gives -2 to attack with any of them."
-        if shields.is_hampered(fighter, rules)
+        if shields.is_hampered(fighter, shield_in_use(fighter), rules)
         else ""
     )
     return Table(
@@ -211,8 +210,7 @@ def split_words(figure: Split) -> str:
 
 
 def cover_table(fighter: Fighter, rules: Ruleset) -> Table | None:
-    shield = fighter.shield
-    if not shield:
+    if not (shield := shield_in_use(fighter)):
         return None
     title = f"Shield: {shield.name}"
     if rules.shield != "cover":
@@ -228,10 +226,12 @@ def cover_table(fighter: Fighter, rules: Ruleset) -> Table | None:
         return Table(title, (), [[f"It blocks, and gives no cover{hand}."]])
     direction = next((each for each in Direction if each in shield.table.faces), Direction.FRONT)
     stances = [
-        shields.Stance(direction, guard, presenting) for guard in Guard for presenting in (False, True)
+        shields.Stance(shield, direction, guard, presenting)
+        for guard in Guard
+        for presenting in (False, True)
     ]
     chances = grouped(
-        fighter.body, lambda spot: tuple(shields.cover_chance(shield, spot, each, rules) for each in stances)
+        fighter.body, lambda spot: tuple(shields.cover_chance(ignore, spot, each, rules) for each in stances)
     )
     rows = [[places, *(f"{n}/6" if n else "-" for n in row)] for places, row in chances if any(row)]
     dr = shields.cover_layer(shield, rules).dr
@@ -243,6 +243,7 @@ def cover_table(fighter: Fighter, rules: Ruleset) -> Table | None:
 def assumptions(fighter: Fighter, rules: Ruleset) -> Iterator[str]:
     """What was guessed on the way in, and what these rules make us guess."""
     yield from fighter.notes
+    yield from (f"{name} is left out: {why}" for name, why in fighter.unusable.items())
     edition = book(rules)
     if fighter.edition and (
         unsplit := [each.name for each in fighter.armor if each.kind in WOVEN and not each.dr.exceptions]
@@ -281,11 +282,11 @@ def assumptions(fighter: Fighter, rules: Ruleset) -> Iterator[str]:
 
 
 def _hands(fighter: Fighter) -> Iterator[str]:
-    shield = fighter.own_shield
+    shield = fighter.shield
     two_handed = list(dict.fromkeys(str(weapon) for weapon in fighter.weapons if weapon.two_handed))
     if not shield or shield.table.slung or not two_handed:
         return
-    if fighter.shield:
+    if shield_in_use(fighter):
         yield f"{shield.name} is in use. To take up {listed(two_handed, 'or')} is to put it aside."
     else:
         yield f"{fighter.weapons[0]} is in both hands, so {shield.name} is not in use. Name another weapon as `wields`."

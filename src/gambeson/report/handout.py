@@ -63,7 +63,7 @@ def _armor(rules: Ruleset) -> list[str]:
         "Whatever is left gets through the armor and wounds as usual. Only then can poison on the blade reach you.",
         "EP is no help against a club, and it replaces blunt trauma.",
         *["Mail and Kevlar have half their DR and EP against impaling."] * (rules.halve_vs_impaling == "on"),
-        f"An axe does 13 to mail of 2/5: {wound_working(example.hit, example.victim, rules)}.",
+        f"An axe does 13 to mail of 2/5: {wound_working(example.hit)}.",
     ]
 
 

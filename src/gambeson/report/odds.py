@@ -54,8 +54,8 @@ def odds_headline(results: Sequence[Odds]) -> str:
 
 def scores(result: Odds) -> str:
     defenses = " then ".join(sum_of(defense.score) for defense in result.active) or "no active defense"
-    passive = ", and PD by location" if result.has_passive_defense else ""
-    return f"{result.exchange.weapon}, {sum_of(result.skill)}; against {defenses}{passive}"
+    passive = ", and PD by location" if result.meets_pd else ""
+    return f"{result.attack.weapon}, {sum_of(result.skill)}; against {defenses}{passive}"
 
 
 def mean(result: Odds) -> str:

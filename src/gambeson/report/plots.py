@@ -71,5 +71,6 @@ def battle_chart(results: Sequence["BattleResult"]) -> Chart:
 
 
 def _blow(result: Odds) -> str:
-    attacker, defender, _, _, weapon, aim, _ = result.exchange
+    attacker, defender = result.exchange.attacker, result.exchange.defender
+    weapon, aim = result.attack.weapon, result.attack.aim
     return f"{attacker}'s {weapon} against {defender}, at {f'the {aim}' if aim else 'a random location'}"

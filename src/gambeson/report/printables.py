@@ -17,6 +17,7 @@ from gambeson.report import fighter as sheet
 from gambeson.report.diagram import body_diagram
 from gambeson.report.handout import rules_in_words
 from gambeson.rules import shields, stats
+from gambeson.rules.hands import shield_in_use
 
 NOTICE = (
     "GURPS is a trademark of Steve Jackson Games, and its rules and art are copyrighted by Steve Jackson Games. "
@@ -39,7 +40,8 @@ def card(fighter: Fighter, rules: Ruleset) -> str:
     center = fighter.body.center
     least_dr = min(profile.figures_at(fighter, center, kind, rules).dr for kind in _TYPES)
     damages = [step + (least_dr - 1 if least_dr > 8 else 0) for step in _STEPS]
-    has_cover = bool(fighter.shield and fighter.shield.table.rows and rules.shield == "cover")
+    shield = shield_in_use(fighter)
+    has_cover = bool(shield and shield.table.rows and rules.shield == "cover")
     held = stats.arms(fighter)[0].name
     hardest_first = sorted(
         fighter.weapons, key=lambda each: (each.name != held, -stats.damage_dice(fighter, each, rules).mean)
@@ -54,7 +56,7 @@ def card(fighter: Fighter, rules: Ruleset) -> str:
         defenses=profile.defenses(fighter, rules),
         weapons=weapons,
         protection=sheet.protection_table(fighter, rules),
-        shield_dr=shields.cover_layer(fighter.shield, rules).dr if fighter.shield and has_cover else None,
+        shield_dr=shields.cover_layer(shield, rules).dr if shield and has_cover else None,
         diagram=body_diagram(fighter, rules),
         damages=damages,
         zones=list(_zones(fighter, rules, damages, has_cover))[:_MOST_ZONES],

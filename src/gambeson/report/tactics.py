@@ -1,14 +1,13 @@
 """The best moves in words and tables."""
 
 from collections.abc import Sequence
-from dataclasses import fields
 from typing import Any
 
-from gambeson.exact.tactics import CHOICES, Move, answers
+from gambeson.exact.tactics import Move, answers
+from gambeson.model.action import Attack
+from gambeson.model.choices import Maneuver
 from gambeson.model.scenario import Goal
-from gambeson.model.situation import Maneuver, Situation
 from gambeson.report.blocks import Report, Step, Table, percent
-from gambeson.rules.exchange import Exchange
 
 _MANEUVERS = {
     Maneuver.ALL_OUT_ATTACK: "All-Out (Determined)",
@@ -42,15 +41,15 @@ def tactics_report(moves: Sequence[Move], goal: Goal, top: int) -> Report:
         Step("Ranked", f"{len(moves)} options, by {ranking}"),
     ]
     return Report(
-        f"Best{caution}: {move_words(best.odds.exchange)}, for {worth_words(best, goal)}.", steps, tables
+        f"Best{caution}: {move_words(best.odds.attack)}, for {worth_words(best, goal)}.", steps, tables
     )
 
 
 def move_json(move: Move) -> dict[str, Any]:
     return {
         "rules": str(move.odds.exchange.rules),
-        "move": move_words(move.odds.exchange),
-        "flags": move_flags(move),
+        "move": move_words(move.odds.attack),
+        "flags": move.flags,
         "skill": move.odds.skill.total,
         "defense": defense_words(move),
         "all_out": move.is_all_out,
@@ -61,24 +60,15 @@ def move_json(move: Move) -> dict[str, Any]:
     }
 
 
-def move_flags(move: Move) -> dict[str, Any]:
-    """The choices that make this move, by the names of `attack`'s flags."""
-    defaults = {field.name: field.default for field in fields(Situation)}
-    return {name: value for name in CHOICES if (value := getattr(move.situation, name)) != defaults[name]}
-
-
-def move_words(exchange: Exchange) -> str:
-    situation = exchange.situation
-    where = (
-        f"at {'a chink in ' * situation.chinks}the {exchange.aim}" if exchange.aim else "at a random location"
-    )
+def move_words(attack: Attack) -> str:
+    where = f"at {'a chink in ' * attack.chinks}the {attack.aim}" if attack.aim else "at a random location"
     extras = (
-        (situation.bypass, "around the shield"),
-        (situation.deceptive, f"Deceptive {situation.deceptive}"),
-        (situation.telegraphic, "Telegraphic"),
-        (situation.maneuver in _MANEUVERS, _MANEUVERS.get(situation.maneuver, "")),
+        (attack.bypass, "around the shield"),
+        (attack.deceptive, f"Deceptive {attack.deceptive}"),
+        (attack.telegraphic, "Telegraphic"),
+        (attack.maneuver in _MANEUVERS, _MANEUVERS.get(attack.maneuver, "")),
     )
-    return ", ".join([f"{exchange.weapon} {where}", *(words for applies, words in extras if applies)])
+    return ", ".join([f"{attack.weapon} {where}", *(words for applies, words in extras if applies)])
 
 
 def worth_words(move: Move, goal: Goal) -> str:
@@ -93,7 +83,7 @@ def defense_words(move: Move) -> str:
 
 def move_table(title: str, moves: Sequence[Move]) -> Table:
     rows = [
-        [move_words(move.odds.exchange), str(move.odds.skill.total), defense_words(move), *_figures(move)]
+        [move_words(move.odds.attack), str(move.odds.skill.total), defense_words(move), *_figures(move)]
         for move in moves
     ]
     return Table(title, ("Move", "Skill", "Against", "Lands", "HP taken", "Down"), rows)
@@ -103,7 +93,7 @@ def bypass_table(moves: Sequence[Move], goal: Goal) -> Table | None:
     """For each place that the shield covers, the best way through it beside the best way around."""
     best: dict[tuple[str, bool], Move] = {}
     for move in moves:
-        best.setdefault((str(move.odds.exchange.aim or "random"), move.situation.bypass), move)
+        best.setdefault((str(move.odds.attack.aim or "random"), move.odds.attack.bypass), move)
     pairs = [
         (place, best[place, False], around)
         for (place, bypass), around in best.items()
@@ -130,7 +120,8 @@ def answer_table(move: Move) -> Table:
     """The defender's side. A guard that changes nothing against this move is not listed again."""
     rows: dict[tuple[str, object], list[str]] = {}
     for answer in answers(move):
-        guard = f"{answer.situation.guard}{', presenting' * answer.situation.presenting}"
+        reply = answer.odds.exchange.reply
+        guard = f"{reply.guard}{', presenting' * reply.presenting}"
         rows.setdefault(
             (defense_words(answer), answer.hp_taken), [defense_words(answer), guard, *_figures(answer)]
         )

@@ -5,16 +5,20 @@ from typing import NamedTuple
 from gambeson.chance import Roll
 from gambeson.dice import THREE_DICE
 from gambeson.errors import IllegalMove
-from gambeson.model.body import Region
+from gambeson.model.action import Attack, Scene
+from gambeson.model.body import Place, Region
+from gambeson.model.choices import Direction, Maneuver, Posture
+from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
-from gambeson.model.score import Score, Term
-from gambeson.model.situation import Direction, Maneuver, Posture
-from gambeson.model.weapon import Ranged
+from gambeson.model.score import Score, Term, counted_terms
+from gambeson.model.state import State
+from gambeson.model.weapon import Weapon
 from gambeson.names import Choice
 from gambeson.rules import shields
 from gambeson.rules.editions import book
-from gambeson.rules.exchange import Exchange
+from gambeson.rules.footing import Footing
 from gambeson.rules.glancing import glances
+from gambeson.rules.hands import OFF_HAND, hands, taking_up
 from gambeson.rules.success import failed_by, is_critical_failure, is_critical_success, succeeds
 
 LEAST_SKILL = 3  # below this there is no roll (B345)
@@ -51,26 +55,88 @@ class AttackRoll(NamedTuple):
     may_stray: bool
 
 
-def attack_score(exchange: Exchange) -> Score:
-    """The attacker's effective skill."""
-    attacker, defender, situation, rules, weapon, _, _ = exchange
-    bypassing = situation.bypass and shields.gives_cover(defender.shield, shields.Stance.of(situation), rules)
-    score = Score.of(
-        ("skill", weapon.skill),
-        *_aim_terms(exchange),
-        ("around the shield", rules.bypass_penalty if bypassing else 0),
-        ("passive shield", shields.passive_penalty(defender.shield, situation.from_, rules)),
-        ("own large shield", -2 * shields.is_hampered(attacker.wielding(weapon), rules)),
-        ("shock", -situation.shock),
-        ("modifier", situation.modifier),
-        *(_ranged_terms(exchange, weapon.ranged) if weapon.ranged else _melee_terms(exchange)),
+def wielding_terms(attacker: Fighter, attacking: State, weapon: Weapon, rules: Ruleset) -> tuple[Term, ...]:
+    """What the attacker's own state does to his skill."""
+    held = hands(attacker, taking_up(attacker, attacking, weapon))
+    return counted_terms(
+        ("off hand", OFF_HAND * held.is_off_hand(weapon)),
+        ("own large shield", -2 * shields.is_hampered(attacker, held.shield, rules)),
+        ("shock", -attacking.shock),
+        (attacking.posture, 0 if weapon.ranged else _MELEE_POSTURE[attacking.posture]),
     )
-    if weapon.ranged:
-        too_hasty = not situation.aim and score.total < (weapon.ranged.snap_shot or USUAL_SNAP_SHOT)
+
+
+def target_terms(aim: Place | None, chinks: bool, stance: shields.Stance, rules: Ruleset) -> tuple[Term, ...]:
+    """What the place aimed at, and the shield before it, do to his skill."""
+    terms: list[Term] = []
+    if aim and chinks:
+        terms.append((f"chink at the {aim}", -8 if aim.region is Region.TORSO else -10))
+    elif aim:
+        from_behind = book(rules).from_behind.get(aim.region, 0) if stance.direction is Direction.REAR else 0
+        behind_shield = shields.shield_arm_penalty(stance.shield, aim, rules)
+        terms += [(str(aim), aim.penalty), ("behind the shield", behind_shield), ("from behind", from_behind)]
+    return counted_terms(
+        *terms,
+        (
+            "around the shield",
+            rules.bypass_penalty * (stance.bypassed and shields.gives_cover(stance, rules)),
+        ),
+        ("passive shield", shields.passive_penalty(stance.shield, stance.direction, rules)),
+    )
+
+
+def style_terms(
+    attacker: Fighter,
+    defender: Fighter,
+    footing: Footing,
+    weapon: Weapon,
+    maneuver: Maneuver,
+    deceptive: int,
+    telegraphic: bool,
+    scene: Scene,
+    rules: Ruleset,
+) -> tuple[Term, ...]:
+    """What the maneuver and the scene do to his skill."""
+    is_determined, is_moving = maneuver is Maneuver.ALL_OUT_ATTACK, maneuver is Maneuver.MOVE_AND_ATTACK
+    if ranged := weapon.ranged:
+        aiming = ranged.accuracy + min(scene.aim - 1, book(rules).aim_limit) + scene.braced
+        return counted_terms(
+            ("modifier", scene.modifier),
+            ("range and speed" if scene.speed else "range", range_penalty((scene.range or 0) + scene.speed)),
+            ("size", defender.sm),
+            ("Aim", aiming if scene.aim else 0),
+            ("scope", min(ranged.scope, scene.aim)),  # B412
+            ("All-Out Attack", 1 * is_determined),
+            ("Move and Attack", min(-2, ranged.bulk) * is_moving),
+            (f"target {footing.posture}", -2 * (footing.posture is not Posture.STANDING)),
+        )
+    relative = ("relative size", min(_MOST_RELATIVE_SIZE, defender.sm - attacker.sm))
+    return counted_terms(
+        ("modifier", scene.modifier),
+        relative if rules.relative_size else ("size", defender.sm),
+        ("All-Out Attack", 4 * is_determined),
+        ("Move and Attack", -4 * is_moving),
+        ("Deceptive Attack", -2 * deceptive),
+        ("Telegraphic Attack", _TELEGRAPHED * telegraphic),
+    )
+
+
+def attack_score(
+    attack: Attack,
+    target_terms: tuple[Term, ...],
+    wielding_terms: tuple[Term, ...],
+    style_terms: tuple[Term, ...],
+    scene: Scene,
+    rules: Ruleset,
+) -> Score:
+    """The attacker's effective skill."""
+    score = Score.of(("skill", attack.weapon.skill), *target_terms, *wielding_terms, *style_terms)
+    if ranged := attack.weapon.ranged:
+        too_hasty = not scene.aim and score.total < (ranged.snap_shot or USUAL_SNAP_SHOT)
         return score.plus(("snap shot", book(rules).snap_shot_penalty)) if too_hasty else score
-    if situation.maneuver is Maneuver.MOVE_AND_ATTACK:
+    if attack.maneuver is Maneuver.MOVE_AND_ATTACK:
         score = score.plus(("Move and Attack's cap of 9", min(0, 9 - score.total)))
-    if situation.deceptive and score.total < _LEAST_DECEPTIVE_SKILL:
+    if attack.deceptive and score.total < _LEAST_DECEPTIVE_SKILL:
         raise IllegalMove(
             f"A Deceptive Attack must leave skill at 10 or more, and this one leaves {score.total}.",
             "deceptive",
@@ -83,32 +149,34 @@ def room_to_deceive(skill: int) -> int:
     return max(0, skill - _LEAST_DECEPTIVE_SKILL) // 2
 
 
-def attack_roll(exchange: Exchange, score: Score) -> AttackRoll:
-    _, defender, situation, rules, weapon, aim, _ = exchange
-    off_center = aim is not None and aim is not defender.body.center and not situation.chinks
-    return AttackRoll(
-        score.total,
-        score.total - _TELEGRAPHED * situation.telegraphic,
-        ranged=weapon.ranged is not None,
-        may_stray=bool(aim and off_center and book(rules).strays(aim.region, weapon)),
+def may_stray(defender: Fighter, weapon: Weapon, aim: Place | None, chinks: bool, rules: Ruleset) -> bool:
+    """Whether a miss by 1 goes on to the torso."""
+    return bool(
+        aim and aim is not defender.body.center and not chinks and book(rules).strays(aim.region, weapon)
     )
 
 
-def roll_attack(roll: Roll, attack: AttackRoll, rules: Ruleset) -> Contact:
+def attack_roll(skill: Score, weapon: Weapon, telegraphic: bool, may_stray: bool) -> AttackRoll:
+    return AttackRoll(
+        skill.total, skill.total - _TELEGRAPHED * telegraphic, weapon.ranged is not None, may_stray
+    )
+
+
+def roll_attack(roll: Roll, attack_roll: AttackRoll, rules: Ruleset) -> Contact:
     def read(rolled: int) -> Contact:
-        if is_critical_success(rolled, attack.critical_target):
+        if is_critical_success(rolled, attack_roll.critical_target):
             return Contact.CRITICAL
-        strays = attack.may_stray and failed_by(rolled, attack.target) == 1
-        if glances(rolled, attack.target, rules):
+        strays = attack_roll.may_stray and failed_by(rolled, attack_roll.target) == 1
+        if glances(rolled, attack_roll.target, rules):
             return Contact.STRAY_GLANCE if strays else Contact.GLANCE
-        if succeeds(rolled, attack.target):
+        if succeeds(rolled, attack_roll.target):
             return Contact.HIT
         if strays:
             return Contact.STRAY
-        fumbled = is_critical_failure(rolled, attack.target, by_ten=not attack.ranged)
+        fumbled = is_critical_failure(rolled, attack_roll.target, by_ten=not attack_roll.ranged)
         return Contact.FUMBLE if fumbled and rules.criticals == "table" else Contact.MISS
 
-    return roll("attack", THREE_DICE, read) if attack.target >= LEAST_SKILL else Contact.MISS
+    return roll("attack", THREE_DICE, read) if attack_roll.target >= LEAST_SKILL else Contact.MISS
 
 
 def range_penalty(yards: int) -> int:
@@ -120,49 +188,3 @@ def range_penalty(yards: int) -> int:
                 return penalty
             penalty -= 1
         scale *= 10
-
-
-def _aim_terms(exchange: Exchange) -> tuple[Term, ...]:
-    aim = exchange.aim
-    if aim is None:
-        return ()
-    if exchange.situation.chinks:
-        return ((f"chink at the {aim}", -8 if aim.region is Region.TORSO else -10),)
-    behind_shield = shields.shield_arm_penalty(exchange.defender.shield, aim, exchange.rules)
-    from_behind = exchange.situation.from_ is Direction.REAR
-    return (
-        (str(aim), aim.penalty),
-        ("behind the shield", behind_shield),
-        ("from behind", from_behind * book(exchange.rules).from_behind.get(aim.region, 0)),
-    )
-
-
-def _melee_terms(exchange: Exchange) -> tuple[Term, ...]:
-    situation, size = exchange.situation, exchange.defender.sm
-    return (
-        ("relative size", min(_MOST_RELATIVE_SIZE, size - exchange.attacker.sm))
-        if exchange.rules.relative_size
-        else ("size", size),
-        ("All-Out Attack", 4 * (situation.maneuver is Maneuver.ALL_OUT_ATTACK)),
-        ("Move and Attack", -4 * (situation.maneuver is Maneuver.MOVE_AND_ATTACK)),
-        ("Deceptive Attack", -2 * situation.deceptive),
-        ("Telegraphic Attack", _TELEGRAPHED * situation.telegraphic),
-        (situation.posture, _MELEE_POSTURE[situation.posture]),
-    )
-
-
-def _ranged_terms(exchange: Exchange, ranged: Ranged) -> tuple[Term, ...]:
-    situation = exchange.situation
-    aiming = ranged.accuracy + min(situation.aim - 1, book(exchange.rules).aim_limit) + situation.braced
-    return (
-        (
-            "range and speed" if situation.speed else "range",
-            range_penalty((situation.range or 0) + situation.speed),
-        ),
-        ("size", exchange.defender.sm),
-        ("Aim", aiming if situation.aim else 0),
-        ("scope", min(ranged.scope, situation.aim)),  # B412
-        ("All-Out Attack", 1 * (situation.maneuver is Maneuver.ALL_OUT_ATTACK)),
-        ("Move and Attack", min(-2, ranged.bulk) * (situation.maneuver is Maneuver.MOVE_AND_ATTACK)),
-        (f"target {situation.defender_posture}", -2 * (situation.defender_posture is not Posture.STANDING)),
-    )

@@ -2,17 +2,18 @@
 
 from gambeson.chance import Roll
 from gambeson.dice import THREE_DICE
+from gambeson.model.action import Scene
 from gambeson.model.body import Place
+from gambeson.model.choices import Defense, Direction
 from gambeson.model.damage import CR, POINTED
+from gambeson.model.events import Blunder
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import NORMAL_BLOW, Critical, Mishap
 from gambeson.model.ruleset import Ruleset
-from gambeson.model.situation import Defense
 from gambeson.model.traits import Trait
 from gambeson.model.weapon import BARE_HANDED, Missile, Quality, Weapon
 from gambeson.rules.attack import Contact
-from gambeson.rules.defense import ActiveDefense
-from gambeson.rules.defense_rolls import Reply
+from gambeson.rules.defense_rolls import DefensePlan, DefenseResult
 from gambeson.rules.editions import book
 
 _ARMED = {
@@ -41,35 +42,38 @@ _UNARMED = {
 
 
 def roll_critical_hit(
-    roll: Roll, defender: Fighter, place: Place, from_behind: bool, rules: Ruleset
-) -> tuple[Place, Critical]:
-    """The effect of a critical hit, and the place struck, which a head blow may move to the eye."""
-    if rules.criticals == "simple":
-        return place, NORMAL_BLOW
+    roll: Roll, defender: Fighter, place: Place, landing: Contact, scene: Scene, rules: Ruleset
+) -> Critical:
+    if landing is not Contact.CRITICAL or rules.criticals == "simple":
+        return NORMAL_BLOW
     table = book(rules).critical_hits
     critical = roll("critical", THREE_DICE, lambda rolled: table(rolled, place.region))
-    if not critical.to_eye:
-        return place, critical
-    eye = defender.body.places.get("eye")
-    if eye and not from_behind and Trait.NO_EYES not in defender.traits:
-        return eye, critical
-    return place, table(4, place.region)
+    shows_eye = "eye" in defender.body.places and Trait.NO_EYES not in defender.traits
+    if critical.to_eye and (scene.from_ is Direction.REAR or not shows_eye):
+        return table(4, place.region)
+    return critical
 
 
-def attacker_mishap(roll: Roll, weapon: Weapon, contact: Contact, reply: Reply) -> Mishap | None:
+def place_struck(defender: Fighter, place: Place, critical: Critical) -> Place:
+    return defender.body.places["eye"] if critical.to_eye else place
+
+
+def attacker_blunder(roll: Roll, weapon: Weapon, contact: Contact, defense: DefenseResult) -> Blunder | None:
     """A critical miss; or a critical defense, which in melee comes to the same."""
-    if contact is Contact.FUMBLE or (reply.brilliant and not weapon.ranged):
-        return _roll_critical_miss(roll, "critical", weapon)
+    is_outdone = not weapon.ranged and any(each.succeeds and each.is_critical for each in defense.attempts)
+    if contact is Contact.FUMBLE or is_outdone:
+        return Blunder(_roll_critical_miss(roll, "critical", weapon), weapon)
     return None
 
 
-def defender_mishap(roll: Roll, active: tuple[ActiveDefense, ...], reply: Reply) -> Mishap | None:
-    if reply.botched is None:
+def defender_blunder(roll: Roll, plan: DefensePlan, defense: DefenseResult) -> Blunder | None:
+    tried = zip(plan.active, defense.attempts, strict=False)
+    botched = [active for active, attempt in tried if attempt.is_critical and not attempt.succeeds]
+    if not botched:
         return None
-    defense = active[reply.botched]
-    if defense.weapon:
-        return _roll_critical_miss(roll, "fumble", defense.weapon)
-    return Mishap.FALLS if defense.kind is Defense.DODGE else Mishap.SHIELD_UNREADY
+    if weapon := botched[-1].weapon:
+        return Blunder(_roll_critical_miss(roll, "fumble", weapon), weapon)
+    return Blunder(Mishap.FALLS if botched[-1].kind is Defense.DODGE else Mishap.SHIELD_UNREADY, None)
 
 
 def _roll_critical_miss(roll: Roll, name: str, weapon: Weapon) -> Mishap:

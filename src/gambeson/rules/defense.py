@@ -1,20 +1,24 @@
 """Which defenses a fighter may try, and at what score (B374-377)."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from gambeson.errors import IllegalMove
-from gambeson.model.fighter import Fighter
-from gambeson.model.score import Score
-from gambeson.model.situation import (
+from gambeson.model.action import Reply, Scene
+from gambeson.model.choices import (
     ALL_OUT_ATTACKS,
+    ALL_OUT_DEFENSES,
     ATTACKS,
     Defense,
     Direction,
     Guard,
     Maneuver,
     Posture,
-    Situation,
 )
+from gambeson.model.fighter import Fighter
+from gambeson.model.reasons import Note, Why
+from gambeson.model.ruleset import Ruleset
+from gambeson.model.score import Score, Term, counted_terms
 from gambeson.model.traits import Trait
 from gambeson.model.weapon import BARE_HANDED, GUNFIRE, Missile, Style, Weapon
 from gambeson.rules import shields
@@ -24,15 +28,22 @@ from gambeson.rules.defense_scores import (
     missile_parry_score,
     parry_score,
     parrying_weapon,
-    with_standing_bonuses,
+    standing_bonuses,
 )
 from gambeson.rules.editions import book
-from gambeson.rules.exchange import Exchange
-from gambeson.rules.stats import current_hp
+from gambeson.rules.footing import Footing
+from gambeson.rules.hands import OFF_HAND
 
 _POSTURE = dict(zip(Posture, (0, 0, -2, -2, -3, -3), strict=True))  # B551
 _SIDES = (Direction.SHIELD_SIDE, Direction.WEAPON_SIDE)
-_ALL_OUT_DEFENSES = (Maneuver.ALL_OUT_DEFENSE, Maneuver.DOUBLE_DEFENSE)
+
+
+class Threat(NamedTuple):
+    """An attack as the defender meets it."""
+
+    attacker: str
+    weapon: Weapon
+    terms: tuple[Term, ...] = ()  # added to every defense against it
 
 
 class ActiveDefense(NamedTuple):
@@ -41,165 +52,185 @@ class ActiveDefense(NamedTuple):
     weapon: Weapon | None = None  # that parries
 
 
-def active_defenses(exchange: Exchange) -> tuple[ActiveDefense, ...]:
+def threat(attacker: Fighter, weapon: Weapon, deceptive: int, telegraphic: bool) -> Threat:
+    terms = counted_terms(("Deceptive Attack", -deceptive), ("Telegraphic Attack", 2 * telegraphic))
+    return Threat(attacker.name, weapon, terms)
+
+
+def active_defenses(
+    note: Note,
+    defender: Fighter,
+    footing: Footing,
+    reply: Reply,
+    threat: Threat,
+    scene: Scene,
+    rules: Ruleset,
+) -> tuple[ActiveDefense, ...]:
     """The defenses that the defender will try, in order: one, two with Double Defense, or none."""
-    situation = exchange.situation
-    wanted = situation.defense
-    if wanted is Defense.NONE:
+    wanted = reply.defense
+    if cause := _why_defenseless(footing, scene):
+        if wanted not in (Defense.BEST, Defense.NONE):
+            raise IllegalMove(f"{defender} cannot {wanted}: {cause}. Use defense none.", "defense")
+        note(Why.DEFENSELESS, cause)
+    if cause or wanted is Defense.NONE:
         return ()
-    if reason := why_defenseless(situation):
-        if wanted is Defense.BEST:
-            return ()
-        raise IllegalMove(f"{exchange.defender} cannot {wanted}: {reason}. Use defense none.", "defense")
-    _check_retreat(exchange)
-    offers = {
-        Defense.DODGE: _dodge(exchange),
-        Defense.PARRY: _parry(exchange),
-        Defense.BLOCK: _block(exchange),
-    }
+    if reply.retreat and (cause := _why_no_retreat(footing, threat)):
+        raise IllegalMove(f"{defender} cannot retreat {cause} (B377).", "retreat")
+    options = _Options(defender, footing, reply, threat, scene, rules)
+    offers = {Defense.DODGE: options.dodge(), Defense.PARRY: options.parry(), Defense.BLOCK: options.block()}
     legal = [offer for offer in offers.values() if not isinstance(offer, str)]
     if isinstance(refusal := offers.get(wanted), str):
         others = " or ".join(offer.kind for offer in legal)
-        raise IllegalMove(f"{exchange.defender} cannot {wanted}: {refusal}. Try {others}.", "defense")
+        raise IllegalMove(f"{defender} cannot {wanted}: {refusal}. Try {others}.", "defense")
     legal.sort(key=lambda offer: (offer.kind is not wanted, -offer.score.total))
-    return tuple(legal[: 2 if situation.defender_maneuver is Maneuver.DOUBLE_DEFENSE else 1])
+    return tuple(legal[: 2 if footing.maneuver is Maneuver.DOUBLE_DEFENSE else 1])
 
 
-def why_defenseless(situation: Situation) -> str | None:
-    if situation.unaware:
+def retreats(footing: Footing, reply: Reply, threat: Threat) -> bool:
+    """One retreat holds against all that foe's blows until the defender's next turn."""
+    has_retreated = footing.retreated and footing.retreated_from == threat.attacker
+    return reply.retreat or (has_retreated and not threat.weapon.ranged)
+
+
+def _why_defenseless(footing: Footing, scene: Scene) -> str | None:
+    if scene.unaware or footing.is_out:
         return "the blow is not seen coming"
-    if situation.defender_maneuver in ALL_OUT_ATTACKS:
+    if footing.maneuver in ALL_OUT_ATTACKS:
         return "an All-Out Attack gives up every defense"
-    if situation.from_ is Direction.REAR and not situation.runaround:
+    if scene.from_ is Direction.REAR and not scene.runaround:
         return "the blow comes from behind"
     return None
 
 
-def _dodge(exchange: Exchange) -> ActiveDefense:
-    defender, rules, hp_now = exchange.defender, exchange.rules, exchange.situation.defender_hp
-    score = dodge_score(defender, rules, current_hp(defender, rules) if hp_now is None else hp_now)
-    return _in_the_moment(exchange, Defense.DODGE, score)
-
-
-def _parry(exchange: Exchange) -> ActiveDefense | str:
-    """The parry, or the reason that there is none."""
-    _, defender, situation, rules, coming, _, _ = exchange
-    named = situation.parry_with
-    weapon = defender.weapon(named, "parry_with") if named else parrying_weapon(defender)
-    if weapon is None or weapon.parry is None or weapon.ranged:
-        return f"{weapon} is no parrying weapon" if weapon else "there is no weapon to parry with"
-    if reason := _why_no_parry(exchange, weapon):
-        return reason
-    if coming.missile is Missile.ARROW:
-        if not book(rules).parries_arrows:
-            return "missiles cannot be parried"
-        if defender.parry_missiles is None:
-            return "parrying an arrow takes the Parry Missile Weapons skill"
-        score = missile_parry_score(defender, defender.parry_missiles, rules)
-    else:
-        score = parry_score(defender, weapon, rules)
-    repeats = situation.parries if book(rules).penalizes_repeated_parries else 0
-    hand_meets_swing = (
-        weapon.style in BARE_HANDED
-        and weapon.style is not Style.KARATE
-        and coming.style not in BARE_HANDED
-        and coming.is_swung
-    )
-    score = score.plus(
-        ("bare hands", -3 * hand_meets_swing),
-        ("flail", -4 * (coming.style is Style.FLAIL)),
-        ("thrown weapon", -(coming.missile is Missile.THROWN) - 2 * (coming.missile is Missile.SMALL_THROWN)),
-        ("repeated parry", repeats * _repeat_penalty(defender, weapon.style)),
-    )
-    return _in_the_moment(exchange, Defense.PARRY, score, weapon)
-
-
-def _why_no_parry(exchange: Exchange, weapon: Weapon) -> str | None:
-    _, defender, situation, rules, coming, _, _ = exchange
-    if coming.missile in GUNFIRE:
-        return f"a {coming.missile} can only be dodged"
-    if situation.weapon_unready and weapon.style not in BARE_HANDED:
-        return f"{weapon.name} is not ready"
-    if situation.guard is Guard.COMPLETE and rules.shield == "cover" and defender.shield:
-        return "complete guard keeps the weapon behind the shield"
-    if situation.defender_maneuver is Maneuver.MOVE_AND_ATTACK:
-        return "Move and Attack allows no parry"
-    if weapon.two_handed and defender.shield and not defender.shield.table.slung:
-        return f"{weapon.name} takes two hands, and one holds the shield"
-    if weapon.unbalanced and situation.defender_maneuver in ATTACKS:
-        return f"{weapon.name} is unbalanced and has just attacked"
-    if situation.from_ is Direction.SHIELD_SIDE and not weapon.two_handed and weapon.style not in BARE_HANDED:
-        return "a one-handed weapon does not reach the shield side"
-    if coming.style is Style.FLAIL and weapon.style in (Style.FENCING, Style.KNIFE):
-        return f"{weapon.name} is too light to parry a flail"
-    if situation.parries >= book(rules).parries_a_turn(
-        weapon.style, situation.defender_maneuver in _ALL_OUT_DEFENSES
-    ):
-        return "this turn's parries are used up"
-    return None
-
-
-def _block(exchange: Exchange) -> ActiveDefense | str:
-    """The block, or the reason that there is none."""
-    _, defender, situation, rules, coming, _, _ = exchange
-    shield = defender.shield
-    if coming.missile in GUNFIRE:
-        return f"a {coming.missile} can only be dodged"
-    if not shield or shield.table.slung:
-        return "there is no shield in hand"
-    if situation.shield_unready:
-        return "the shield is not ready"
-    if situation.from_ not in shields.SHIELD_ARC:
-        return f"the shield does not reach the {situation.from_.replace('-', ' ')}"
-    extra = max(
-        0, situation.blocks + 1 - book(rules).blocks_a_turn(situation.defender_maneuver in _ALL_OUT_DEFENSES)
-    )
-    if extra and not rules.block_as_parry:
-        return "this turn's block is used up"
-    score = block_score(defender, shield, rules).plus(
-        ("flail", -2 * (coming.style is Style.FLAIL)),
-        ("repeated block", extra * _repeat_penalty(defender, Style.PLAIN)),
-    )
-    return _in_the_moment(exchange, Defense.BLOCK, score)
-
-
-def _in_the_moment(
-    exchange: Exchange, kind: Defense, score: Score, weapon: Weapon | None = None
-) -> ActiveDefense:
-    """Add what every defense gains or loses from the situation."""
-    _, defender, situation, rules, coming, _, _ = exchange
-    retreat = book(rules).retreat_bonus(kind, weapon.style if weapon else None) if situation.retreat else 0
-    score = with_standing_bonuses(score, defender, kind, rules, situation.from_, coming.missile).plus(
-        ("retreat", retreat),
-        ("All-Out Defense", 2 * (situation.defender_maneuver is Maneuver.ALL_OUT_DEFENSE)),
-        (situation.defender_posture, _POSTURE[situation.defender_posture]),
-        ("stunned", -4 * situation.stunned),
-        ("unseen attacker", -4 * situation.unseen),
-        ("from the side", -2 * (situation.from_ in _SIDES)),
-        ("runaround", -2 * (situation.from_ is Direction.REAR)),
-        ("Deceptive Attack", -situation.deceptive),
-        ("Telegraphic Attack", 2 * situation.telegraphic),
-        ("modifier", situation.defense_modifier),
-    )
-    return ActiveDefense(kind, score, weapon)
-
-
-def why_no_retreat(exchange: Exchange) -> str | None:
-    situation = exchange.situation
-    if exchange.weapon.ranged:
+def _why_no_retreat(footing: Footing, threat: Threat) -> str | None:
+    if threat.weapon.ranged:
         return "from a ranged attack"
-    if situation.stunned:
+    if footing.stunned:
         return "while stunned"
-    if situation.defender_posture in (Posture.KNEELING, Posture.SITTING):
-        return f"while {situation.defender_posture}"
-    return "after Move and Attack" if situation.defender_maneuver is Maneuver.MOVE_AND_ATTACK else None
+    if footing.posture in (Posture.KNEELING, Posture.SITTING):
+        return f"while {footing.posture}"
+    if footing.retreated and footing.retreated_from != threat.attacker:
+        return "twice in one turn"
+    return "after Move and Attack" if footing.maneuver is Maneuver.MOVE_AND_ATTACK else None
 
 
-def _check_retreat(exchange: Exchange) -> None:
-    if exchange.situation.retreat and (reason := why_no_retreat(exchange)):
-        raise IllegalMove(f"{exchange.defender} cannot retreat {reason} (B377).", "retreat")
+@dataclass(slots=True)
+class _Options:
+    """Each defense, or the reason that it is not open to him."""
+
+    defender: Fighter
+    footing: Footing
+    reply: Reply
+    threat: Threat
+    scene: Scene
+    rules: Ruleset
+
+    def dodge(self) -> ActiveDefense:
+        return self._in_the_moment(
+            Defense.DODGE, dodge_score(self.defender, self.rules, self.footing.reeling)
+        )
+
+    def parry(self) -> ActiveDefense | str:
+        defender, held, coming, rules = self.defender, self.footing.hands, self.threat.weapon, self.rules
+        weapon = self.reply.parry_with or parrying_weapon(defender, held)
+        if weapon is None or weapon.parry is None or weapon.ranged:
+            return f"{weapon} is no parrying weapon" if weapon else "there is no weapon to parry with"
+        if reason := self._why_no_parry(weapon):
+            return reason
+        if coming.missile is not Missile.ARROW:
+            score = parry_score(defender, weapon, held.shield, rules)
+        elif not book(rules).parries_arrows:
+            return "missiles cannot be parried"
+        elif defender.parry_missiles is None:
+            return "parrying an arrow takes the Parry Missile Weapons skill"
+        else:
+            score = missile_parry_score(defender, defender.parry_missiles, rules)
+        repeats = self.footing.parries if book(rules).penalizes_repeated_parries else 0
+        hand_meets_swing = (
+            weapon.style in BARE_HANDED - {Style.KARATE}
+            and coming.style not in BARE_HANDED
+            and coming.is_swung
+        )
+        score = score.plus(
+            ("off hand", OFF_HAND // 2 * held.is_off_hand(weapon)),
+            ("bare hands", -3 * hand_meets_swing),
+            ("flail", -4 * (coming.style is Style.FLAIL)),
+            (
+                "thrown weapon",
+                -(coming.missile is Missile.THROWN) - 2 * (coming.missile is Missile.SMALL_THROWN),
+            ),
+            ("repeated parry", repeats * repeat_penalty(defender, weapon.style)),
+        )
+        return self._in_the_moment(Defense.PARRY, score, weapon)
+
+    def _why_no_parry(self, weapon: Weapon) -> str | None:
+        footing, coming = self.footing, self.threat.weapon
+        if coming.missile in GUNFIRE:
+            return f"a {coming.missile} can only be dodged"
+        if reason := footing.hands.why_unusable(weapon):
+            return reason
+        if shields.guard(footing, self.reply, self.rules) is Guard.COMPLETE:
+            return "complete guard keeps the weapon behind the shield"
+        if footing.maneuver is Maneuver.MOVE_AND_ATTACK:
+            return "Move and Attack allows no parry"
+        if weapon.two_handed and footing.hands.shield and not footing.hands.shield.table.slung:
+            return f"{weapon.name} takes two hands, and one holds the shield"
+        if weapon.unbalanced and footing.maneuver in ATTACKS:
+            return f"{weapon.name} is unbalanced and has just attacked"
+        if (
+            self.scene.from_ is Direction.SHIELD_SIDE
+            and not weapon.two_handed
+            and weapon.style not in BARE_HANDED
+        ):
+            return "a one-handed weapon does not reach the shield side"
+        if coming.style is Style.FLAIL and weapon.style in (Style.FENCING, Style.KNIFE):
+            return f"{weapon.name} is too light to parry a flail"
+        if footing.parries >= book(self.rules).parries_a_turn(
+            weapon.style, footing.maneuver in ALL_OUT_DEFENSES
+        ):
+            return "this turn's parries are used up"
+        return None
+
+    def block(self) -> ActiveDefense | str:
+        footing, coming, rules = self.footing, self.threat.weapon, self.rules
+        shield = footing.hands.shield
+        if coming.missile in GUNFIRE:
+            return f"a {coming.missile} can only be dodged"
+        if not shield or shield.table.slung:
+            return "there is no shield in hand"
+        if not footing.hands.can_block:
+            return "the shield is not ready" if footing.hands.other_arm else "the shield arm is crippled"
+        if self.scene.from_ not in shields.SHIELD_ARC:
+            return f"the shield does not reach the {self.scene.from_.replace('-', ' ')}"
+        extra = max(0, footing.blocks + 1 - book(rules).blocks_a_turn(footing.maneuver in ALL_OUT_DEFENSES))
+        if extra and not rules.block_as_parry:
+            return "this turn's block is used up"
+        score = block_score(self.defender, shield, rules).plus(
+            ("flail", -2 * (coming.style is Style.FLAIL)),
+            ("repeated block", extra * repeat_penalty(self.defender, Style.PLAIN)),
+        )
+        return self._in_the_moment(Defense.BLOCK, score)
+
+    def _in_the_moment(self, kind: Defense, score: Score, weapon: Weapon | None = None) -> ActiveDefense:
+        """Add what every defense gains or loses from the situation."""
+        footing, scene, rules = self.footing, self.scene, self.rules
+        retreat = book(rules).retreat_bonus(kind, weapon.style if weapon else None)
+        score = score.plus(
+            *standing_bonuses(footing.hands.shield, kind, scene.from_, self.threat.weapon.missile, rules),
+            ("retreat", retreat * retreats(footing, self.reply, self.threat)),
+            ("All-Out Defense", 2 * (footing.maneuver is Maneuver.ALL_OUT_DEFENSE)),
+            (footing.posture, _POSTURE[footing.posture]),
+            ("stunned", -4 * footing.stunned),
+            ("off balance", -2 * footing.off_balance),
+            ("unseen attacker", -4 * scene.unseen),
+            ("from the side", -2 * (scene.from_ in _SIDES)),
+            ("runaround", -2 * (scene.from_ is Direction.REAR)),
+            *self.threat.terms,
+            ("modifier", scene.defense_modifier),
+        )
+        return ActiveDefense(kind, score, weapon)
 
 
-def _repeat_penalty(fighter: Fighter, style: Style) -> int:
+def repeat_penalty(fighter: Fighter, style: Style) -> int:
     is_master = Trait.WEAPON_MASTER in fighter.traits or Trait.TRAINED_BY_A_MASTER in fighter.traits
     return (-4, -2, -1)[is_master + (style is Style.FENCING)]

@@ -5,18 +5,19 @@ from typing import NamedTuple
 
 from gambeson.chance import Roll
 from gambeson.dice import THREE_DICE
+from gambeson.model.action import Reply
 from gambeson.model.body import Place
-from gambeson.model.damage import DamageType
-from gambeson.model.fighter import Fighter
+from gambeson.model.choices import Defense
+from gambeson.model.events import Defended
 from gambeson.model.ruleset import Ruleset
-from gambeson.model.score import Score, Term
-from gambeson.model.situation import Direction
+from gambeson.model.score import Score, Term, counted_terms
 from gambeson.rules import shields
-from gambeson.rules.attack import GLANCES, Contact
-from gambeson.rules.defense import ActiveDefense
+from gambeson.rules.attack import GLANCES, MISSES, Contact
+from gambeson.rules.defense import ActiveDefense, Threat, retreats
 from gambeson.rules.editions import book
+from gambeson.rules.footing import Footing
 from gambeson.rules.glancing import glances
-from gambeson.rules.layers import piece_pd, pieces_at
+from gambeson.rules.layers import Outfit
 from gambeson.rules.success import is_critical_failure, is_critical_success, succeeds
 
 ACTIVE_DICE = ("defense", "second-defense")
@@ -28,84 +29,87 @@ class DefensePlan(NamedTuple):
     active: tuple[ActiveDefense, ...] = ()
     pd_alone: Score | None = None
 
-    @property
-    def targets(self) -> "DefenseTargets":
-        return DefenseTargets(
-            tuple([defense.score.total for defense in self.active]),
-            self.pd_alone.total if self.pd_alone else 0,
-        )
+
+class Attempt(NamedTuple):
+    """How one active defense went."""
+
+    succeeds: bool
+    glances: bool
+    is_critical: bool
 
 
-class DefenseTargets(NamedTuple):
-    """All that reading the defense dice depends on."""
-
-    active: tuple[int, ...]
-    pd_alone: int
-
-
-class Reply(NamedTuple):
-    """What the defense rolls came to."""
-
-    stopped: bool = False
-    glanced: bool = False
-    tried: int = 0  # how many of the plan's active defenses were rolled
-    brilliant: bool = False  # a critical success
-    botched: int | None = None  # which active defense was a critical failure
+class DefenseResult(NamedTuple):
+    attempts: tuple[Attempt, ...] = ()  # one for each of the plan's active defenses that was rolled
     by_pd: bool = False
 
+    @property
+    def stopped(self) -> bool:
+        return self.by_pd or any(attempt.succeeds for attempt in self.attempts)
 
-def armor_pd(
-    defender: Fighter, place: Place, damage_type: DamageType, direction: Direction, rules: Ruleset
-) -> int:
+
+def armor_pd(outfit: Outfit, place: Place, rules: Ruleset) -> int:
     """A location defends with its highest PD."""
-    if not book(rules).has_pd or rules.pd == "off":
-        return 0
-    return max(
-        (piece_pd(piece, damage_type, rules) for piece in pieces_at(defender, place, direction)), default=0
-    )
+    counts = book(rules).has_pd and rules.pd != "off"
+    return max((layer.pd for layer in outfit.at(place)), default=0) if counts else 0
 
 
-def passive_defense(defender: Fighter, pd: int, direction: Direction, rules: Ruleset) -> tuple[Term, ...]:
+def passive_defense(outfit: Outfit, place: Place, stance: shields.Stance, rules: Ruleset) -> tuple[Term, ...]:
     """The PD of the armor struck, and of the shield where it counts as PD."""
-    if not book(rules).has_pd:
-        return ()
-    shield = shields.shield_size(defender.shield, direction, rules) if rules.shield == "book" else 0
-    return tuple(term for term in (("armor PD", pd), ("shield PD", shield)) if term[1])
+    is_pd = book(rules).has_pd and rules.shield == "book"
+    shield = shields.shield_size(stance.shield, stance.direction, rules) if is_pd else 0
+    return counted_terms(("armor PD", armor_pd(outfit, place, rules)), ("shield PD", shield))
 
 
 def defense_plan(
-    active: tuple[ActiveDefense, ...], passive: tuple[Term, ...], contact: Contact, rules: Ruleset
+    defenses: tuple[ActiveDefense, ...], passive: tuple[Term, ...] | None, contact: Contact, rules: Ruleset
 ) -> DefensePlan:
-    if contact is Contact.CRITICAL:
+    if contact in MISSES or contact is Contact.CRITICAL:
         return DefensePlan()
     if not passive:
-        return DefensePlan(active)
-    if rules.pd == "split" or not active:
-        return DefensePlan(active, Score.of(*passive))
-    return DefensePlan(tuple(defense._replace(score=defense.score.plus(*passive)) for defense in active))
+        return DefensePlan(defenses)
+    if rules.pd == "split" or not defenses:
+        return DefensePlan(defenses, Score.of(*passive))
+    return DefensePlan(tuple(defense._replace(score=defense.score.plus(*passive)) for defense in defenses))
 
 
-def roll_defense(roll: Roll, targets: DefenseTargets, rules: Ruleset) -> Reply:
-    reply = Reply()
-    for name, target in zip(ACTIVE_DICE, targets.active, strict=False):
-        reply = roll(name, THREE_DICE, partial(_read_active, reply, target, rules))
-        if reply.stopped:
-            return reply
-    if targets.pd_alone and roll("pd", THREE_DICE, lambda rolled: succeeds(rolled, targets.pd_alone)):
-        return reply._replace(stopped=True, glanced=False, by_pd=True)
-    return reply
+def roll_defense(roll: Roll, plan: DefensePlan, rules: Ruleset) -> DefenseResult:
+    attempts: tuple[Attempt, ...] = ()
+    for name, defense in zip(ACTIVE_DICE, plan.active, strict=False):
+        attempts += (roll(name, THREE_DICE, partial(_read_active, defense.score.total, rules)),)
+        if attempts[-1].succeeds:
+            return DefenseResult(attempts)
+    pd = plan.pd_alone
+    return DefenseResult(attempts, bool(pd and roll("pd", THREE_DICE, partial(succeeds, target=pd.total))))
 
 
-def _read_active(so_far: Reply, target: int, rules: Ruleset, rolled: int) -> Reply:
-    tables = rules.criticals == "table"
-    critical_target = book(rules).defense_critical_target(target)
+def _read_active(target: int, rules: Ruleset, rolled: int) -> Attempt:
     glanced = glances(rolled, target, rules)
-    if succeeds(rolled, target) and not glanced:
-        brilliant = tables and is_critical_success(rolled, critical_target)
-        return Reply(True, False, so_far.tried + 1, brilliant, so_far.botched)
-    botched = so_far.tried if tables and is_critical_failure(rolled, critical_target) else so_far.botched
-    return Reply(False, glanced or so_far.glanced, so_far.tried + 1, False, botched)
+    stops = succeeds(rolled, target) and not glanced
+    is_critical = is_critical_success if stops else is_critical_failure
+    critical = rules.criticals == "table" and is_critical(rolled, book(rules).defense_critical_target(target))
+    return Attempt(stops, glanced, critical)
 
 
-def glance_count(contact: Contact, reply: Reply) -> int:
-    return (contact in GLANCES) + reply.glanced
+def landing(contact: Contact, defense: DefenseResult) -> Contact | None:
+    """A hit, a critical hit, or None for a blow that does not land."""
+    if contact in MISSES or defense.stopped:
+        return None
+    return contact if contact is Contact.CRITICAL else Contact.HIT
+
+
+def glance_count(contact: Contact, defense: DefenseResult) -> int:
+    if defense.stopped:
+        return 0
+    return (contact in GLANCES) + any(attempt.glances for attempt in defense.attempts)
+
+
+def spent(
+    plan: DefensePlan, defense: DefenseResult, footing: Footing, reply: Reply, threat: Threat, rules: Ruleset
+) -> Defended:
+    tried = plan.active[: len(defense.attempts)]
+    return Defended(
+        next((each.weapon for each in tried if each.weapon), None),
+        any(each.kind is Defense.BLOCK for each in tried),
+        threat.attacker if tried and retreats(footing, reply, threat) else None,
+        shields.guard(footing, reply, rules),
+    )

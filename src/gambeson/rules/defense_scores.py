@@ -2,21 +2,22 @@
 
 from fractions import Fraction
 
+from gambeson.model.choices import Defense, Direction
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.score import Score, Term
 from gambeson.model.shield import Shield
-from gambeson.model.situation import Defense, Direction
 from gambeson.model.traits import Trait
-from gambeson.model.weapon import Missile, Weapon
+from gambeson.model.weapon import Grip, Missile, Weapon
 from gambeson.rules import shields
 from gambeson.rules.editions import book
-from gambeson.rules.stats import arms, basic_speed, hit_points
+from gambeson.rules.hands import Hands
+from gambeson.rules.stats import arms, basic_speed
 
 _HALF = Fraction(1, 2)
 
 
-def dodge_score(fighter: Fighter, rules: Ruleset, hp_now: int | None = None) -> Score:
+def dodge_score(fighter: Fighter, rules: Ruleset, reeling: bool = False) -> Score:
     edition, speed = book(rules), basic_speed(fighter)
     base = int(speed * 2) if rules.full_skill_defenses else int(speed) + edition.defense_base
     score = Score.of(
@@ -27,19 +28,19 @@ def dodge_score(fighter: Fighter, rules: Ruleset, hp_now: int | None = None) -> 
     )
     if score.total < 1:
         score = score.plus(("minimum", 1 - score.total))
-    if hp_now is not None and edition.is_reeling(hp_now, hit_points(fighter, rules)):
+    if reeling:
         score = score.plus(("reeling", edition.reeling_dodge(score.total) - score.total))
     return score
 
 
-def parry_score(fighter: Fighter, weapon: Weapon, rules: Ruleset) -> Score:
+def parry_score(fighter: Fighter, weapon: Weapon, shield: Shield | None, rules: Ruleset) -> Score:
     edition = book(rules)
     return Score.of(
         ("Parry", _from_skill(weapon.skill, edition.parry_share.get(weapon.style, _HALF), rules)),
         (weapon.style, edition.parry_modifier.get(weapon.style, 0)),
         _reflexes(fighter),
         ("bonus", weapon.parry or 0),
-        ("own large shield", edition.large_shield_parry * shields.is_hampered(fighter, rules)),
+        ("own large shield", edition.large_shield_parry * shields.is_hampered(fighter, shield, rules)),
     )
 
 
@@ -53,31 +54,29 @@ def block_score(fighter: Fighter, shield: Shield, rules: Ruleset) -> Score:
     )
 
 
-def with_standing_bonuses(
-    score: Score,
-    fighter: Fighter,
-    kind: Defense,
-    rules: Ruleset,
-    direction: Direction,
-    missile: Missile | None,
-) -> Score:
-    """Add the shield and the flat bonus. Where the shield is PD, `passive_defense` adds it instead."""
+def standing_bonuses(
+    shield: Shield | None, kind: Defense, direction: Direction, missile: Missile | None, rules: Ruleset
+) -> tuple[Term, ...]:
+    """The shield and the flat bonus. Where the shield is PD, `passive_defense` adds it instead."""
     is_pd = book(rules).has_pd and rules.shield == "book"
-    shield = 0 if is_pd else shields.defense_bonus(fighter.shield, kind, direction, missile, rules)
-    return score.plus(("shield", shield), ("flat defense bonus", rules.defense_bonus))
+    bonus = 0 if is_pd else shields.defense_bonus(shield, kind, direction, missile, rules)
+    return ("shield", bonus), ("flat defense bonus", rules.defense_bonus)
 
 
-def parrying_weapon(fighter: Fighter) -> Weapon | None:
-    """The best mode of the weapon in hand; if that cannot parry, the best of his others."""
-    weapons = arms(fighter)
-    has_both_hands = not fighter.shield or fighter.shield.table.slung
+def parrying_weapon(fighter: Fighter, held: Hands) -> Weapon | None:
+    """The best mode of the weapon in hand; else his bare hands, or any weapon if what he holds is not known."""
+    has_both_hands = not held.shield or held.shield.table.slung
     able = [
         weapon
-        for weapon in weapons
+        for weapon in arms(fighter)
         if weapon.parry is not None and not weapon.ranged and (has_both_hands or not weapon.two_handed)
     ]
-    in_hand = [weapon for weapon in able if weapon.name == weapons[0].name]
-    return max(in_hand or able, key=lambda weapon: weapon.skill + 2 * (weapon.parry or 0), default=None)
+    in_hand = [weapon for weapon in able if weapon.name == held.weapon.name]
+    may_hold_any = not held.is_known and not held.why_unusable(held.weapon)
+    others = [weapon for weapon in able if may_hold_any or weapon.grip is Grip.FIST]
+    usable = ([each for each in weapons if not held.why_unusable(each)] for weapons in (in_hand, others))
+    choices = next(filter(None, usable), in_hand)
+    return max(choices, key=lambda weapon: weapon.skill + 2 * (weapon.parry or 0), default=None)
 
 
 def _from_skill(skill: int, share: Fraction | int, rules: Ruleset) -> int:

@@ -1,83 +1,115 @@
-"""One attack as declared: who strikes whom, with what and where. Illegal declarations stop here."""
+"""One attack as declared: who strikes whom, how each stands, and what each chooses."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from gambeson.errors import BadInput, IllegalMove
+from gambeson.model.action import Attack, Reply, Scene
 from gambeson.model.body import Place, Region
+from gambeson.model.choices import ALL_OUT_ATTACKS, ATTACKS, Direction, Maneuver, Technique
 from gambeson.model.damage import BURN, FAT, POINTED, DamageType, Strike
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
-from gambeson.model.situation import ALL_OUT_ATTACKS, ATTACKS, Direction, Maneuver, Situation
+from gambeson.model.situation import Situation
+from gambeson.model.state import State
 from gambeson.model.weapon import Missile, Weapon
 from gambeson.names import slug
 from gambeson.rules.editions import book
-from gambeson.rules.stats import arms, damage_dice, hit_points
+from gambeson.rules.hands import hands
+from gambeson.rules.stats import arms, current_hp, damage_dice, fists, hit_points
+
+_TITLES = {
+    Technique.DECEPTIVE: "Deceptive Attack",
+    Technique.TELEGRAPHIC: "Telegraphic Attack",
+    Technique.CHINKS: "chinks in armor",
+    Maneuver.MOVE_AND_ATTACK: "Move and Attack",
+    Maneuver.ALL_OUT_DEFENSE: "Increased Defense",
+}
 
 
-class Exchange(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Exchange:
     attacker: Fighter
+    attacking: State
     defender: Fighter
-    situation: Situation
+    defending: State
+    attack: Attack
+    reply: Reply
+    scene: Scene
     rules: Ruleset
-    weapon: Weapon
-    aim: Place | None  # None: a random location
-    strike: Strike
 
 
-def declare(attacker: Fighter, defender: Fighter, situation: Situation, rules: Ruleset) -> Exchange:
-    weapon, aim = choose_weapon(attacker, situation), choose_aim(defender, situation)
-    return declare_with(attacker, defender, situation, rules, weapon, aim)
-
-
-def declare_with(
+def declare(
     attacker: Fighter,
     defender: Fighter,
     situation: Situation,
     rules: Ruleset,
-    weapon: Weapon,
-    aim: Place | None,
+    states: tuple[State, State] | None = None,
 ) -> Exchange:
-    """For a caller that has already looked up the weapon and the place that `situation` names."""
+    """Sort a situation into its parts. `states`, where they are known, replace what it says of the two."""
     if hit_points(defender, rules) < 1:
         raise BadInput(f"{defender} has no HP. Give hp in a TOML file that corrects the sheet.")
-    _check_edition(situation, rules)
-    _check_maneuver(situation, weapon)
-    _check_reach(situation, weapon)
-    _check_aim(situation, weapon, aim, rules)
+    attacking, defending = states or _states(attacker, defender, situation, rules)
     if situation.runaround and situation.from_ is not Direction.REAR:
         raise IllegalMove(
             "A runaround attack ends behind the defender, so it comes from the rear.", "runaround"
         )
     if situation.cover and not defender.shield:
         raise IllegalMove(f"{defender} has no shield to give cover.", "cover")
-    strike = strike_with(attacker, weapon, situation, rules)
-    return Exchange(attacker, defender, situation, rules, weapon, aim, strike)
+    chosen = {
+        name: getattr(situation, name) for name in (*Attack._fields[3:], *Reply._fields, *Scene._fields)
+    }
+    chosen["parry_with"] = situation.parry_with and defender.weapon(situation.parry_with, "parry_with")
+    attack = Attack(
+        situation.maneuver,
+        choose_weapon(attacker, situation, hands(attacker, attacking).weapon),
+        choose_aim(defender, situation),
+        *map(chosen.__getitem__, Attack._fields[3:]),
+    )
+    reply, scene = Reply._make(map(chosen.get, Reply._fields)), Scene._make(map(chosen.get, Scene._fields))
+    return Exchange(attacker, attacking, defender, defending, attack, reply, scene, rules)
 
 
-def choose_weapon(attacker: Fighter, situation: Situation) -> Weapon:
+def _states(
+    attacker: Fighter, defender: Fighter, situation: Situation, rules: Ruleset
+) -> tuple[State, State]:
+    check_edition(situation.defender_maneuver, "defender_maneuver", rules)
+    defending = State(
+        current_hp(defender, rules) if situation.defender_hp is None else situation.defender_hp,
+        stunned=situation.stunned,
+        posture=situation.defender_posture,
+        weapon_ready=not situation.weapon_unready,
+        shield_ready=not situation.shield_unready,
+        maneuver=situation.defender_maneuver,
+        parries=situation.parries,
+        blocks=situation.blocks,
+    )
+    return State(current_hp(attacker, rules), shock=situation.shock, posture=situation.posture), defending
+
+
+def choose_weapon(attacker: Fighter, situation: Situation, in_hand: Weapon | None = None) -> Weapon:
     """The weapon named; else the one in hand, or the first ranged one if the situation is a shot."""
-    if situation.weapon and attacker.weapons:
-        return attacker.weapon(situation.weapon)
-    weapons = arms(attacker)
-    if situation.weapon and slug(situation.weapon) != slug(weapons[0].name):
-        raise BadInput(f"{attacker} has no weapons, so no {situation.weapon!r}.", "weapon")
-    if situation.range is not None or situation.aim or situation.massed:
-        return next((weapon for weapon in weapons if weapon.ranged), weapons[0])
-    return weapons[0]
+    in_hand, named = in_hand or arms(attacker)[0], situation.weapon
+    if named and slug(named) == "punch" and not any("punch" in slug(str(each)) for each in attacker.weapons):
+        return fists(attacker.dx)
+    if named:
+        return attacker.weapon(named)
+    if not in_hand.ranged and (situation.range is not None or situation.aim or situation.massed):
+        return next((weapon for weapon in attacker.weapons if weapon.ranged), in_hand)
+    return in_hand
 
 
 def choose_aim(defender: Fighter, situation: Situation) -> Place | None:
     if situation.at is None:
         return None if situation.massed else defender.body.center
-    return (
-        None if situation.at == "random" or slug(situation.at) == "random" else defender.place(situation.at)
-    )
+    return None if slug(situation.at) == "random" else defender.place(situation.at)
 
 
-def strike_with(attacker: Fighter, weapon: Weapon, situation: Situation, rules: Ruleset) -> Strike:
+def strike_with(
+    attacker: Fighter, weapon: Weapon, maneuver: Maneuver, chinks: bool, scene: Scene, rules: Ruleset
+) -> Strike:
     check_type(weapon.damage.type)
     dice = damage_dice(attacker, weapon, rules)
-    if situation.maneuver is Maneuver.ALL_OUT_STRONG:
+    if maneuver is Maneuver.ALL_OUT_STRONG:
         dice = dice.plus(book(rules).strong_bonus(dice))
     half_at = weapon.ranged.half_damage if weapon.ranged else None
     return Strike(
@@ -87,8 +119,8 @@ def strike_with(attacker: Fighter, weapon: Weapon, situation: Situation, rules: 
         weapon.sharpness,
         weapon.ep_divisor,
         weapon.meets_ep,
-        half_damage=half_at is not None and situation.range is not None and situation.range >= half_at,
-        chinks=situation.chinks,
+        half_damage=half_at is not None and scene.range is not None and scene.range >= half_at,
+        chinks=chinks,
         beam=weapon.missile is Missile.BEAM,
     )
 
@@ -98,62 +130,61 @@ def check_type(damage_type: DamageType) -> None:
         raise IllegalMove("Fatigue damage costs FP, which Gambeson does not track.", "type")
 
 
-def _check_edition(situation: Situation, rules: Ruleset) -> None:
-    lacks = book(rules).lacks
-    for used, option, field in (
-        (situation.deceptive, "Deceptive Attack", "deceptive"),
-        (situation.telegraphic, "Telegraphic Attack", "telegraphic"),
-        (situation.chinks, "chinks in armor", "chinks"),
-        (situation.maneuver is Maneuver.MOVE_AND_ATTACK, "Move and Attack", "maneuver"),
-        (situation.defender_maneuver is Maneuver.ALL_OUT_DEFENSE, "Increased Defense", "defender_maneuver"),
-    ):
-        if used and option in lacks:
-            raise IllegalMove(f"{rules.edition} has no {option}.", field)
+def check_edition(option: Maneuver | Technique, field: str, rules: Ruleset) -> None:
+    if option in book(rules).lacks:
+        raise IllegalMove(f"{rules.edition} has no {_TITLES[option]}.", field)
 
 
-def _check_maneuver(situation: Situation, weapon: Weapon) -> None:
-    if situation.maneuver not in ATTACKS:
-        choices = ", ".join(maneuver for maneuver in Maneuver if maneuver in ATTACKS)
-        raise IllegalMove(f"{situation.maneuver} makes no attack. Choose from: {choices}.", "maneuver")
-    if situation.deceptive and situation.telegraphic:
+def check_style(
+    weapon: Weapon, maneuver: Maneuver, deceptive: int, telegraphic: bool, scene: Scene, rules: Ruleset
+) -> None:
+    """Whether this weapon can be used in this way, at this range."""
+    check_edition(maneuver, "maneuver", rules)
+    if maneuver not in ATTACKS:
+        choices = ", ".join(each for each in Maneuver if each in ATTACKS)
+        raise IllegalMove(f"{maneuver} makes no attack. Choose from: {choices}.", "maneuver")
+    for used, technique in ((deceptive, Technique.DECEPTIVE), (telegraphic, Technique.TELEGRAPHIC)):
+        if used:
+            check_edition(technique, technique, rules)
+        if used and weapon.ranged:
+            raise IllegalMove(f"{_TITLES[technique]} is for melee, and {weapon} is ranged.", technique)
+    if deceptive and telegraphic:
         raise IllegalMove("An attack cannot be both Deceptive and Telegraphic (MA113).", "telegraphic")
-    if situation.massed and situation.bypass:
-        raise IllegalMove("Massed fire never goes around a shield. Leave out bypass.", "bypass")
     if not weapon.ranged:
-        return
-    if situation.deceptive or situation.telegraphic:
-        field = "deceptive" if situation.deceptive else "telegraphic"
-        raise IllegalMove(f"{field.title()} Attack is for melee, and {weapon} is ranged.", field)
-    if situation.maneuver in ALL_OUT_ATTACKS and situation.maneuver is not Maneuver.ALL_OUT_ATTACK:
-        raise IllegalMove(
-            f"{situation.maneuver} is for melee. With {weapon}, use all-out-attack.", "maneuver"
-        )
-    if situation.aim and situation.maneuver is Maneuver.MOVE_AND_ATTACK:
-        raise IllegalMove("Move and Attack loses the benefit of Aim (B365).", "aim")
-
-
-def _check_reach(situation: Situation, weapon: Weapon) -> None:
-    if not weapon.ranged:
-        if situation.range or situation.aim or situation.speed:
+        if scene.range or scene.aim or scene.speed:
             raise IllegalMove(f"{weapon} is a melee weapon: it takes no range, speed or aim.", "range")
-    elif situation.range and situation.range > weapon.ranged.maximum:
-        raise IllegalMove(f"{weapon} reaches {weapon.ranged.maximum} yards, not {situation.range}.", "range")
-    elif situation.range is not None and situation.range < weapon.ranged.minimum:
+    elif maneuver in ALL_OUT_ATTACKS and maneuver is not Maneuver.ALL_OUT_ATTACK:
+        raise IllegalMove(f"{maneuver} is for melee. With {weapon}, use all-out-attack.", "maneuver")
+    elif scene.aim and maneuver is Maneuver.MOVE_AND_ATTACK:
+        raise IllegalMove("Move and Attack loses the benefit of Aim (B365).", "aim")
+    elif scene.range and scene.range > weapon.ranged.maximum:
+        raise IllegalMove(f"{weapon} reaches {weapon.ranged.maximum} yards, not {scene.range}.", "range")
+    elif scene.range is not None and scene.range < weapon.ranged.minimum:
         raise IllegalMove(f"{weapon} cannot hit nearer than {weapon.ranged.minimum} yards.", "range")
 
 
-def _check_aim(situation: Situation, weapon: Weapon, aim: Place | None, rules: Ruleset) -> None:
+def check_aim(
+    weapon: Weapon, aim: Place | None, bypass: bool, chinks: bool, scene: Scene, rules: Ruleset
+) -> None:
+    """Whether this weapon can be aimed there."""
     damage_type = weapon.damage.type
     narrow = damage_type in POINTED or (damage_type is BURN and weapon.missile is Missile.BEAM)
-    does = f"{weapon} does {damage_type.word} damage"
-    if situation.chinks and not narrow:
-        raise IllegalMove(f"{does}; only a point or a tight beam finds a chink (B400).", "chinks")
+
+    def refusal(rest: str, field: str) -> IllegalMove:
+        return IllegalMove(f"{weapon} does {damage_type.word} damage{rest}", field)
+
+    if scene.massed and bypass:
+        raise IllegalMove("Massed fire never goes around a shield. Leave out bypass.", "bypass")
+    if chinks:
+        check_edition(Technique.CHINKS, "chinks", rules)
+    if chinks and not narrow:
+        raise refusal("; only a point or a tight beam finds a chink (B400).", "chinks")
     if aim is None:
-        if situation.chinks:
+        if chinks:
             raise IllegalMove("A chink must be aimed at: name a location.", "chinks")
     elif aim.region is Region.EYE and not narrow:
-        raise IllegalMove(f"{does}; only a point or a tight beam can aim at the eye. Try the face.", "at")
-    elif aim.region is Region.EYE and situation.from_ is Direction.REAR:
+        raise refusal("; only a point or a tight beam can aim at the eye. Try the face.", "at")
+    elif aim.region is Region.EYE and scene.from_ is Direction.REAR:
         raise IllegalMove("The eye cannot be struck from behind. Try the skull.", "at")
     elif aim.region is Region.VITALS and not narrow and damage_type not in book(rules).reaches_vitals:
-        raise IllegalMove(f"{does}, which cannot aim at the vitals. Try the torso.", "at")
+        raise refusal(", which cannot aim at the vitals. Try the torso.", "at")

@@ -8,20 +8,23 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Literal
 
 from gambeson import limits
 from gambeson.chance import explore
 from gambeson.dice import Dice
 from gambeson.model.armor import Armor, Depth, Layer
 from gambeson.model.damage import CUT, KINETIC, PIERCING, Damage, DamageType, Split, Strike
-from gambeson.model.harm import NORMAL_BLOW
+from gambeson.model.harm import Pierce
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.threats import TYPICAL, Mix, threat_mix
 from gambeson.rules import rework
 from gambeson.rules.editions import book
 from gambeson.rules.flesh import plain_torso
-from gambeson.rules.wound import Target, impact, roll_wound
+from gambeson.rules.protection import protection
+from gambeson.rules.wound import Force, Impact, roll_wound
+from gambeson.stages import ignore
 
 Pair = tuple[int, int]  # DR and EP
 
@@ -81,19 +84,20 @@ def trade(piece: Armor, mix: Mix, rules: Ruleset) -> Iterator[Pair]:
 @lru_cache(maxsize=50_000)
 def mean_injury(threat: Damage, dr: int, ep: float, flexible: bool, rules: Ruleset) -> Fraction:
     layer = Layer("", Depth.WORN, dr, dr, ep, flexible=flexible)
-    target = Target((layer,), 0, plain_torso(threat.type, rules))
-    landed = impact(target, Strike(threat.dice, threat.type, threat.divisor), 0, NORMAL_BLOW, rules)
-    return explore(lambda roll: roll_wound(roll, landed, rules).injury).mean(int)
+    strike = Strike(threat.dice, threat.type, threat.divisor)
+    guard = protection(ignore, (layer,), 0, strike, 0, Pierce.NOTHING, rules)
+    landed = Impact(Force(strike), guard, plain_torso(threat.type, rules))
+    return explore(lambda roll: roll_wound(roll, ignore, landed, rules).injury).mean(int)
 
 
 def injury_by_the_book(piece: Armor, threat: Damage, rules: Ruleset) -> Fraction:
     dr = int(book(rules).book_dr(piece).against(threat.type))
-    return mean_injury(threat, dr, 0, piece.flexible, Ruleset(edition=rules.edition))
+    return mean_injury(threat, dr, 0, piece.flexible, _plain_rules(rules.edition, "off"))
 
 
 def injury_with(pair: Pair, piece: Armor, threat: Damage, rules: Ruleset) -> Fraction:
     dr, ep = rework.against(pair, piece, threat.type, rules)
-    return mean_injury(threat, dr, ep, False, Ruleset(edition=rules.edition, edge_protection="on"))
+    return mean_injury(threat, dr, ep, False, _plain_rules(rules.edition, "on"))
 
 
 def mix_by_the_book(piece: Armor, mix: Mix, rules: Ruleset) -> Fraction:
@@ -130,6 +134,11 @@ def _least_dr(dr: int, ep: int, piece: Armor, mix: Mix, rules: Ruleset) -> int:
         return keeps_protection((dr, ep), piece, mix, rules)
 
     return dr if is_enough(dr) else bisect_left(range(_ample(piece, rules)), True, dr, key=is_enough)
+
+
+@cache
+def _plain_rules(edition: Literal["4e", "3e"], edge_protection: Literal["off", "on"]) -> Ruleset:
+    return Ruleset(edition=edition, edge_protection=edge_protection)
 
 
 def _thickest(piece: Armor, rules: Ruleset) -> int:

@@ -4,15 +4,17 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
-from gambeson.model.body import EXTREMITIES, LIMBS, Place, Region
+from gambeson.model.body import EXTREMITIES, LIMBS, Region
 from gambeson.model.damage import CR, CUT, IMP, PI, PI_HUGE, PI_LARGE, PI_SMALL, POINTED, DamageType, Strike
 from gambeson.model.fighter import Fighter
+from gambeson.model.reasons import Note, Why
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.traits import Trait
 from gambeson.names import Ratio
 from gambeson.rules.editions import book
 from gambeson.rules.editions.edition import Cap, Edition
 from gambeson.rules.stats import hit_points
+from gambeson.stages import ignore
 
 WHOLE = 30  # Every wounding multiplier is a whole number of thirtieths, which keeps wounds in integers.
 
@@ -36,23 +38,26 @@ class Flesh(NamedTuple):
     cap: Cap | None
 
 
-def flesh(victim: Fighter, place: Place, strike: Strike, rules: Ruleset) -> Flesh:
-    edition, hp = book(rules), hit_points(victim, rules)
-    lacking = any(place.region in trait.row.lacks for trait in victim.traits)
-    anatomy = Region.TORSO if lacking else place.region
-    region = edition.wounds_as(anatomy, strike.type)
-    threshold = _crippling_threshold(victim, place.region, hp, edition)
-    if Trait.DIFFUSE in victim.traits:
+def flesh(note: Note, defender: Fighter, region: Region, strike: Strike, rules: Ruleset) -> Flesh:
+    edition, hp, traits = book(rules), hit_points(defender, rules), defender.traits
+    anatomy = Region.TORSO if any(region in trait.row.lacks for trait in traits) else region
+    wounds_as = edition.wounds_as(anatomy, strike.type)
+    if wounds_as is not Region.TORSO:
+        note(Why.LOCATION, wounds_as)
+    elif region is not Region.TORSO and not any(trait.row.divides for trait in traits):
+        note(Why.AS_TORSO)
+    threshold = _crippling_threshold(defender, region, hp, edition)
+    if Trait.DIFFUSE in traits:
         cap: Cap | None = Cap(1 if strike.type in POINTED else 2, "Diffuse")
-    elif threshold is not None and place.region is not Region.EYE:
-        cap = Cap(max(1, threshold + edition.limb_cap_over), f"{place.region} wounds")
+    elif threshold is not None and region is not Region.EYE:
+        cap = Cap(max(1, threshold + edition.limb_cap_over), f"{region} wounds")
     else:
-        cap = edition.blow_through(region, strike, hp)
+        cap = edition.blow_through(wounds_as, strike, hp)
     return Flesh(
-        region,
-        _multiplier(victim.traits, region, strike.type, edition),
-        _multiplier(victim.traits, edition.wounds_as(anatomy, CR), CR, edition),
-        max(1, victim.level(Trait.DAMAGE_REDUCTION)),
+        wounds_as,
+        _multiplier(note, traits, wounds_as, strike.type, edition),
+        _multiplier(ignore, traits, edition.wounds_as(anatomy, CR), CR, edition),
+        max(1, defender.level(Trait.DAMAGE_REDUCTION)),
         threshold,
         cap,
     )
@@ -60,14 +65,18 @@ def flesh(victim: Fighter, place: Place, strike: Strike, rules: Ruleset) -> Fles
 
 def plain_torso(damage_type: DamageType, rules: Ruleset) -> Flesh:
     """A living torso with no limit to its injury, for comparing armor."""
-    return Flesh(Region.TORSO, _multiplier((), Region.TORSO, damage_type, book(rules)), WHOLE, 1, None, None)
+    multiplier = _multiplier(ignore, (), Region.TORSO, damage_type, book(rules))
+    return Flesh(Region.TORSO, multiplier, WHOLE, 1, None, None)
 
 
-def _multiplier(traits: Iterable[Trait], region: Region, damage_type: DamageType, edition: Edition) -> int:
+def _multiplier(
+    note: Note, traits: Iterable[Trait], region: Region, damage_type: DamageType, edition: Edition
+) -> int:
     multiplier = edition.multipliers.get(region, _USUAL).get(damage_type) or _USUAL.get(damage_type, 1)
     for trait in traits:
         if trait.row.divides and damage_type in POINTED and region not in _ORGANS:
             multiplier = min(multiplier, Fraction(1, trait.row.divides[_POINTS.index(damage_type)]))
+            note(Why.TOLERANCE, trait)
     return multiplier.numerator * WHOLE // multiplier.denominator
 
 

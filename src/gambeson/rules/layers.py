@@ -1,43 +1,48 @@
 """What a blow meets at a place: the layers of armor as the rules in use see it."""
 
 import re
-from collections.abc import Iterator
+from dataclasses import dataclass
 
+from gambeson.model.action import Scene
 from gambeson.model.armor import Armor, ArmorKind, Depth, Layer
 from gambeson.model.body import Place
-from gambeson.model.damage import KINETIC, DamageType, Strike
+from gambeson.model.choices import Direction
+from gambeson.model.damage import KINETIC, DamageType
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
-from gambeson.model.situation import Direction
+from gambeson.model.weapon import Weapon
 from gambeson.rules import fit, rework, shields
 from gambeson.rules.editions import book
-from gambeson.rules.flesh import flesh
-from gambeson.rules.wound import Target
 
 
-def pieces_at(wearer: Fighter, place: Place, direction: Direction) -> Iterator[Armor]:
-    return (piece for piece in wearer.armor if place.id in piece.covers and direction in piece.faces)
+@dataclass(frozen=True, eq=False, slots=True)
+class Outfit:
+    """All of a fighter's armor as one type of damage meets it from one side: each layer, and the spots it covers."""
+
+    layers: tuple[tuple[Layer, frozenset[str]], ...]
+
+    def at(self, place: Place) -> tuple[Layer, ...]:
+        """Worn armor, natural DR and the skull's own; no shield."""
+        layers = tuple([layer for layer, covers in self.layers if place.id in covers])
+        return (*layers, Layer(str(place), Depth.BONE, place.dr, place.dr)) if place.dr else layers
 
 
-def target(
-    victim: Fighter, place: Place, shielded: bool, strike: Strike, direction: Direction, rules: Ruleset
-) -> Target:
-    layers = layers_at(victim, place, strike.type, direction, rules)
-    if grip := shields.grip_layer(victim.shield, place, rules):
-        layers = (grip, *layers)
-    if shielded and victim.shield:
-        layers = (shields.cover_layer(victim.shield, rules), *layers)
-    return Target(layers, victim.toughness, flesh(victim, place, strike, rules))
+def outfit(defender: Fighter, weapon: Weapon, scene: Scene, rules: Ruleset) -> Outfit:
+    return outfit_against(defender, weapon.damage.type, scene.from_, rules)
 
 
-def layers_at(
-    wearer: Fighter, place: Place, damage_type: DamageType, direction: Direction, rules: Ruleset
+def outfit_against(wearer: Fighter, damage_type: DamageType, direction: Direction, rules: Ruleset) -> Outfit:
+    facing = (piece for piece in wearer.armor if direction in piece.faces)
+    return Outfit(tuple((as_layer(piece, damage_type, rules), piece.covers) for piece in facing))
+
+
+def layers_met(
+    outfit: Outfit, place: Place, shielded: bool, stance: shields.Stance, rules: Ruleset
 ) -> tuple[Layer, ...]:
-    """Worn armor, natural DR and the skull's own; no shield."""
-    layers = [as_layer(piece, damage_type, rules) for piece in pieces_at(wearer, place, direction)]
-    if place.dr:
-        layers.append(Layer(str(place), Depth.BONE, place.dr, place.dr))
-    return tuple(layers)
+    layers = outfit.at(place)
+    if grip := shields.grip_layer(stance.shield, place, rules):
+        layers = (grip, *layers)
+    return (shields.cover_layer(stance.shield, rules), *layers) if shielded and stance.shield else layers
 
 
 def as_layer(piece: Armor, damage_type: DamageType, rules: Ruleset) -> Layer:

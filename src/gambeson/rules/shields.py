@@ -4,15 +4,18 @@ from typing import NamedTuple
 
 from gambeson.chance import Roll
 from gambeson.dice import ONE_DIE
+from gambeson.model.action import Reply, Scene
 from gambeson.model.armor import Depth, Layer
 from gambeson.model.body import ARMS, Place, Region, Side
+from gambeson.model.choices import FRONT_HEXES, Defense, Direction, Guard
 from gambeson.model.fighter import Fighter
+from gambeson.model.reasons import Note, Why
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.shield import Shield
-from gambeson.model.situation import FRONT_HEXES, Defense, Direction, Guard, Situation
 from gambeson.model.traits import Trait
 from gambeson.model.weapon import GUNFIRE, Missile
 from gambeson.rules.editions import book
+from gambeson.rules.footing import Footing
 
 SHIELD_ARC = FRONT_HEXES | {Direction.SHIELD_SIDE}
 _PRESENTED = (0, 5, 3)  # the chance that no star, one star and two stars rise to
@@ -21,17 +24,27 @@ _PRESENTED = (0, 5, 3)  # the chance that no star, one star and two stars rise t
 class Stance(NamedTuple):
     """All that cover needs to know of the situation."""
 
+    shield: Shield | None  # in use
     direction: Direction = Direction.FRONT
     guard: Guard = Guard.WEAPON
     presenting: bool = False
     bypassed: bool = False
     chance: int | None = None  # the GM's own
 
-    @staticmethod
-    def of(situation: Situation) -> "Stance":
-        return Stance(
-            situation.from_, situation.guard, situation.presenting, situation.bypass, situation.cover
-        )
+
+def stance(footing: Footing, reply: Reply, scene: Scene, bypass: bool, rules: Ruleset) -> Stance:
+    held = guard(footing, reply, rules)
+    return Stance(footing.hands.shield, scene.from_, held, reply.presenting, bypass, scene.cover)
+
+
+def guard(footing: Footing, reply: Reply, rules: Ruleset) -> Guard:
+    """Complete guard is only for a shield that counts as cover, and once taken up it lasts."""
+    shelters = Guard.COMPLETE in (footing.guard, reply.guard) and can_shelter(footing.hands.shield, rules)
+    return Guard.COMPLETE if shelters else Guard.WEAPON
+
+
+def can_shelter(shield: Shield | None, rules: Ruleset) -> bool:
+    return shield is not None and rules.shield == "cover"
 
 
 def shield_size(shield: Shield | None, direction: Direction, rules: Ruleset) -> int:
@@ -70,15 +83,15 @@ def shield_arm_penalty(shield: Shield | None, place: Place, rules: Ruleset) -> i
     return -4 if place.region is Region.HAND else -2
 
 
-def is_hampered(bearer: Fighter, rules: Ruleset) -> bool:
+def is_hampered(bearer: Fighter, shield: Shield | None, rules: Ruleset) -> bool:
     """Whether a large shield gets in its bearer's way. Cover replaces that with all else that shields do."""
-    shield = bearer.shield
     is_bulky = shield is not None and shield.large and not shield.table.slung
     return is_bulky and rules.shield != "cover" and Trait.SHIELD_WALL_TRAINING not in bearer.traits
 
 
-def gives_cover(shield: Shield | None, stance: Stance, rules: Ruleset) -> bool:
+def gives_cover(stance: Stance, rules: Ruleset) -> bool:
     """Whether there is any cover on the side that the blow comes from."""
+    shield = stance.shield
     if not shield or rules.shield != "cover":
         return False
     if stance.chance is not None:
@@ -86,12 +99,23 @@ def gives_cover(shield: Shield | None, stance: Stance, rules: Ruleset) -> bool:
     return bool(shield.table.rows) and stance.direction in shield.table.faces
 
 
-def cover_chance(shield: Shield | None, place: Place, stance: Stance, rules: Ruleset) -> int:
+def cover_chance(note: Note, place: Place, stance: Stance, rules: Ruleset) -> int:
     """The chance in 6 that the shield is in the way."""
-    if not shield or stance.bypassed or not gives_cover(shield, stance, rules):
+    shield = stance.shield
+    if not shield or rules.shield != "cover":
         return 0
-    if stance.chance is not None:
-        return stance.chance
+    if not gives_cover(stance, rules):
+        note(Why.NO_COVER_THAT_SIDE, shield, stance.direction)
+        return 0
+    if stance.bypassed:
+        note(Why.AROUND_THE_SHIELD, shield)
+        return 0
+    chance = _listed_chance(shield, place, stance) if stance.chance is None else stance.chance
+    note(Why.COVER, stance, place, chance)
+    return chance
+
+
+def _listed_chance(shield: Shield, place: Place, stance: Stance) -> int:
     for name in (*place.names, "face") if place.region is Region.EYE else place.names:
         if row := shield.table.rows.get(name if shield.arm is Side.LEFT else _mirrored(name)):
             entry = row[stance.guard is Guard.COMPLETE]
@@ -99,8 +123,8 @@ def cover_chance(shield: Shield | None, place: Place, stance: Stance, rules: Rul
     return 0
 
 
-def roll_cover(roll: Roll, chance: int) -> bool:
-    return roll("cover", ONE_DIE, lambda rolled: rolled <= chance) if 0 < chance < 6 else chance == 6
+def roll_cover(roll: Roll, cover: int) -> bool:
+    return roll("cover", ONE_DIE, lambda rolled: rolled <= cover) if 0 < cover < 6 else cover == 6
 
 
 def cover_layer(shield: Shield, rules: Ruleset) -> Layer:

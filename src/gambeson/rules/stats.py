@@ -8,7 +8,7 @@ from gambeson.errors import BadInput
 from gambeson.model.damage import Damage
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
-from gambeson.model.weapon import Style, Weapon
+from gambeson.model.weapon import Grip, Style, Weapon
 from gambeson.rules.editions import book
 
 PUNCH = Damage.parse("thr-1 cr")
@@ -66,8 +66,13 @@ def turn_order(fighter: Fighter) -> tuple[Fraction, int]:
 
 
 def arms(fighter: Fighter) -> tuple[Weapon, ...]:
-    """His weapons, the one in hand first. A fighter with none has his fists."""
-    return fighter.weapons or (Weapon("Punch", fighter.dx, PUNCH, style=Style.UNARMED),)
+    """His weapons, the default first. A fighter with none has his fists."""
+    return fighter.weapons or (fists(fighter.dx),)
+
+
+@cache
+def fists(dx: int) -> Weapon:
+    return Weapon("Punch", dx, PUNCH, style=Style.UNARMED, grip=Grip.FIST)
 
 
 def damage_dice(fighter: Fighter, weapon: Weapon, rules: Ruleset) -> Dice:

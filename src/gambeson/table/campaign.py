@@ -16,7 +16,7 @@ from gambeson.files.text import Document
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.names import choose, slug
-from gambeson.table.encounter import Referee
+from gambeson.table.referee import Referee
 from gambeson.table.store import Store
 
 _OWN = re.compile(r"my-([0-9]{1,9})")

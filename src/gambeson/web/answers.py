@@ -6,8 +6,7 @@ from functools import lru_cache
 from gambeson import limits
 from gambeson.errors import BadInput
 from gambeson.exact import bare_wound
-from gambeson.exact.matchup import Matchup
-from gambeson.exact.odds import Odds
+from gambeson.exact.odds import Matchup, Odds
 from gambeson.exact.tactics import CHOICES, Move, tactics
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
@@ -16,6 +15,8 @@ from gambeson.model.situation import Situation
 from gambeson.model.weapon import Weapon
 from gambeson.rules import stats
 from gambeson.rules.exchange import choose_weapon, declare
+from gambeson.rules.resolution import Blow
+from gambeson.stages import Enumerator
 from gambeson.table import blow
 from gambeson.table.campaign import Campaign
 from gambeson.web.asks import AttackAsk, Pair, WoundAsk
@@ -32,7 +33,7 @@ def fighters(ask: Pair, campaign: Campaign) -> tuple[Fighter, Fighter]:
     return campaign.fighter(ask.attacker, "attacker"), campaign.fighter(ask.defender, "defender")
 
 
-def attack(ask: AttackAsk, campaign: Campaign) -> blow.Blow:
+def attack(ask: AttackAsk, campaign: Campaign) -> Blow:
     rules = campaign.rules(ask.rules, ask.set)
     return blow.attack(*fighters(ask, campaign), rules, ask.situation, rolls=ask.rolls, seed=ask.seed)
 
@@ -68,7 +69,9 @@ def _check_work(attacker: Fighter, weapons: list[Weapon], rules: Ruleset) -> Non
 
 @lru_cache(maxsize=64)
 def _odds(attacker: Fighter, defender: Fighter, rules: Ruleset, name: str, situation: Situation) -> Odds:
-    return Odds(declare(attacker, defender, situation, rules), _matchup(attacker, defender, rules, name))
+    return Matchup(
+        declare(attacker, defender, situation, rules), _enumerator(attacker, defender, rules)
+    ).odds()
 
 
 @lru_cache(maxsize=8)
@@ -76,10 +79,11 @@ def _best_moves(
     attacker: Fighter, defender: Fighter, rules: Ruleset, name: str, situation: Situation, goal: Goal
 ) -> list[Move]:
     return tactics(
-        attacker, defender, rules, situation, goal, matchup=_matchup(attacker, defender, rules, name)
+        attacker, defender, rules, situation, goal, enumerator=_enumerator(attacker, defender, rules)
     )
 
 
 @lru_cache(maxsize=6)
-def _matchup(attacker: Fighter, defender: Fighter, rules: Ruleset, name: str) -> Matchup:
-    return Matchup(defender, rules)
+def _enumerator(attacker: Fighter, defender: Fighter, rules: Ruleset) -> Enumerator:
+    """One for each pair, so that what it remembers is let go with them."""
+    return Enumerator(rules)

@@ -11,9 +11,10 @@ from gambeson import limits
 from gambeson.files.figures import figure
 from gambeson.files.text import field_name
 from gambeson.files.validation import Figure, Level, Name, Strict, Text
+from gambeson.model.choices import Maneuver, Posture
 from gambeson.model.harm import Fate
 from gambeson.model.scenario import Goal
-from gambeson.model.situation import Maneuver, Posture, Situation
+from gambeson.model.situation import Situation
 from gambeson.names import Ratio, choose, ratio
 
 SITUATION_FIELDS = {field_name(each.name).rstrip("_"): each.name for each in fields(Situation)}

@@ -19,7 +19,6 @@ from gambeson.report.diagram import body_diagram
 from gambeson.report.wound import wound_report
 from gambeson.rollers import seed_or_new
 from gambeson.rules import stats
-from gambeson.rules.shields import Stance
 from gambeson.table.campaign import Campaign
 from gambeson.web import answers, asks
 from gambeson.web.pages import Fields, OurCampaign, Query, problems_into, render
@@ -42,13 +41,15 @@ def blow(query: Query, campaign: OurCampaign) -> Response:
         diagram = partial(body_diagram, defender, rules)
         ask = validate(asks.AttackAsk, asks.from_form(form))
         result = answers.attack(ask, campaign)
-        _, _, situation, rules, _, aim, strike = result.exchange
+        situation, strike = ask.situation, result.strike
         values |= {
             "blow": result,
             "report": blow_report(result),
             "damage_dice": str(strike.dice),
         }
-        diagram = partial(body_diagram, defender, rules, Stance.of(situation), strike.type, aim)
+        diagram = partial(
+            body_diagram, defender, rules, result.stance, strike.type, result.exchange.attack.aim
+        )
         compared = [answers.odds(attacker, defender, rules, situation)]
         if book := book_beside(rules):
             with suppress(GambesonError):  # the book may forbid what a house rule allows
@@ -82,7 +83,7 @@ def wound(query: Query, campaign: OurCampaign) -> Response:
         kind = result.hit.impact.force.strike.type
         values |= {
             "report": wound_report(result),
-            "diagram": body_diagram(result.victim, rules, Stance(), kind, result.hit.place),
+            "diagram": body_diagram(result.victim, rules, None, kind, result.hit.place),
         }
     return render("wound.html", campaign, **values)
 

@@ -50,7 +50,7 @@ def page(number: FightId, query: Query, campaign: OurCampaign) -> Response:
             values["places"] = places_of(referee.fighter(encounter.find(form["defender"], "defender")))
             fields = {name: value for name, value in form.items() if name != "revision"}
             step = validate(asks.BlowStep, asks.from_form(fields) | {"action": "blow"})
-            values["blow"], values["preview"] = steps.preview(referee, encounter, step)
+            _, values["preview"], values["blow"] = steps.blow(referee, encounter, step)
     return render(
         "fight.html",
         campaign,

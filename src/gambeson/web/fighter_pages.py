@@ -146,7 +146,7 @@ def _corrections_form(sheet: Sheet) -> Fields:
         form[f"kind-{n}"] = piece.kind
         if piece.reworked:
             form |= {f"dr-{n}": decimal(piece.reworked.dr.usual), f"ep-{n}": decimal(piece.reworked.ep.usual)}
-    if fighter.own_shield:
+    if fighter.shield:
         entry = {"type": "heater"} | tidy_keys(sheet.document["shield"])
         form |= {
             f"shield-{name}": str(entry[name])

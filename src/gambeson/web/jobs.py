@@ -67,7 +67,7 @@ def duel(tell: Tell, first: Fighter, second: Fighter, rulesets: list[Ruleset]) -
     for done, rules in enumerate(rulesets):
         tell((done + 0.3) / len(rulesets))
         results.append(solve(first, second, rules))
-    return Answer(duel_report(results, seed=0))
+    return Answer(duel_report(results))
 
 
 def battle(tell: Tell, scenario: Scenario, rulesets: list[Ruleset], seed: int) -> Answer:

@@ -10,8 +10,8 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader
 
 from gambeson.errors import BadInput, GambesonError
+from gambeson.model.choices import ATTACKS, Defense, Direction, Guard, Maneuver, Posture
 from gambeson.model.damage import CUT, FAT, DamageType
-from gambeson.model.situation import ATTACKS, Defense, Direction, Guard, Maneuver, Posture
 from gambeson.report.blocks import percent, spaced
 from gambeson.report.printables import NOTICE
 from gambeson.table.campaign import Campaign

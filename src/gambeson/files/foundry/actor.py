@@ -73,7 +73,7 @@ def read_actor(content: Document, fallback_name: str, answers: Document) -> Docu
         "dodge_bonus": dodge,
         "traits": traits,
         **body,
-        "weapon": weapons_from(_attack_modes(actor, scores["dx"], wielder, notes), wielder, notes),
+        **weapons_from(_attack_modes(actor, scores["dx"], wielder, notes), wielder, notes),
         "armor": read_armor(actor, validate(Export, content).items, body_of(body), notes),
         "shield": shield,
     }

@@ -9,8 +9,8 @@ from gambeson.files.gcs.rows import Feature, Row, enabled
 from gambeson.files.locations import place_name
 from gambeson.files.text import Document
 from gambeson.model.armor import ArmorKind
+from gambeson.model.choices import FRONT_HEXES, Direction
 from gambeson.model.damage import DamageType
-from gambeson.model.situation import FRONT_HEXES, Direction
 from gambeson.names import plain, slug
 
 _FRONT = [direction.value for direction in Direction if direction in FRONT_HEXES]

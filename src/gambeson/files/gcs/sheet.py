@@ -67,7 +67,7 @@ class _Reader:
             "parry_missiles": self._skill("Parry Missile Weapons"),
             "traits": traits,
             **read_body(sheet.settings.body, notes),
-            "weapon": weapons_from(self._attack_modes(shields), wielder, notes),
+            **weapons_from(self._attack_modes(shields), wielder, notes),
             "armor": armor,
             "shield": shields and shield_entry(shields, bonuses, notes),
         }
@@ -170,6 +170,7 @@ class _Reader:
                         damage=mode.calc.damage,
                         skill=self._skill_for(row, mode, is_item=id(row) in items),
                         is_ranged=mode.is_ranged,
+                        is_item=id(row) in items,
                         is_spell=id(row) in spells,
                         is_shield=any(row is shield.item for shield in shields),
                         parry=mode.calc.parry,

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from gambeson.dice import Dice
 from gambeson.model.armor import Armor
 from gambeson.model.body import Region
+from gambeson.model.choices import Defense, Maneuver, Technique
 from gambeson.model.damage import DamageType, Split, Strike
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Critical, Fate, Peril, Wound
 from gambeson.model.score import Term
-from gambeson.model.situation import Defense
 from gambeson.model.weapon import Style, Weapon
 from gambeson.names import Ratio
 
@@ -34,7 +34,7 @@ class Reaction(NamedTuple):
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Edition:
     name: str
-    lacks: frozenset[str]  # combat options, by name
+    lacks: frozenset[Maneuver | Technique]
 
     # Fighters
     hit_points: Callable[[Fighter], int]

@@ -1,0 +1,135 @@
+"""The questions, for Python. A fighter, rules or a scenario may be given as a value, a name or a path."""
+
+from collections.abc import Callable, Mapping
+from os import PathLike, fspath
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from gambeson.errors import BadInput
+from gambeson.exact import bare_wound
+from gambeson.exact import odds as exact_odds
+from gambeson.exact import tactics as exact_tactics
+from gambeson.exact.odds import Odds
+from gambeson.exact.tactics import Move
+from gambeson.files.fighters import load_fighter
+from gambeson.files.rulesets import load_rules
+from gambeson.files.scenarios import load_scenario
+from gambeson.model.armor import Armor
+from gambeson.model.damage import DamageType
+from gambeson.model.fighter import Fighter
+from gambeson.model.ruleset import Ruleset
+from gambeson.model.scenario import Goal, Orders, Scenario
+from gambeson.model.situation import Situation
+from gambeson.rollers import seed_or_new
+from gambeson.rules.resolution import Blow
+from gambeson.table import blow
+
+if TYPE_CHECKING:
+    from gambeson.fights.battle import BattleResult
+    from gambeson.fights.duel import DuelResult
+
+T = TypeVar("T")
+Name = str | PathLike[str]
+
+
+def wound(
+    damage: int,
+    damage_type: DamageType | str,
+    rules: Ruleset | Name = "house",
+    armor: Armor | None = None,
+    **how: Any,
+) -> bare_wound.BareWound:
+    """What so much damage does through armor. The keywords are the flags of `gambeson wound`."""
+    return bare_wound.wound(damage, damage_type, _as(Ruleset, load_rules, rules), armor, **how)
+
+
+def attack(
+    attacker: Fighter | Name,
+    defender: Fighter | Name,
+    rules: Ruleset | Name = "house",
+    situation: Situation = Situation(),
+    *,
+    rolls: Mapping[str, int] | None = None,
+    seed: int | None = None,
+    settle: bool = True,
+) -> Blow:
+    """Resolve one blow from the dice in `rolls`, rolling any that are left out.
+
+    With `settle`, the victim's knockdown and death checks are rolled as well.
+    """
+    return blow.attack(
+        *_given(attacker, defender, rules), _situation(situation), rolls=rolls, seed=seed, settle=settle
+    )
+
+
+def odds(
+    attacker: Fighter | Name,
+    defender: Fighter | Name,
+    rules: Ruleset | Name = "house",
+    situation: Situation = Situation(),
+) -> Odds:
+    """The exact odds of the blow that `attack` would resolve."""
+    return exact_odds.odds(*_given(attacker, defender, rules), _situation(situation))
+
+
+def tactics(
+    attacker: Fighter | Name,
+    defender: Fighter | Name,
+    rules: Ruleset | Name = "house",
+    situation: Situation = Situation(),
+    goal: Goal | str = Goal.INJURY,
+    *,
+    all_out: bool = True,
+) -> list[Move]:
+    """Every legal attack, best first. Whatever `situation` already chooses is not varied."""
+    return exact_tactics.tactics(
+        *_given(attacker, defender, rules), _situation(situation), goal, all_out=all_out
+    )
+
+
+def duel(
+    first: Fighter | Name,
+    second: Fighter | Name,
+    rules: Ruleset | Name = "house",
+    orders: tuple[Orders, Orders] = (Orders(), Orders()),
+) -> "DuelResult":
+    """Who wins, one against one."""
+    from gambeson.fights.duel import duel as solve  # slow to import
+
+    if isinstance(orders, Orders) or [type(each) for each in orders] != [Orders, Orders]:
+        raise BadInput("orders is a pair of Orders, one for each fighter.", "orders")
+    return solve(*_given(first, second, rules), orders)
+
+
+def battle(
+    scenario: Scenario | Name, rules: Ruleset | Name = "house", *, runs: int = 10_000, seed: int | None = None
+) -> "BattleResult":
+    """Fight a scenario many times."""
+    from gambeson.fights.battle import Battle  # slow to import
+
+    scenario = _as(Scenario, load_scenario, scenario)
+    scenario.check_runs(runs)
+    return Battle(scenario, _as(Ruleset, load_rules, rules)).run(runs, seed_or_new(seed))
+
+
+def _given(
+    first: Fighter | Name, second: Fighter | Name, rules: Ruleset | Name
+) -> tuple[Fighter, Fighter, Ruleset]:
+    return (
+        _as(Fighter, load_fighter, first),
+        _as(Fighter, load_fighter, second),
+        _as(Ruleset, load_rules, rules),
+    )
+
+
+def _as(kind: type[T], load: Callable[[str], T], given: T | Name) -> T:
+    if isinstance(given, kind):
+        return given
+    if isinstance(given, str | PathLike):
+        return load(fspath(given))
+    raise BadInput(f"expected a {kind.__name__}, a name or a path, not {type(given).__name__}.")
+
+
+def _situation(given: object) -> Situation:
+    if not isinstance(given, Situation):
+        raise BadInput(f"expected a Situation, not {type(given).__name__}.", "situation")
+    return given

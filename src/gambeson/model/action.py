@@ -1,0 +1,52 @@
+"""What is chosen for one blow: by the attacker, by the defender, and by neither."""
+
+from typing import NamedTuple
+
+from gambeson.model.body import Place
+from gambeson.model.choices import Defense, Direction, Guard, Maneuver
+from gambeson.model.weapon import Weapon
+
+
+class Attack(NamedTuple):
+    maneuver: Maneuver
+    weapon: Weapon
+    aim: Place | None  # None: a random location
+    bypass: bool = False
+    chinks: bool = False
+    deceptive: int = 0
+    telegraphic: bool = False
+
+
+class Preparation(NamedTuple):
+    """A maneuver that strikes no blow."""
+
+    maneuver: Maneuver
+    weapon: Weapon | None = None  # to be readied, if not the one in hand
+
+
+Action = Attack | Preparation
+
+
+class Reply(NamedTuple):
+    defense: Defense = Defense.BEST
+    parry_with: Weapon | None = None
+    retreat: bool = False
+    guard: Guard = Guard.WEAPON
+    presenting: bool = False
+
+
+class Scene(NamedTuple):
+    """The fields mean what they do in a `Situation`."""
+
+    from_: Direction = Direction.FRONT
+    range: int | None = None
+    speed: int = 0
+    aim: int = 0
+    braced: bool = False
+    massed: bool = False
+    cover: int | None = None
+    unaware: bool = False
+    unseen: bool = False
+    runaround: bool = False
+    modifier: int = 0
+    defense_modifier: int = 0

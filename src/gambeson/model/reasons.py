@@ -1,0 +1,72 @@
+"""Why a rule gave the figure that it did. Rules note these as they work, and reports put them in words."""
+
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+Note = Callable[..., object]  # takes a `Why` and its figures
+
+
+class Why(Enum):
+    """Each comment lists the figures that go with it."""
+
+    DEFENSELESS = auto()  # the cause
+
+    NO_COVER_THAT_SIDE = auto()  # shield, direction
+    AROUND_THE_SHIELD = auto()  # shield
+    COVER = auto()  # stance, place, chance in 6
+
+    LEAST_DAMAGE = auto()  # the least
+    CRITICAL_DAMAGE = auto()  # multiplier
+    HALF_DAMAGE = auto()
+    GLANCING_DAMAGE = auto()  # glances
+
+    LAYERS = auto()  # "DR" or "EP", and each layer's figure. Those down to TOTAL are about that one
+    MEETS_EP = auto()  # the weapon's own figure
+    SHARPNESS = auto()  # multiplier, sharpness
+    SLOPE = auto()  # glances, multiplier
+    SLOPE_BY_PD = auto()  # glances, and each layer with its multiplier
+    CHINK = auto()
+    DIVISOR = auto()  # divisor
+    PIERCED = auto()  # how
+    LEAST_DR = auto()
+    TOTAL = auto()  # what it came to
+    JOINED = auto()  # points of Toughness and EP that became DR, and the protection that results
+
+    LOCATION = auto()  # region
+    AS_TORSO = auto()
+    TOLERANCE = auto()  # trait
+
+    STOPPED = auto()  # damage, DR
+    TRAUMA = auto()  # damage that reached the flexible armor, rigid DR, trauma
+    TRAUMA_BY_FACES = auto()  # trauma
+    THROUGH = auto()  # damage, DR
+    BLUNT = auto()  # points, multiplier
+    BLUNT_BY_LOW_TECH = auto()  # points, multiplier
+    WOUNDING = auto()  # points, multiplier, damage type
+    ABSORBED = auto()  # points, multiplier
+    REDUCED = auto()  # divisor
+    CAPPED = auto()  # injury, cap
+
+    CRIPPLED = auto()  # place, injury, threshold
+    DESTROYED = auto()  # place, injury, the least that cripples
+    CRIPPLED_BY_CRITICAL = auto()  # place
+    MAJOR_WOUND = auto()  # full HP
+    MAJOR_BY_CRIPPLING = auto()
+    MAJOR_BY_CRITICAL = auto()
+    SHOCK = auto()  # penalty
+    NO_SHOCK = auto()  # trait
+    KNOCKBACK = auto()  # yards, damage
+    NO_POISON = auto()
+    RESISTANCE = auto()  # bonus, damage type
+
+    CHECK = auto()  # the check, and its verdict
+
+
+class Reason(NamedTuple):
+    why: Why
+    figures: tuple[Any, ...]
+
+
+def noting(reasons: list[Reason]) -> Note:
+    return lambda why, *figures: reasons.append(Reason(why, figures))

@@ -1,0 +1,135 @@
+"""The reasons that the rules noted, in words. Nothing here works a figure out."""
+
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+
+from gambeson.model.armor import Layer
+from gambeson.model.body import Place, Region
+from gambeson.model.damage import PIERCING
+from gambeson.model.harm import Pierce
+from gambeson.model.reasons import Reason, Why
+from gambeson.names import Ratio, decimal
+from gambeson.report.blocks import counted, listed, spaced
+from gambeson.rules.flesh import WHOLE
+from gambeson.rules.shields import Stance
+
+Wording = dict[Why, Callable[..., str]]
+
+
+def worded(reasons: Iterable[Reason], wording: Wording) -> Iterator[str]:
+    """Those of the reasons that belong to one line of the working."""
+    return (wording[why](*figures) for why, figures in reasons if why in wording)
+
+
+def _cover(stance: Stance, place: Place, chance: int) -> str:
+    guard = f"{stance.guard} guard{', presenting' * stance.presenting}"
+    why = guard if stance.chance is None else "the GM's chance"
+    covers = f"covers the {place} {chance} in 6" if chance else f"does not cover the {place}"
+    return f"{stance.shield and stance.shield.name} {covers} ({why})"
+
+
+DEFENSE: Wording = {Why.DEFENSELESS: str}
+COVER: Wording = {
+    Why.NO_COVER_THAT_SIDE: lambda shield, side: (
+        f"{shield.name} gives no cover against a blow from the {spaced(side)}"
+    ),
+    Why.AROUND_THE_SHIELD: lambda shield: f"the blow goes around the {shield.name}",
+    Why.COVER: _cover,
+}
+DAMAGE: Wording = {
+    Why.LEAST_DAMAGE: "raised to the minimum of {}".format,
+    Why.CRITICAL_DAMAGE: "x{} for the critical".format,
+    Why.HALF_DAMAGE: "halved at this range".format,
+    Why.GLANCING_DAMAGE: {1: "halved by the glance", 2: "quartered by two glances"}.__getitem__,
+}
+
+
+def _for_glances(glances: int) -> str:
+    return "for the glance" if glances == 1 else "for two glances"
+
+
+def _slopes(glances: int, slopes: list[tuple[Layer, Ratio]]) -> str:
+    each = (f"x{decimal(slope)} ({layer.name}, PD {layer.pd})" for layer, slope in slopes)
+    return f"{listed(each)} {_for_glances(glances)}"
+
+
+ARMOR: Wording = {
+    Why.MEETS_EP: "taken as {} against this weapon".format,
+    Why.SHARPNESS: lambda times, sharpness: f"x{decimal(times)} against a {sharpness} edge",
+    Why.SLOPE: lambda glances, slope: f"x{decimal(slope)} {_for_glances(glances)}",
+    Why.SLOPE_BY_PD: _slopes,
+    Why.CHINK: "armor halved at a chink".format,
+    Why.DIVISOR: lambda divisor: f"divided by the armor divisor ({decimal(divisor)})",
+    Why.PIERCED: {
+        Pierce.HALF_DOWN: "halved by the critical",
+        Pierce.HALF_UP: "halved by the critical, rounding up",
+        Pierce.ALL: "ignored by the critical",
+    }.__getitem__,
+    Why.LEAST_DR: "at least 1 against such a divisor".format,
+}
+TOUGHNESS: Wording = {
+    Why.JOINED: lambda points, now: (
+        f"{points} of it and {points} of EP combine into DR: "
+        f"DR {now.dr}, EP {decimal(now.ep)}, Toughness {now.toughness}"
+    ),
+}
+MULTIPLIER: Wording = {Why.LOCATION: str, Why.TOLERANCE: str, Why.AS_TORSO: "as the torso".format}
+
+
+def _times(points: int, thirtieths: int, why: str = "") -> str:
+    multiplier = Fraction(thirtieths, WHOLE)
+    return f" x{decimal(multiplier)}{why and f' ({why})'} = {decimal(points * multiplier)}"
+
+
+def _trauma(points: int, rigid: int, trauma: int) -> str:
+    soaked = f"the {points} past rigid DR {rigid}" if rigid else points
+    return f"flexible armor turns {soaked} into {trauma} blunt trauma (B379)"
+
+
+def wounding(why: str) -> Wording:
+    """`why` explains the multiplier, from `MULTIPLIER`."""
+
+    def blunt(rule: str) -> Callable[[int, int], str]:
+        return lambda points, times: f"{points} blunt ({rule}){_times(points, times, why) * (times != WHOLE)}"
+
+    return {
+        Why.STOPPED: "{} does not pass DR {}".format,
+        Why.TRAUMA: _trauma,
+        Why.TRAUMA_BY_FACES: "flexible armor lets through 1 blunt trauma for each 5 or 6 rolled: {}".format,
+        Why.THROUGH: lambda damage, dr: f"{damage} - DR {dr} = {damage - dr}",
+        Why.BLUNT: blunt("Edge Protection"),
+        Why.BLUNT_BY_LOW_TECH: blunt("no more than twice DR, LT102"),
+        Why.WOUNDING: lambda points, times, kind: f"{points} {kind.word}{_times(points, times, why)}",
+        Why.ABSORBED: lambda points, times: (
+            f"Toughness absorbs {points}{_times(points, times) * (times != WHOLE)}"
+        ),
+        Why.REDUCED: "Damage Reduction divides by {}, rounding up".format,
+        Why.CAPPED: lambda injury, cap: f"{injury} capped at {cap.most} ({cap.rule})",
+    }
+
+
+def crippling(place: Place, *, severed: bool = False) -> str:
+    if place.region is Region.EYE:
+        return "eye blinded"
+    return f"{spaced(place.whole)} {'destroyed' if severed else 'crippled'}"
+
+
+EFFECTS: Wording = {
+    Why.CRIPPLED: lambda place, injury, over: f"{crippling(place)} ({injury} is over {over})",
+    Why.DESTROYED: lambda place, injury, least: (
+        f"{crippling(place, severed=True)} ({injury} is at least twice the {least} that cripples)"
+    ),
+    Why.CRIPPLED_BY_CRITICAL: lambda place: f"{crippling(place)} (the critical)",
+    Why.MAJOR_WOUND: "major wound (over half of {} HP)".format,
+    Why.MAJOR_BY_CRIPPLING: "major wound (crippling)".format,
+    Why.MAJOR_BY_CRITICAL: "major wound (the critical)".format,
+    Why.SHOCK: "shock -{} next turn".format,
+    Why.NO_SHOCK: "no shock ({})".format,
+    Why.KNOCKBACK: lambda yards, damage: f"knocked back {counted(yards, 'yard')} by {damage} damage",
+}
+RIDERS: Wording = {
+    Why.NO_POISON: "poison on the weapon does not reach the victim".format,
+    Why.RESISTANCE: lambda bonus, kind: (
+        f"+{bonus} to resist any {'other effect' if kind in PIERCING else 'spell or poison'} that it carries"
+    ),
+}

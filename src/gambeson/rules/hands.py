@@ -1,0 +1,107 @@
+"""What each hand holds, and which weapons that leaves a fighter."""
+
+from typing import NamedTuple
+
+from gambeson.model.body import ARMS, LEGS, Place
+from gambeson.model.fighter import Fighter
+from gambeson.model.shield import Shield
+from gambeson.model.state import State
+from gambeson.model.weapon import Grip, Weapon
+from gambeson.rules.stats import arms, fists
+
+OFF_HAND = -4  # to attack; half of it to parry (B14)
+
+
+class Hands(NamedTuple):
+    weapon: Weapon  # in hand: its first mode
+    is_known: bool  # whether he has been seen to hold it, or it is only the first on his sheet
+    unready: tuple[str, ...]  # by name, whether dropped or only out of line
+    broken: tuple[str, ...]
+    weapon_arm: bool  # whether it can be used
+    other_arm: bool
+    shield: Shield | None  # in use
+    can_block: bool
+
+    def why_unfit(self, weapon: Weapon) -> str | None:
+        """Why not even a Ready would let him use it."""
+        if weapon.grip is Grip.BODY:
+            return None
+        if weapon.name in self.broken:
+            return f"{weapon.name} is broken"
+        if weapon.grip is Grip.SHIELD:
+            return None if self.other_arm else "the shield arm is crippled"
+        if weapon.two_handed and not (self.weapon_arm and self.other_arm):
+            return f"{weapon.name} takes two hands, and an arm is crippled"
+        return None if self.weapon_arm or self.other_arm else "both arms are crippled"
+
+    def why_unusable(self, weapon: Weapon) -> str | None:
+        return self.why_unfit(weapon) or (
+            f"{weapon.name} is not ready" if weapon.name in self.unready else None
+        )
+
+    def is_off_hand(self, weapon: Weapon) -> bool:
+        return not self.weapon_arm and weapon.grip in (Grip.HELD, Grip.FIST)
+
+
+def hands(fighter: Fighter, state: State) -> Hands:
+    weapon = next((each for each in arms(fighter) if each.name == state.weapon), arms(fighter)[0])
+    crippled = crippled_places(fighter, state)
+    weapon_arm = not any(holds_weapon(fighter, place) for place in crippled)
+    other_arm = not any(holds_shield(fighter, place) for place in crippled)
+    unready = state.dropped + (() if state.weapon_ready or weapon.grip is not Grip.HELD else (weapon.name,))
+    shield = fighter.shield
+    if shield and not shield.table.slung:
+        unready += () if state.shield_ready else (shield.name,)
+        needs_other_hand = weapon.two_handed or (not weapon_arm and state.weapon_ready)
+        shield = None if weapon.grip is Grip.HELD and needs_other_hand else shield
+    can_block = state.shield_ready and other_arm
+    return Hands(
+        weapon, state.weapon is not None, unready, state.broken, weapon_arm, other_arm, shield, can_block
+    )
+
+
+def shield_in_use(fighter: Fighter) -> Shield | None:
+    """As his sheet has him, before any fight."""
+    return hands(fighter, State(1)).shield
+
+
+def fit_weapons(fighter: Fighter, held: Hands) -> list[Weapon]:
+    """Those that he could use, at once or after a Ready. The one in hand is first, and his fists are a last resort."""
+    fit = [each for each in arms(fighter) if not held.why_unfit(each)]
+    fit = fit or [each for each in [fists(fighter.dx)] if not held.why_unfit(each)]
+    return sorted(fit, key=lambda each: each.name != held.weapon.name)
+
+
+def taking_up(fighter: Fighter, state: State, weapon: Weapon) -> State:
+    """With `weapon` in hand. A kick or a shield bash leaves him holding what he held."""
+    held = hands(fighter, state).weapon
+    if weapon.grip is not Grip.HELD or weapon.name == held.name:
+        return state._replace(weapon=held.name)
+    left = () if state.weapon_ready or held.name in state.broken else (held.name,)
+    dropped = tuple(name for name in state.dropped + left if name != weapon.name)
+    return state._replace(weapon=weapon.name, weapon_ready=weapon.name not in state.dropped, dropped=dropped)
+
+
+def letting_go(fighter: Fighter, state: State) -> State:
+    return state._replace(weapon_ready=False) if hands(fighter, state).weapon.grip is Grip.HELD else state
+
+
+def crippled_places(fighter: Fighter, state: State) -> list[Place]:
+    return [fighter.body.places[name] for name in state.crippled if name in fighter.body.places]
+
+
+def is_lame(fighter: Fighter, state: State) -> bool:
+    return bool(state.crippled) and any(map(bears_weight, crippled_places(fighter, state)))
+
+
+def bears_weight(place: Place) -> bool:
+    """Only a two-legged body has a left and a right leg, and only it falls for the loss of one."""
+    return place.region in LEGS and place.side is not None
+
+
+def holds_weapon(fighter: Fighter, place: Place) -> bool:
+    return place.region in ARMS and place.side is fighter.weapon_side
+
+
+def holds_shield(fighter: Fighter, place: Place) -> bool:
+    return place.region in ARMS and place.side is fighter.weapon_side.other

@@ -1,0 +1,60 @@
+"""The GM may set any part of a fighter's state. What follows from that is still the rules'."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from gambeson.errors import IllegalMove
+from gambeson.model.body import EXTREMITIES, LIMBS, Region
+from gambeson.model.choices import Guard, Maneuver
+from gambeson.model.fighter import Fighter
+from gambeson.model.harm import Harm, Peril
+from gambeson.model.ruleset import Ruleset
+from gambeson.model.state import State
+from gambeson.rules.consequences import advance, consistent
+from gambeson.rules.hands import hands
+from gambeson.rules.health import health
+from gambeson.rules.stats import hit_points
+
+
+def overrule(fighter: Fighter, state: State, settings: Mapping[str, Any], rules: Ruleset) -> State:
+    """`settings` has fields of `State`. One that the rest makes impossible is refused."""
+    changes = {name: value for name, value in settings.items() if value != getattr(state, name)}
+    hp, crippled = changes.pop("hp", state.hp), changes.pop("crippled", state.crippled)
+    if hp > (full := hit_points(fighter, rules)):
+        raise IllegalMove(f"{fighter} has at most {full} HP, not {hp}.", "hp")
+    for name in set(crippled) - set(state.crippled):
+        if (place := fighter.place(name)).region not in LIMBS | EXTREMITIES | {Region.EYE}:
+            raise IllegalMove(
+                f"Only a limb, an extremity or an eye can be crippled, and not the {place}.", "crippled"
+            )
+
+    after = state._replace(crippled=tuple(name for name in state.crippled if name in crippled), **changes)
+    if changes.get("weapon_ready"):
+        after = after._replace(broken=tuple(set(after.broken) - {hands(fighter, after).weapon.name}))
+    if changes.get("maneuver") is Maneuver.SHELTER:
+        after = after._replace(guard=Guard.COMPLETE)
+    if hp > state.hp:
+        after = _healed(fighter, after, hp, rules)
+    wounds = [Harm(after.hp - hp), *(Harm(crippled=name) for name in crippled if name not in state.crippled)]
+    after = advance(fighter, after, wounds, rules)
+
+    for name in {"fate", "posture", "stunned"} & changes.keys():
+        if getattr(after, name) != changes[name] and name == "fate" and hp < state.hp:
+            continue  # worse than he said, by the HP that he gave with it
+        if getattr(after, name) != changes[name]:
+            cause = after.fate.word if after.is_out else "lamed"
+            raise IllegalMove(f"That cannot be, while {fighter} is {cause} at {after.hp} HP.", name)
+    return consistent(fighter, after, rules)
+
+
+def _healed(fighter: Fighter, state: State, hp: int, rules: Ruleset) -> State:
+    """The death checks for thresholds that he is above again go; at full HP, so does every roll for a wound."""
+    undone = health(fighter, state.hp, rules).death_checks - health(fighter, hp, rules).death_checks
+    deaths = [check for check in state.owed if check.peril is Peril.DEATH][max(0, undone) :]
+    is_whole = hp == hit_points(fighter, rules)
+    others = [
+        check
+        for check in state.owed
+        if check.peril is not Peril.DEATH and (check.peril is Peril.STUN or not is_whole)
+    ]
+    return state._replace(hp=hp, owed=(*others, *deaths))

@@ -1,0 +1,148 @@
+"""A turn: the rolls owed, then a legal action, its blows with the defender's legal replies, and the next state."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+from typing import NamedTuple
+
+from gambeson.chance import Roll
+from gambeson.errors import IllegalMove
+from gambeson.model.action import Action, Attack, Preparation, Reply
+from gambeson.model.choices import ATTACKS, Defense, Guard, Maneuver
+from gambeson.model.events import Event, Moment
+from gambeson.model.fighter import Fighter
+from gambeson.model.harm import Peril
+from gambeson.model.ruleset import Ruleset
+from gambeson.model.state import State
+from gambeson.model.weapon import Grip
+from gambeson.rules import shields
+from gambeson.rules.checks import settle
+from gambeson.rules.consequences import advance
+from gambeson.rules.editions import book
+from gambeson.rules.exchange import Exchange
+from gambeson.rules.hands import fit_weapons, hands
+from gambeson.rules.resolution import Blow, declared, resolve
+from gambeson.stages import ignore
+
+
+def why_unable(fighter: Fighter, state: State, action: Action, rules: Ruleset) -> IllegalMove | None:
+    """Why his state does not allow it at all. To get around this, the GM must change the state."""
+    if state.owed:
+        return IllegalMove(f"{fighter} owes a roll, which comes first.", "attacker")
+    if action.maneuver is Maneuver.DO_NOTHING:
+        return None
+    if state.is_out or state.stunned:
+        condition = "stunned" if state.stunned else state.fate.word
+        return IllegalMove(f"{fighter} is {condition}. Change that in the roster to overrule it.", "attacker")
+    held = hands(fighter, state)
+    can_shelter = shields.can_shelter(held.shield, rules)
+    if isinstance(action, Attack) and state.guard is Guard.COMPLETE and can_shelter:
+        return IllegalMove(f"{fighter} is in complete guard, which allows no attack this turn.", "attacker")
+    if action.maneuver is Maneuver.SHELTER and not can_shelter:
+        return IllegalMove(f"{fighter} has no covering shield to shelter behind.", "maneuver")
+    if action.maneuver in book(rules).lacks and not isinstance(action, Attack):
+        return IllegalMove(f"{rules.edition} has no such maneuver.", "maneuver")
+    why = action.weapon and (held.why_unusable if isinstance(action, Attack) else held.why_unfit)(
+        action.weapon
+    )
+    return (
+        IllegalMove(f"{fighter} cannot use that: {why}. Ready a weapon, or name another.", "weapon")
+        if why
+        else None
+    )
+
+
+def is_in_turn(fighter: Fighter, state: State, action: Action) -> bool:
+    """Whether what is left of his turn has room for it. At the table, the GM may allow more."""
+    if state.acted:
+        goes_on = action.maneuver is state.maneuver and isinstance(action, Attack)
+        if not state.attacks_left or not (goes_on or action.maneuver is Maneuver.DO_NOTHING):
+            return False
+    if isinstance(action, Attack) and action.weapon.grip is Grip.HELD:
+        return action.weapon.name == hands(fighter, state).weapon.name
+    return True
+
+
+def is_legal(fighter: Fighter, state: State, action: Action, rules: Ruleset) -> bool:
+    return is_in_turn(fighter, state, action) and not why_unable(fighter, state, action, rules)
+
+
+def legal_actions(fighter: Fighter, state: State, rules: Ruleset) -> list[Action]:
+    """Each maneuver that he may take now; an attack once for each weapon, with its target left to be chosen."""
+    maneuvers = [each for each in Maneuver if each not in book(rules).lacks]
+    weapons = fit_weapons(fighter, hands(fighter, state))
+    actions: list[Action] = [
+        Attack(each, weapon, None) for each in maneuvers if each in ATTACKS for weapon in weapons
+    ]
+    actions += [Preparation(each) for each in maneuvers if each not in ATTACKS]
+    return [action for action in actions if is_legal(fighter, state, action, rules)]
+
+
+def legal_replies(exchange: Exchange) -> Iterator[Reply]:
+    """Each defense that is open to the defender, in each guard that makes a difference. Retreat is as given."""
+    given = exchange.reply
+    has_cover = shields.gives_cover(declared(exchange)["stance"], exchange.rules)
+    stances = product(Guard, (False, True)) if has_cover else [(given.guard, given.presenting)]
+    kinds = (
+        (Defense.DODGE, Defense.PARRY, Defense.BLOCK) if declared(exchange)["defenses"] else (given.defense,)
+    )
+    for (guard, presenting), kind in product(stances, kinds):
+        reply = given._replace(defense=kind, guard=guard, presenting=presenting)
+        with suppress(IllegalMove):
+            declared(replace(exchange, reply=reply))
+            yield reply
+
+
+def put_off(state: State) -> State:
+    """It is not his turn after all, so the rolls that start one are not yet owed."""
+    owed = tuple(check for check in state.owed if check.peril not in (Peril.CONSCIOUSNESS, Peril.STUN))
+    return state._replace(owed=owed, acted=True)
+
+
+def live_through(
+    roll: Roll, fighter: Fighter, state: State, events: tuple[Event, ...], rules: Ruleset
+) -> State:
+    """His state once the events have happened and he has made the rolls that they call for."""
+    return settle(roll, ignore, fighter, advance(fighter, state, events, rules), rules)
+
+
+def carry_out(roll: Roll, fighter: Fighter, state: State, events: tuple[Event, ...], rules: Ruleset) -> State:
+    """Likewise for his own action and its mishaps. If nothing is left of his turn, it ends."""
+    state = live_through(roll, fighter, state, events, rules)
+    return state if state.is_acting else live_through(roll, fighter, state, (Moment.TURN_ENDS,), rules)
+
+
+class Step(NamedTuple):
+    """One action of a turn, and how the two stand after it."""
+
+    blow: Blow | None
+    actor: State
+    foe: State
+
+
+def take_turn(
+    roll: Roll,
+    fighter: Fighter,
+    state: State,
+    foe: State,
+    choose: Callable[[State, State], Preparation | Exchange],
+    rules: Ruleset,
+) -> Iterator[Step]:
+    """A whole turn. `choose` is given both states, and says what he does next and what meets it."""
+    state = live_through(roll, fighter, state, (Moment.TURN_STARTS,), rules)
+    if state.is_out:
+        yield Step(None, state, foe)
+    while state.is_acting and not foe.is_out:
+        chosen = choose(state, foe)
+        action = chosen.attack if isinstance(chosen, Exchange) else chosen
+        if not is_legal(fighter, state, action, rules):
+            raise why_unable(fighter, state, action, rules) or IllegalMove(
+                f"{fighter}'s turn has no room for that."
+            )
+        blow = resolve(roll, chosen) if isinstance(chosen, Exchange) else None
+        if blow:
+            state, foe = carry_out(roll, fighter, blow.attacker_after, (), rules), blow.defender_after
+        else:
+            state = carry_out(roll, fighter, state, (action,), rules)
+        yield Step(blow, state, foe)

@@ -1,0 +1,289 @@
+"""A process written once as a list of stages, then run with dice or enumerated exactly.
+
+A stage is a pure function whose parameters name the facts that it reads, and whose result is a new fact.
+Those parameters are also its cache key, so it cannot be cached on less than it reads. It may ask for `roll` and
+`note`, first and in that order, and for `rules`, last.
+
+Stages come in legs. A leg changes no result: it is a run of stages whose chances are worked out together and
+remembered, by the facts that go into it.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache, partial
+from inspect import signature
+from math import lcm
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from gambeson.chance import Chances, explore
+
+Facts = tuple[Any, ...]  # in the order of a list of names that is known from where they are used
+Pick = Callable[[Facts], Facts]
+
+
+class Stage:
+    def __init__(
+        self, gives: str, rule: Callable[..., Hashable], *, when: str | None = None, can_wait: bool = False
+    ) -> None:
+        """Without the fact `when`, it gives None. If it `can_wait`, enumerating puts it off until it is read."""
+        self.gives, self.rule, self.when, self.can_wait = gives, rule, when, can_wait
+        self.parameters = tuple(signature(rule).parameters)
+        self.reads = tuple(name for name in self.parameters if name not in ("roll", "note", "rules"))
+        self.needs = {*self.reads, *filter(None, [when])}
+        self.rolls = "roll" in self.parameters
+
+
+Leg = tuple[Stage, ...]
+
+
+def with_stage(legs: Sequence[Leg], extra: Stage) -> list[Leg]:
+    """The legs with one more stage, placed as soon as all that it reads is final."""
+    last = max(n for n, leg in enumerate(legs) for stage in leg if stage.gives in extra.needs)
+    return [(*leg, extra) if n == last else leg for n, leg in enumerate(legs)]
+
+
+def ignore(*reason: object) -> None:
+    """The `note` for when nobody will read the working."""
+
+
+def run(
+    stages: Iterable[Stage], facts: dict[str, Any], overrule: Mapping[str, Callable[[Any], Any]] | None = None
+) -> None:
+    """Take one path, adding to `facts`. A fact that is overruled is changed before any later stage reads it."""
+    for stage in stages:
+        is_skipped = stage.when and not facts[stage.when]
+        value = None if is_skipped else stage.rule(*[facts[name] for name in stage.parameters])
+        facts[stage.gives] = overrule[stage.gives](value) if overrule and stage.gives in overrule else value
+
+
+class Step(NamedTuple):
+    """A stage, wired to tuples of facts."""
+
+    stage: Stage
+    reads: Pick
+    when: int | None
+    keeps: Pick  # what is still of use, from the facts so far and the new one
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Stretch:
+    """A leg, wired likewise."""
+
+    steps: tuple[Step, ...]
+    reads: Pick
+    keeps: Pick  # from the facts so far and all that it gives
+    tells: Pick | None  # the wanted facts, from all that it gives; None for each that it does not
+
+
+class Question:
+    """The stages that bear on some facts, wired so that each fact is forgotten once nothing more will read it.
+
+    Forgetting is what makes enumeration cheap: paths that differ only in forgotten facts are merged.
+    """
+
+    def __init__(
+        self, given: Sequence[str], legs: Sequence[Leg], wanted: Sequence[str], *, by_leg: bool = False
+    ) -> None:
+        """With `by_leg`, each leg tells the wanted facts that it gives, which are then forgotten."""
+        needed = set() if by_leg else set(wanted)
+        plans: list[tuple[list[Stage], set[str]]] = []
+        for leg in reversed(_postponed(legs)):
+            told = {stage.gives for stage in leg} & set(wanted) if by_leg else set()
+            stages, before = _bearing_on(leg, needed | told)
+            plans.insert(0, (stages, needed))
+            needed = before
+        if missing := needed - set(given):
+            raise LookupError(
+                f"the stages read {', '.join(sorted(missing))}, which this question does not give"
+            )
+        names = [name for name in given if name in needed]
+        self.starts = _picker(given, names)
+        self.blanks = (None,) * len(wanted)
+        self.stretches: list[Stretch] = []
+        for stages, later in filter(itemgetter(0), plans):
+            stretch, names = _wired(stages, names, later, wanted if by_leg else ())
+            self.stretches.append(stretch)
+        self.ends = _picker(names, () if by_leg else wanted)
+
+
+class Enumerator:
+    """Answers questions under one set of rules, remembering every stage and leg that it has worked out."""
+
+    def __init__(self, rules: object) -> None:
+        self._rules = rules
+        self._stages: dict[Stage, Callable[..., Any]] = {}
+        self._legs: dict[Stretch, dict[Facts, Chances[Facts]]] = defaultdict(dict)
+        self._means: dict[Question, list[dict[Facts, tuple[int, int]]]] = {}
+
+    def stage(self, stage: Stage) -> Callable[..., Any]:
+        """The stage as a function of what it reads. If it rolls dice, that gives its chances."""
+        if stage not in self._stages:
+            first = (ignore,) * ("note" in stage.parameters)
+            last = (self._rules,) * ("rules" in stage.parameters)
+            rule = stage.rule
+
+            def every_way(*facts: Any) -> Chances[Any]:
+                return explore(lambda roll: (rule(roll, *first, *facts, *last),))
+
+            self._stages[stage] = cache(
+                every_way if stage.rolls else lambda *facts: rule(*first, *facts, *last)
+            )
+        return self._stages[stage]
+
+    def runner(self, given: Sequence[str], stages: Leg) -> Callable[[Facts], Facts]:
+        """A function that adds to the given facts those of some stages that roll no dice."""
+        steps = list(zip(map(self.stage, stages), _readers(tuple(given), stages), strict=True))
+
+        def add_to(facts: Facts) -> Facts:
+            for rule, reads in steps:
+                facts += (rule(*reads(facts)),)
+            return facts
+
+        return add_to
+
+    def chances(self, question: Question, given: Facts) -> Chances[Facts]:
+        """Every way that the wanted facts can come out."""
+        found = Chances.certain(question.starts(given))
+        for stretch in question.stretches:
+            found = _joined(found, partial(self.leg, stretch), stretch.keeps)
+        return found.map(question.ends)
+
+    def mean(self, question: Question, given: Facts) -> Fraction:
+        """The mean of the one wanted fact. Unlike `chances`, it shares what lies ahead between all askings."""
+        known = self._means.get(question) or self._means.setdefault(
+            question, [{} for _ in question.stretches]
+        )
+        return Fraction(*self._mean_from(0, question.starts(given), question, known))
+
+    def next_told(
+        self, question: Question, leg: int, facts: Facts
+    ) -> Chances[tuple[Facts, tuple[int, Facts] | None]]:
+        """For a question asked by leg: what the next leg to tell anything tells, and where to go on from."""
+        stretch, is_last = question.stretches[leg], leg + 1 == len(question.stretches)
+        found, tells = self.leg(stretch, facts), stretch.tells
+        if not tells:
+            return found.then(lambda new: self.next_told(question, leg + 1, stretch.keeps(facts + new)))
+        return found.map(
+            lambda new: (
+                tells(question.blanks + new),
+                None if is_last else (leg + 1, stretch.keeps(facts + new)),
+            )
+        )
+
+    def leg(self, stretch: Stretch, facts: Facts) -> Chances[Facts]:
+        known = self._legs[stretch]
+        found = known.get(inputs := stretch.reads(facts))
+        if found is None:
+            found = Chances({inputs: 1})
+            for step in stretch.steps:
+                found = self._after(step, found)
+            known[inputs] = found
+        return found
+
+    def _after(self, step: Step, so_far: Chances[Facts]) -> Chances[Facts]:
+        stage, reads, when, keeps = step
+        rule = self._stages.get(stage) or self.stage(stage)
+        if stage.rolls:
+            return _joined(
+                so_far, lambda facts: rule(*reads(facts)) if when is None or facts[when] else _NOTHING, keeps
+            )
+        return so_far.map(
+            lambda facts: keeps((*facts, rule(*reads(facts)) if when is None or facts[when] else None))
+        )
+
+    def _mean_from(
+        self, leg: int, facts: Facts, question: Question, known: list[dict[Facts, tuple[int, int]]]
+    ) -> tuple[int, int]:
+        """As a numerator and a denominator, since adding Fractions would reduce them at every step."""
+        stretch = question.stretches[leg]
+        found, keeps = self.leg(stretch, facts), stretch.keeps
+        if leg + 1 == len(known):
+            return sum(
+                [ways * (keeps(facts + new)[0] or 0) for new, ways in found.weights.items()]
+            ), found.total
+        ahead, total, common = known[leg + 1], 0, 1
+        for new, ways in found.weights.items():
+            rest = keeps(facts + new)
+            mean = ahead.get(rest) or ahead.setdefault(rest, self._mean_from(leg + 1, rest, question, known))
+            if common % mean[1]:
+                wider = lcm(common, mean[1])
+                total, common = total * (wider // common), wider
+            total += ways * mean[0] * (common // mean[1])
+        return total, common * found.total
+
+
+_NOTHING = Chances.certain((None,))
+
+
+def _joined(so_far: Chances[Facts], more: Callable[[Facts], Chances[Facts]], keeps: Pick) -> Chances[Facts]:
+    """Follow each outcome with more facts, and merge the outcomes that are alike in the facts kept."""
+    branches = [(facts, weight, more(facts)) for facts, weight in so_far.weights.items()]
+    common = lcm(*[branch.total for _, _, branch in branches])
+    merged: dict[Facts, int] = {}
+    for facts, weight, branch in branches:
+        scale = weight * (common // branch.total)
+        for new, ways in branch.weights.items():
+            kept = keeps(facts + new)
+            merged[kept] = merged.get(kept, 0) + scale * ways
+    return Chances(merged)
+
+
+def _postponed(legs: Sequence[Leg]) -> list[Leg]:
+    """Move each stage that can wait, and that the rest of its leg leaves alone, to the start of the next."""
+    moved: list[Leg] = []
+    waiting: Leg = ()
+    for leg in legs[:-1]:
+        leg = waiting + leg
+        waiting = tuple(
+            stage
+            for n, stage in enumerate(leg)
+            if stage.can_wait
+            and not any(stage.gives in later.needs or later.gives in stage.needs for later in leg[n + 1 :])
+        )
+        moved.append(tuple(stage for stage in leg if stage not in waiting))
+    return [*moved, waiting + legs[-1]]
+
+
+def _bearing_on(stages: Sequence[Stage], wanted: set[str]) -> tuple[list[Stage], set[str]]:
+    """The stages that the wanted facts come from, and the facts that must be known before them."""
+    kept: list[Stage] = []
+    for stage in reversed(stages):
+        if stage.gives in wanted:
+            kept.insert(0, stage)
+            wanted = wanted - {stage.gives} | stage.needs
+    return kept, wanted
+
+
+def _wired(
+    stages: list[Stage], names: list[str], later: set[str], told: Sequence[str]
+) -> tuple[Stretch, list[str]]:
+    """A leg that starts from the facts `names`; and the names of those that are left after it."""
+    gives = {stage.gives for stage in stages} & (later | set(told))
+    inputs = live = sorted(_bearing_on(stages, gives)[1])
+    steps = []
+    for n, stage in enumerate(stages):
+        after = sorted(_bearing_on(stages[n + 1 :], gives)[1])
+        when = live.index(stage.when) if stage.when else None
+        steps.append(Step(stage, _picker(live, stage.reads), when, _picker([*live, stage.gives], after)))
+        live = after
+    tells = _picker([*told, *live], told) if gives & set(told) else None
+    stretch = Stretch(tuple(steps), _picker(names, inputs), _picker([*names, *live], sorted(later)), tells)
+    return stretch, sorted(later)
+
+
+@cache
+def _readers(given: tuple[str, ...], stages: Leg) -> list[Pick]:
+    names = [*given, *(stage.gives for stage in stages)]
+    return [_picker(names[: len(given) + n], stage.reads) for n, stage in enumerate(stages)]
+
+
+def _picker(names: Sequence[str], wanted: Sequence[str]) -> Pick:
+    """Takes the wanted facts from a tuple with these names. Of two with one name, the later counts."""
+    place = {name: n for n, name in enumerate(names)}
+    places = [place[name] for name in wanted]
+    if len(places) > 1:
+        return itemgetter(*places)
+    return itemgetter(slice(places[0], places[0] + 1) if places else slice(0))

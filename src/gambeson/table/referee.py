@@ -1,0 +1,257 @@
+"""The steps of a fight at the table, taken by the turn's own rules. Each gives a new encounter.
+
+The GM may have anyone strike out of turn, or once more. He must change a fighter's state to allow anything else.
+"""
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Any, NamedTuple
+
+from gambeson import limits
+from gambeson.dice import THREE_DICE
+from gambeson.errors import BadInput, IllegalMove
+from gambeson.model.action import Attack, Preparation
+from gambeson.model.choices import Maneuver
+from gambeson.model.events import Event, Moment
+from gambeson.model.fighter import Fighter
+from gambeson.model.harm import Check, Verdict
+from gambeson.model.reasons import Reason, noting
+from gambeson.model.ruleset import Ruleset
+from gambeson.model.scenario import Group, Scenario, Team
+from gambeson.model.situation import Situation
+from gambeson.names import slug
+from gambeson.rollers import TableDice
+from gambeson.rules import checks, stats, turn
+from gambeson.rules.consequences import advance, fresh
+from gambeson.rules.exchange import Exchange, choose_weapon, declare
+from gambeson.rules.hands import hands
+from gambeson.rules.overruling import overrule
+from gambeson.rules.resolution import Blow
+from gambeson.table.blow import strike
+from gambeson.table.encounter import Combatant, Encounter
+
+
+class Answered(NamedTuple):
+    """An owed roll that has been made."""
+
+    name: str
+    check: Check
+    rolled: int
+    verdict: Verdict
+
+
+class Struck(NamedTuple):
+    first: list[Answered]  # the rolls that the defender still owed, which decide how he meets it
+    blow: Blow
+
+
+@dataclass(frozen=True)
+class Referee:
+    """Finds each combatant's sheet with `sheets`."""
+
+    sheets: Callable[[str], Fighter]
+    rules: Ruleset
+
+    def fighter(self, combatant: Combatant) -> Fighter:
+        return replace(self.sheets(combatant.fighter), name=combatant.name, hp=combatant.full_hp)
+
+    def join(self, encounter: Encounter, key: str, count: int, side: str) -> Encounter:
+        sheet = self.sheets(key)
+        limits.within(count, 1, limits.ROSTER, "count")
+        if len(encounter.roster) + count > limits.ROSTER:
+            raise BadInput(
+                f"A fight holds at most {limits.ROSTER} fighters, and this one has {len(encounter.roster)}.",
+                "count",
+            )
+        taken = {slug(each.name) for each in encounter.roster}
+        is_alone = count == 1 and not any(slug(each.mob) == slug(sheet.name) for each in encounter.roster)
+        numbered = (f"{sheet.name} {n}" for n in range(1 + (slug(sheet.name) in taken), 2 * limits.ROSTER))
+        names = [name for name in (*[sheet.name] * is_alone, *numbered) if slug(name) not in taken][:count]
+        speed, dx = stats.turn_order(sheet)
+        hp, state = stats.hit_points(sheet, self.rules), fresh(sheet, self.rules)
+        if hp < 1:
+            raise BadInput(f"{sheet} has no HP.", "fighter")
+        joined = [Combatant(name, key, sheet.name, side, hp, (float(speed), dx), state) for name in names]
+        roster = sorted((*encounter.roster, *joined), key=lambda each: each.order)
+        return self._reopened(encounter, replace(encounter, roster=tuple(roster)))
+
+    def leave(self, encounter: Encounter, name: str) -> Encounter:
+        name = encounter.find(name).name
+        if encounter.turn == name:
+            encounter = self.next_turn(encounter)
+        roster = tuple(each for each in encounter.roster if each.name != name)
+        rest = Encounter(roster, None if encounter.turn == name else encounter.turn, encounter.round)
+        return self._reopened(encounter, rest)
+
+    def next_turn(self, encounter: Encounter) -> Encounter:
+        if not (acting := encounter.acting):
+            raise IllegalMove("Add some fighters first.")
+        roster, at = encounter.roster, encounter.roster.index(acting)
+        later = (n for n in range(at + 1, at + 1 + len(roster)) if not roster[n % len(roster)].state.is_out)
+        laps, place = divmod(next(later, at + 1), len(roster))
+        encounter = self._happen(encounter, acting.name, Moment.TURN_ENDS)
+        encounter = self._happen(encounter, roster[place].name, Moment.TURN_STARTS)
+        return replace(encounter, turn=roster[place].name, round=encounter.round + laps)
+
+    def prepare(
+        self, encounter: Encounter, name: str, maneuver: Maneuver, weapon: str | None = None
+    ) -> Encounter:
+        """A maneuver that strikes no blow."""
+        combatant = encounter.find(name)
+        fighter = self.fighter(combatant)
+        action = Preparation(maneuver, fighter.weapon(weapon) if weapon else None)
+        if refusal := turn.why_unable(fighter, combatant.state, action, self.rules):
+            raise refusal
+        return self._happen(_begun(encounter), name, action)
+
+    def strike(
+        self,
+        encounter: Encounter,
+        attacker: str,
+        defender: str,
+        situation: Situation = Situation(),
+        rolls: Mapping[str, int] | None = None,
+        seed: int = 0,
+        injury: int | None = None,
+    ) -> tuple[Encounter, Struck]:
+        """`injury` overrules the result."""
+        striker, victim = encounter.find(attacker, "attacker"), encounter.find(defender, "defender")
+        if striker.name == victim.name:
+            raise IllegalMove(f"{striker.name} is the attacker. Name someone else.", "defender")
+        encounter, first = self.settle(_begun(encounter), [victim.name], seed)
+        victim = encounter.find(victim.name)
+        exchange = self._exchange(striker, victim, situation)
+        blow = strike(exchange, rolls or {}, seed, settle=False, injury=injury)
+        victim = replace(victim, state=blow.defender_after)
+        if hit := blow.hit:
+            cuts = Counter(victim.cuts) + Counter(hit.armor_cut)
+            victim = replace(
+                victim, cuts=dict(cuts), shield_stopped=victim.shield_stopped + hit.shield_stopped
+            )
+        return encounter.with_(replace(striker, state=blow.attacker_after)).with_(victim), Struck(first, blow)
+
+    def volley(
+        self,
+        encounter: Encounter,
+        attackers: str,
+        defenders: str,
+        situation: Situation = Situation(),
+        seed: int = 0,
+    ) -> tuple[Encounter, list[Struck]]:
+        """One shot at each defender, from each attacker in turn for as long as he is able."""
+        situation = replace(situation, massed=True)
+        shooters = deque(
+            each.name for each in encounter.rank(attackers, "attacker") if not each.state.is_down
+        )
+        targets = [each.name for each in encounter.rank(defenders, "defender") if not each.state.is_out]
+        if not shooters or not targets:
+            raise IllegalMove("Nobody there is still standing.", "defender" if shooters else "attacker")
+        shots: list[Struck] = []
+        while shooters and len(shots) < len(targets):
+            shooter = encounter.find(shooters.popleft())
+            if not (refusal := self._why_no_shot(shooter, situation)):
+                target = targets[len(shots)]
+                encounter, shot = self.strike(
+                    encounter, shooter.name, target, situation, seed=seed + len(shots)
+                )
+                shots.append(shot)
+                shooters.append(shooter.name)
+            elif not shooters and not shots:
+                raise refusal
+        return encounter, shots
+
+    def answer(
+        self, encounter: Encounter, name: str, rolled: int | None, seed: int
+    ) -> tuple[Encounter, Answered]:
+        """Make the first roll that he owes, with the table's dice or ours."""
+        combatant = encounter.find(name)
+        if not combatant.state.owed:
+            raise IllegalMove(f"{combatant.name} owes no roll.", "rolled")
+        die, noted = combatant.state.owed[0].peril, list[Reason]()
+        dice = TableDice({} if rolled is None else {die: rolled}, {die: THREE_DICE}, seed)
+        state = checks.answer(dice, noting(noted), self.fighter(combatant), combatant.state, self.rules)
+        check, verdict = noted[0].figures
+        encounter = _begun(encounter).with_(replace(combatant, state=state))
+        return encounter, Answered(combatant.name, check, dice.log[die].value, verdict)
+
+    def settle(
+        self, encounter: Encounter, names: Iterable[str], seed: int
+    ) -> tuple[Encounter, list[Answered]]:
+        """Make every roll that these owe."""
+        made: list[Answered] = []
+        for name in names:
+            while encounter.find(name).state.owed:
+                encounter, answered = self.answer(
+                    encounter, name, None, Random(f"{seed} {len(made)}").getrandbits(32)
+                )
+                made.append(answered)
+        return encounter, made
+
+    def overrule(self, encounter: Encounter, name: str, **settings: Any) -> Encounter:
+        """Set any fields of his state. The consequences follow."""
+        combatant = encounter.find(name)
+        state = overrule(self.fighter(combatant), combatant.state, settings, self.rules)
+        return self._reopened(encounter, encounter.with_(replace(combatant, state=state)))
+
+    def as_scenario(self, encounter: Encounter, name: str) -> Scenario:
+        """Everyone as he now stands, as the two sides of a battle."""
+        sides: dict[str, dict[tuple[str, str], list[Combatant]]] = {}
+        for each in encounter.roster:
+            sides.setdefault(each.side, {}).setdefault((each.mob, each.fighter), []).append(each)
+        standing = {each.side for each in encounter.roster if not each.state.is_out}
+        if len(standing) != 2:
+            raise BadInput(
+                f"A battle needs two sides that can still fight, and this roster has {len(standing)}.",
+                "fight",
+            )
+
+        def group(mob: list[Combatant]) -> Group:
+            fighter = replace(
+                self.fighter(mob[0]), name=mob[0].mob if mob[1:] else mob[0].name, current_hp=None
+            )
+            return Group(fighter, len(mob), states=tuple(each.state for each in mob))
+
+        first, second = (
+            Team(side, tuple(map(group, mobs.values()))) for side, mobs in sides.items() if side in standing
+        )
+        for team in (first, second):
+            limits.within(
+                len(team.groups), 1, limits.BATTLE_GROUPS, "the number of different fighters on a side"
+            )
+        return Scenario(name, (first, second))
+
+    def _exchange(self, striker: Combatant, victim: Combatant, situation: Situation) -> Exchange:
+        attacker, state = self.fighter(striker), striker.state
+        if state.attacks_left and situation.maneuver is Maneuver.ATTACK:
+            situation = replace(situation, maneuver=state.maneuver)
+        exchange = declare(attacker, self.fighter(victim), situation, self.rules, (state, victim.state))
+        if refusal := turn.why_unable(attacker, state, exchange.attack, self.rules):
+            raise refusal
+        return exchange
+
+    def _why_no_shot(self, shooter: Combatant, situation: Situation) -> IllegalMove | None:
+        fighter = self.fighter(shooter)
+        if not any(weapon.ranged for weapon in fighter.weapons):
+            return IllegalMove(f"{shooter.name} has no ranged weapon.", "attacker")
+        bow = choose_weapon(fighter, situation, hands(fighter, shooter.state).weapon)
+        return turn.why_unable(fighter, shooter.state, Attack(situation.maneuver, bow, None), self.rules)
+
+    def _happen(self, encounter: Encounter, name: str, event: Event) -> Encounter:
+        combatant = encounter.find(name)
+        state = advance(self.fighter(combatant), combatant.state, [event], self.rules)
+        return encounter.with_(replace(combatant, state=state))
+
+    def _reopened(self, before: Encounter, after: Encounter) -> Encounter:
+        """Until someone acts, the first turn goes to whoever is first. It brings its rolls with it."""
+        was, now = before.acting, after.acting
+        if not now or (was and was.name == now.name):
+            return after
+        if displaced := next((each for each in after.roster if was and each.name == was.name), None):
+            after = after.with_(replace(displaced, state=turn.put_off(displaced.state)))
+        return self._happen(after, now.name, Moment.TURN_STARTS)
+
+
+def _begun(encounter: Encounter) -> Encounter:
+    return replace(encounter, turn=encounter.acting.name if encounter.acting else None)
