@@ -93,9 +93,9 @@ def many_dice(repeats):
 
 
 def _for_the_peer(move):
-    _, _, situation, _, _, aim, strike = move.odds.exchange
+    attack, aim = move.odds.attack, move.odds.attack.aim
     place = (
         next((PEER_PLACES[name] for name in aim.names if name in PEER_PLACES), aim.id) if aim else "random"
     )
-    defense = move.odds.active[0].score.total
-    return move.odds.skill.total, defense, place, situation.bypass, strike.dice.add, situation.telegraphic
+    defense, add = move.odds.active[0].score.total, 3 if attack.maneuver == "all-out-strong" else 1
+    return move.odds.skill.total, defense, place, attack.bypass, add, attack.telegraphic

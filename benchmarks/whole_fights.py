@@ -1,11 +1,10 @@
 """Duels and battles."""
 
-import numpy as np
 import peer_duel
+import reduced
 from timing import against, peak_megabytes, race, seconds
 
 from gambeson import duel, load_fighter, load_rules
-from gambeson.fights import chain
 from gambeson.fights.battle import Battle
 from gambeson.model.scenario import Group, Scenario, Team
 
@@ -13,16 +12,11 @@ RULES = load_rules("house")
 
 
 def reduced_duel(repeats):
-    """Our solver, handed the peer's tables. A state is a level of shock, and a move an amount of injury."""
+    """Our solver, handed the peer's tables."""
     tables = peer_duel.injury_tables()
 
     def ours():
-        hp, moves = peer_duel.HP, np.array([[[*table, 1 - sum(table)] for table in tables]])
-        nothing, injury = np.zeros(hp, np.int64), np.arange(hp + 1)
-        side = chain.Side(
-            np.ones(hp), nothing, nothing, 1, 1, moves, injury, np.minimum(injury, 4), np.zeros((1, 5))
-        )
-        return chain.solve(side, side).ends[1].sum()
+        return reduced.first_wins(tables)
 
     assert abs(ours() - peer_duel.with_icepool()) < 1e-9
     return against("icepool", "duel", ours, peer_duel.with_icepool, max(1, repeats // 2))
@@ -42,7 +36,7 @@ def planned(size):
 
 def battles(repeats):
     """Blows a second on one core. On both sides the tables are ready before the clock starts."""
-    planning = seconds(lambda: planned(20))
+    planning = seconds(lambda: planned(20).run(10_000, 1))
     battle, tables, runs = planned(20), peer_duel.injury_tables(), 5000
     our_blows, their_blows = (
         battle.run(runs, 1, jobs=1).blows,
@@ -52,11 +46,12 @@ def battles(repeats):
         lambda: battle.run(runs, 1, jobs=1), lambda: peer_duel.with_a_python_loop(tables, 50_000), repeats
     )
     large = planned(200)
-    large.run(1, 1)
+    large.run(runs, 1)
+    battle.run(10 * runs, 1)
     return {
         "battle_vs_python_loop": (our_blows / ours) / (their_blows / theirs),
         "battle_million_blows_a_second": our_blows / ours / 1e6,
-        "battle_planning_s": planning,
+        "battle_from_sheets_s": planning,
         "battle_10000_runs_all_cores_s": seconds(lambda: battle.run(10_000, 1)),
         "battle_10x_runs_time": seconds(lambda: battle.run(10 * runs, 1, jobs=1)) / ours,
         "battle_10x_fighters_time": seconds(lambda: large.run(runs, 1, jobs=1)) / ours,

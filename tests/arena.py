@@ -1,7 +1,12 @@
 """Small fighters for tests, and one blow between them."""
 
+from dataclasses import replace
+from functools import partial
+
 from gambeson import Situation, attack, load_rules
 from gambeson.files.build import fighter_from
+from gambeson.table.encounter import Encounter
+from gambeson.table.referee import Referee
 
 
 def man(**fields):
@@ -48,3 +53,32 @@ def defense(defender, ruleset="house", attacker=None, **situation):
     """The score of the first defense tried, or None."""
     plan = blow(attacker or armed(skill=30), defender, ruleset, **situation).plan
     return plan.active[0].score.total if plan.active else None
+
+
+class Table:
+    """A fight in the tracker. Each keyword is a fighter; any step of the referee's is taken on the present fight."""
+
+    def __init__(self, ruleset, join=True, **sheets):
+        self.sheets = {name: replace(fighter, name=name) for name, fighter in sheets.items()}
+        self.referee, self.encounter = Referee(self.sheets.__getitem__, rules(ruleset)), Encounter()
+        for name in sheets if join else ():
+            self.join(name, 1, name)
+
+    def __getitem__(self, name):
+        return self.encounter.find(name).state
+
+    def __getattr__(self, step):
+        return partial(self._take, step)
+
+    def _take(self, step, *arguments, **keywords):
+        found = getattr(self.referee, step)(self.encounter, *arguments, **keywords)
+        self.encounter, told = found if isinstance(found, tuple) else (found, None)
+        return told
+
+    def next_turn(self, times=1):
+        for _ in range(times):
+            self._take("next_turn")
+
+    def strike(self, attacker, defender, rolls=None, injury=None, seed=0, **situation):
+        rolls = {"attack": 9, **(rolls or {})}
+        return self._take("strike", attacker, defender, Situation(**situation), rolls, seed, injury).blow

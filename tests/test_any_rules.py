@@ -30,7 +30,7 @@ def test_any_blow(attacker, defender, rules, situation, seed, rolls):
     assert attacker.name in explain(blow).headline
     assert blow.glances <= (0 if rules.glancing == "off" else 2)
     if blow.hit:
-        wound, before, after = blow.hit.wound, blow.aftermath.before, blow.aftermath.after
+        wound, before, after = blow.hit.wound, blow.exchange.defending, blow.defender_after
         assert 0 <= wound.injury <= 4 * wound.damage
         assert wound.blunt + wound.edged in (0, wound.through)
         assert not wound.blunt or rules.edge_protection != "off"

@@ -110,7 +110,7 @@ def test_simple_criticals_only_deny_the_defense():
         armed("2d cr"), man(), "4e criticals=simple", {"attack": 3, "critical": 3, "damage": 7, "defense": 3}
     )
     assert result.injury == 7
-    assert blow(armed(), man(), "4e criticals=simple", {"attack": 18}).attacker_mishap is None
+    assert blow(armed(), man(), "4e criticals=simple", {"attack": 18}).attacker_blunder is None
 
 
 @pytest.mark.parametrize(
@@ -121,19 +121,27 @@ def test_simple_criticals_only_deny_the_defense():
 )  # fmt: skip
 def test_critical_misses(weapon, first, again, mishap):
     assert (
-        blow(weapon, man(), "4e", {"attack": 18, "critical": first, "critical-again": again}).attacker_mishap
+        blow(
+            weapon, man(), "4e", {"attack": 18, "critical": first, "critical-again": again}
+        ).attacker_blunder.mishap
         is mishap
     )
 
 
 def test_critical_defenses():
-    assert blow(armed(), SOLDIER, "4e", {"defense": 3, "critical": 16}).attacker_mishap is Mishap.FALLS
-    assert blow(BOW, SOLDIER, "4e", {"defense": 3}).attacker_mishap is None
+    assert (
+        blow(armed(), SOLDIER, "4e", {"defense": 3, "critical": 16}).attacker_blunder.mishap is Mishap.FALLS
+    )
+    assert blow(BOW, SOLDIER, "4e", {"defense": 3}).attacker_blunder is None
     botched = [
         blow(armed(), SOLDIER, "4e", {"defense": 18, "fumble": 10}, defense=kind)
         for kind in ("dodge", "parry", "block")
     ]
-    assert [each.defender_mishap for each in botched] == [Mishap.FALLS, Mishap.DROPS, Mishap.SHIELD_UNREADY]
+    assert [each.defender_blunder.mishap for each in botched] == [
+        Mishap.FALLS,
+        Mishap.DROPS,
+        Mishap.SHIELD_UNREADY,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -252,7 +260,7 @@ def test_half_damage_strong_and_chinks():
         10,
         4,
     ]
-    assert [str(struck(f"{n}d cut", maneuver="all-out-strong").exchange.strike.dice) for n in (1, 3)] == [
+    assert [str(struck(f"{n}d cut", maneuver="all-out-strong").strike.dice) for n in (1, 3)] == [
         "1d+2",
         "3d+3",
     ]
@@ -261,7 +269,7 @@ def test_half_damage_strong_and_chinks():
 
 @pytest.mark.parametrize(("st", "dice"), [(10, "1d+1"), (13, "2d"), (28, "5d+2"), (40, "7d")])
 def test_swing_follows_from_st(st, dice):
-    assert str(blow(armed("sw+1 cut", fighter={"st": st}), man()).exchange.strike.dice) == dice
+    assert str(blow(armed("sw+1 cut", fighter={"st": st}), man()).strike.dice) == dice
 
 
 def test_knockback():
@@ -289,9 +297,7 @@ def test_injury_tolerance(trait, damage, at, injury):
      (60, {"death": 3}, [], Fate.DEAD)],
 )  # fmt: skip
 def test_knockdown_and_death_checks(damage, rolls, traits, fate):
-    assert (
-        struck(f"{damage} burn", man(traits=traits), {"knockdown": 5, **rolls}).aftermath.after.fate is fate
-    )
+    assert struck(f"{damage} burn", man(traits=traits), {"knockdown": 5, **rolls}).defender_after.fate is fate
 
 
 def test_other_body_plans():

@@ -96,7 +96,7 @@ def test_every_path_through_the_resolver_adds_up_to_the_odds(ruleset):
         rules(ruleset),
         Situation(at="vitals", defense="block"),
     )
-    every_path = explore(lambda roll: resolve(roll, found.exchange).injury)
+    every_path = explore(lambda roll: resolve(roll, found.exchange, settle=False).injury)
     assert every_path.fractions() == found.injury
 
 
@@ -109,7 +109,7 @@ def test_seeded_attacks_agree_with_the_odds(attacker, defender, ruleset):
     blows = [attack(*question, seed=seed) for seed in range(runs)]
     seen = Counter(blow.injury for blow in blows)
     pairs = [(seen[injury], chance) for injury, chance in exact.injury.items()]
-    pairs.append((sum(bool(blow.hit and blow.aftermath.after.is_down) for blow in blows), exact.knockdown))
+    pairs.append((sum(blow.defender_after.is_down for blow in blows), exact.knockdown))
     assert set(seen) <= set(exact.injury)
     for count, chance in pairs:
         assert abs(count - runs * chance) <= 4 * (runs * chance * (1 - chance)) ** 0.5 + 1

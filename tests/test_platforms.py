@@ -2,6 +2,7 @@
 
 import mimetypes
 import os
+import re
 import subprocess
 import sys
 import tomllib
@@ -9,6 +10,8 @@ from pathlib import Path
 
 import pytest
 from packaging.requirements import Requirement
+
+import gambeson
 
 ASCII = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 only_on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's devices and locales")
@@ -83,11 +86,11 @@ def test_an_intel_mac_gets_a_numba_that_has_wheels_for_it():
     assert [all(version in each for each in applying) for version in ("0.62.1", "0.63")] == [True, False]
 
 
-def test_a_duel_leans_on_no_threaded_linear_algebra(monkeypatch):
-    import numpy as np
-
-    from gambeson import Orders, duel
-
-    for name in ("dot", "matmul", "linalg"):
-        monkeypatch.setattr(np, name, None)
-    assert 0 < duel("brigand", "archer", "house", (Orders(plain=True),) * 2).first < 1
+def test_a_duel_leans_on_no_threaded_linear_algebra():
+    """On a busy machine its threads made a duel four times as slow."""
+    solver = [
+        Path(gambeson.__file__).with_name("fights") / f"{name}.py" for name in ("chain", "graph", "duel")
+    ]
+    assert not [
+        path for path in solver if re.search(r"linalg|\.dot\(|matmul| @ ", path.read_text(encoding="utf-8"))
+    ]

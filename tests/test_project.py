@@ -20,6 +20,7 @@ LAYERS = [
     "names",
     "chance",
     "dice",
+    "stages",
     "rollers",
     "model",
     "rules",
@@ -29,6 +30,7 @@ LAYERS = [
     "fights",
     "table",
     "report",
+    "library",
     "web",
     "cli",
 ]
@@ -42,6 +44,9 @@ PURE = {
     "functools",
     "itertools",
     "math",
+    "operator",
+    "types",
+    "contextlib",
     "re",
     "typing",
 }

@@ -6,6 +6,7 @@ from arena import armed, blow, defense, man, rules, skill
 from gambeson import IllegalMove, duel
 from gambeson.model.choices import Guard
 from gambeson.rules.shields import Stance, cover_chance
+from gambeson.stages import ignore
 
 PARTS = [
     *("skull", "face", "neck", "chest", "abdomen", "groin"),
@@ -39,7 +40,7 @@ def bearer(shield="heater", **more):
 
 
 def chance(defender, part, **stance):
-    return cover_chance(defender.shield, defender.place(part), Stance(**stance), rules("cover"))
+    return cover_chance(ignore, defender.place(part), Stance(defender.shield, **stance), rules("cover"))
 
 
 @pytest.mark.parametrize("shield", TABLES)

@@ -32,7 +32,9 @@ def struck(damage, defender=None, rolls=None, ruleset="3e", **situation):
      ("3e defense_bonus=2", "none", (), 7), ("4e pd=split", "parry", (12,), 0)],
 )  # fmt: skip
 def test_what_is_rolled_to_defend(ruleset, kind, active, pd_alone):
-    assert blow(armed(), PLATED, ruleset, defense=kind).plan.targets == (active, pd_alone)
+    plan = blow(armed(), PLATED, ruleset, defense=kind).plan
+    assert tuple(each.score.total for each in plan.active) == active
+    assert (plan.pd_alone.total if plan.pd_alone else 0) == pd_alone
 
 
 def test_pd_belongs_to_the_location_struck():
@@ -128,9 +130,9 @@ def test_shock_stun_and_knockout():
 
 def test_a_death_check_at_minus_ht_and_every_5_points_after():
     passes = {"fall": 3, **dict.fromkeys(("death", "death2", "death3"), 3)}
-    checks = [struck(f"{n} burn", rolls=passes).aftermath.checks for n in (19, 20, 24, 25, 30)]
-    assert [sum(check.peril == "death" for check, _ in each) for each in checks] == [0, 1, 1, 2, 3]
-    assert struck("20 burn", rolls={"death": 11}).aftermath.after.fate is Fate.DEAD
+    checks = [struck(f"{n} burn", rolls=passes).rolls for n in (19, 20, 24, 25, 30)]
+    assert [sum(name.startswith("death") for name in each) for each in checks] == [0, 1, 1, 2, 3]
+    assert struck("20 burn", rolls={"death": 11}).defender_after.fate is Fate.DEAD
 
 
 def test_critical_tables():

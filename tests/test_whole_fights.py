@@ -1,20 +1,21 @@
 """Duels and battles: by hand where that can be done, and each method against the others."""
 
+import runpy
 import signal
 import subprocess
 import sys
 from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
 from arena import armed, man, piece, rules
 
 from gambeson import Orders, data, duel, load_fighter
-from gambeson.fights import chain, kernel
 from gambeson.fights.battle import Battle
 from gambeson.fights.duel import Duel
-from gambeson.fights.plans import Condition, Contender
+from gambeson.fights.plans import Contender
 from gambeson.model.choices import Defense, Guard, Maneuver
 from gambeson.model.scenario import Group, Scenario, Team
 from gambeson.model.state import State
@@ -43,7 +44,7 @@ def test_a_duel_of_single_blows_by_hand():
     fencer = armed("99 burn", skill=10, parry=2)
     result = duel(fencer, fencer, SIMPLE, (PLAIN, PLAIN))
     assert (result.first, result.mean_turns) == pytest.approx((1 / (2 - kill), 1 / (kill * (2 - kill))))
-    assert (result.fortunes[1].dead, result.draw) == (result.first, 0)
+    assert (result.prospects[1].dead, result.draw) == (result.first, 0)
 
 
 def test_the_quicker_fighter_strikes_first_whoever_is_named_first():
@@ -56,34 +57,23 @@ def test_nobody_just_drops_at_0_hp():
     """A sure 10 injury a turn on a man who cannot hurt back, so only his own rolls end it."""
     attacker = armed("10 burn", skill=30, fighter={"armor": [piece(500)], "basic_speed": 9})
     result = duel(attacker, man(ht=16), SIMPLE, (PLAIN, Orders(plain=True, defense=Defense.NONE)))
-    assert result.first == 1 and result.mean_turns > 4 and 0.5 < result.fortunes[1].dead < 1
+    assert result.first == 1 and result.mean_turns > 4 and 0.5 < result.prospects[1].dead < 1
 
 
 def test_the_solver_matches_a_dense_linear_solve():
-    random, hp = np.random.default_rng(1), 4
-    moves = random.dirichlet(np.ones(6), (2, 1, 2))
-    injury, leads_to, awake = (
-        np.array([0, 0, 1, 1, 2, 5]),
-        np.array([0, 1, 0, 1, 0, 0]),
-        np.array([1, 1, 0.8, 0.5]),
-    )
-    checks = np.array([0, 0, 0, 1])
-    first, second = (
-        chain.Side(awake, np.zeros(hp, int), checks, 0.6, 0.7, each, injury, leads_to, np.zeros((1, 2)))
-        for each in moves
-    )
-    shape = (2, hp, hp, 2)  # whose turn, his HP lost, the foe's, his state
+    """A reduced duel with random chances of injury, for each level of shock."""
+    peer = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks/reduced.py"))
+    hp, tables = 6, np.random.default_rng(1).dirichlet(np.ones(7), 5)[:, :-1]
+    shape = (2, hp, hp, 5)  # whose turn, his HP lost, the foe's, his shock
     step, wins = np.zeros((np.prod(shape),) * 2), np.zeros(np.prod(shape))
-    for row, (turn, own, foe, state) in enumerate(np.ndindex(shape)):
-        wins[row] += (1 - awake[own]) * (turn == 1)
-        for chance, hurt, after in zip(awake[own] * moves[turn, 0, state], injury, leads_to, strict=True):
-            stands = 0 if foe + hurt >= hp else 0.6 ** (checks[foe + hurt] - checks[foe])
-            wins[row] += chance * (1 - stands) * (turn == 0)
-            if stands:
-                step[row, np.ravel_multi_index((1 - turn, foe + hurt, own, after), shape)] += chance * stands
-    assert chain.solve(first, second).ends[1].sum() == pytest.approx(
-        np.linalg.solve(np.eye(len(wins)) - step, wins)[0], abs=1e-12
-    )
+    for row, (turn, own, foe, shock) in enumerate(np.ndindex(shape)):
+        wins[row] = (1 - tables[shock, : hp - foe].sum()) * (turn == 0)
+        for hurt in range(hp - foe):
+            step[row, np.ravel_multi_index((1 - turn, foe + hurt, own, min(hurt, 4)), shape)] += tables[
+                shock, hurt
+            ]
+    expected = np.linalg.solve(np.eye(len(wins)) - step, wins)[0]
+    assert peer["first_wins"](tables.tolist()) == pytest.approx(expected, abs=1e-12)
 
 
 @pytest.mark.parametrize(
@@ -115,7 +105,7 @@ def test_the_solver_the_resolver_and_the_battle_agree(first, second, ruleset, or
     assert exact.first + exact.second + exact.draw == pytest.approx(1)
     for n in (0, 1):
         for solved, by_blows, by_tables in zip(
-            exact.fortunes[n], played.fortunes[n], fought.sides[n].fortunes[0], strict=True
+            exact.prospects[n], played.prospects[n], fought.sides[n].prospects[0], strict=True
         ):
             assert near(by_blows, solved, 500) and near(by_tables, solved, 200_000)
     assert played.mean_turns == pytest.approx(exact.mean_turns, rel=0.15)
@@ -195,14 +185,6 @@ def test_a_side_breaks_at_its_breaking_point():
 def test_a_battle_can_start_from_the_states_of_a_roster():
     spent = Team("", (Group(man(), 1, PLAIN, states=(State(-49),)),))
     assert battle(side(TANK), spent).mean_turns < 2
-
-
-def test_the_kernel_numbers_conditions_as_the_model_does():
-    assert (kernel.OUT, kernel.UNCONSCIOUS, kernel.DEAD) == (
-        Condition.DISARMED,
-        Condition.UNCONSCIOUS,
-        Condition.DEAD,
-    )
 
 
 def test_shields_turn_the_arrow_storm(cli):

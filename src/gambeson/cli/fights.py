@@ -117,10 +117,8 @@ def battle(
     seed = seed_or_new(seed)
     results = []
     for rules in rulesets:
-        with progress_bar(f"Planning under {rules}") as progress, reading(scenario):
-            planned = Battle(loaded, rules, progress)
-        with progress_bar(f"Fighting under {rules}") as progress:
-            results.append(planned.run(runs, seed, jobs, progress))
+        with progress_bar(f"Fighting under {rules}") as progress, reading(scenario):
+            results.append(Battle(loaded, rules).run(runs, seed, jobs, progress))
     if plot:
         from gambeson.report.plots import battle_chart
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache
 from itertools import islice, product
 from math import ceil
 from typing import NamedTuple
@@ -14,11 +14,11 @@ import numpy as np
 from gambeson import limits
 from gambeson.errors import reading
 from gambeson.fights import kernel
-from gambeson.fights.compiling import Floats, ints
-from gambeson.fights.packing import Front, Packer
+from gambeson.fights.compiling import ints
+from gambeson.fights.packing import SHIELDING_UNIT, Front, Packer
 from gambeson.fights.plans import Contender, Plan, Volley, armed_against, check_fit_to_fight
 from gambeson.fights.results import Progress, Prospects
-from gambeson.fights.tables import Corner
+from gambeson.fights.tables import Corner, Tables
 from gambeson.model.action import Scene
 from gambeson.model.choices import Direction, Guard
 from gambeson.model.ruleset import Ruleset
@@ -59,17 +59,19 @@ class BattleResult:
 
 
 class Battle:
-    def __init__(self, scenario: Scenario, rules: Ruleset, progress: Progress | None = None) -> None:
-        """Choose every plan and fill the tables, which for a small battle takes longer than fighting it."""
+    def __init__(self, scenario: Scenario, rules: Ruleset) -> None:
         self.scenario, self.rules = scenario, rules
         self._kinds = [(n, group) for n, side in enumerate(scenario.sides) for group in side.groups]
         for _, group in self._kinds:
             check_fit_to_fight(group.fighter, rules)
-        self._corners = [Corner(self._armed(group, scenario.sides[1 - n]), rules) for n, group in self._kinds]
+        tables = Tables()
+        self._corners = [
+            Corner(self._armed(group, scenario.sides[1 - n]), rules, tables) for n, group in self._kinds
+        ]
         self.plans: dict[Front, Plan] = dict(self._plans())
         self._packer = Packer(self._corners, self.plans)
         self._field = self._deploy()
-        self._packed = self._packer.pack(progress)
+        self._packer.fill()
 
     def run(
         self, runs: int, seed: int, jobs: int | None = None, progress: Progress | None = None
@@ -77,22 +79,23 @@ class Battle:
         self.scenario.check_runs(runs)
         jobs = limits.within((os.cpu_count() or 1) if jobs is None else jobs, 1, limits.JOBS, "jobs")
         size = max(1, _BATCH // len(self._field.kind))
-        starts, total, done = iter(range(0, runs, size)), self._new_tally(), 0
+        batches = (np.arange(start, min(start + size, runs)) for start in range(0, runs, size))
+        total, wave = self._new_tally(), list[kernel.Counts]()
 
-        def batch(start: int) -> kernel.Tally:
+        def fight(numbers: kernel.Counts) -> tuple[kernel.Tally, kernel.Counts]:
             tally = self._new_tally()
-            kernel.fight(self._packed, self._field, tally, seed % 2**63, start, min(size, runs - start))
-            return tally
+            return tally, kernel.fight(self._packer.packed, self._field, tally, seed % 2**63, numbers)
 
         with ThreadPoolExecutor(jobs) as pool:
-            # A few at a time, so that memory does not grow with runs.
-            while wave := list(islice(starts, 4 * jobs)):
-                for tally in pool.map(batch, wave):
-                    for whole, part in zip(total, tally, strict=True):
-                        whole += part
-                    done += size
-                    if progress:
-                        progress(min(1, done / runs))
+            # A few at a time, so that memory does not grow with runs. Void runs go again with the next few.
+            while wave := wave + list(islice(batches, 4 * jobs - len(wave))):
+                tallies, voids = zip(*pool.map(fight, wave), strict=True)
+                for whole, *parts in zip(total, *tallies, strict=True):
+                    whole += sum(parts)
+                if wave := [each for each in voids if len(each)]:
+                    self._packer.fill()
+                if progress:
+                    progress(total.totals[:3].sum() / runs)
         wins, (draws, turns, blows) = total.totals[:2], total.totals[2:].tolist()
         sides = tuple(self._side_result(n, int(wins[n]), total, runs) for n in (0, 1))
         return BattleResult(self, runs, seed, sides, draws / runs, turns / runs, blows)
@@ -109,8 +112,10 @@ class Battle:
     def _plans(self) -> Iterator[tuple[Front, Plan]]:
         rules, volleys, sides = self.rules, self.scenario.volleys, self.scenario.sides
         enumerator = Enumerator(rules)
-        for (own, (n, group)), (foe, (m, _)) in product(enumerate(self._kinds), repeat=2):
-            attacker, defender = self._corners[own].contender, self._corners[foe].contender
+        for (own, (n, group)), (foe, (m, _)) in product(
+            zip(self._corners, self._kinds, strict=True), repeat=2
+        ):
+            attacker, defender = own.contender, foe.contender
             if n != m and not attacker.shelters(rules):
                 for number, direction in enumerate(_DIRECTIONS[: sides[n].width]):
                     yield (own, foe, number), Plan(attacker, defender, rules, enumerator, Scene(direction))
@@ -148,27 +153,21 @@ class Battle:
 
     def _starts(self, kind: int) -> list[tuple[int, int]]:
         group, corner = self._kinds[kind][1], self._corners[kind]
-        entering = cache(
-            lambda state: (corner.lost(state.hp), self._packer.row_of(kind, corner.entering(state)))
-        )
+        entering = cache(lambda state: (corner.lost(state.hp), self._packer.row_of(corner.entering(state))))
         return [
             entering(state) for state in group.states or [corner.contender.start(self.rules)] * group.count
         ]
 
     def _new_tally(self) -> kernel.Tally:
         men = len(self._field.kind)
-        shapes = ((5,), (men, len(Prospects._fields)), (2, men + 1), (len(self._packer.rows),))
+        shapes = ((5,), (men, len(Prospects._fields)), (2, men + 1), (2, 2))
         return kernel.Tally(*(np.zeros(shape, np.int64) for shape in shapes))
 
     def _side_result(self, n: int, wins: int, tally: kernel.Tally, runs: int) -> TeamResult:
         side = self.scenario.sides[n]
         kinds = [kind for kind, (m, _) in enumerate(self._kinds) if m == n]
         fates = (tally.fates[self._field.kind == kind].mean(axis=0) / runs for kind in kinds)
-        blows, damage = (tally.draws * np.isin(self._packer.victims, kinds)) @ self._shielding / runs
+        blows, damage = tally.shielding[n] * SHIELDING_UNIT / runs
         casualties = (tally.casualties[n, : side.size + 1] / runs).tolist()
         prospects = [Prospects(*each.tolist()) for each in fates]
         return TeamResult(side, wins / runs, prospects, casualties, float(blows), float(damage))
-
-    @cached_property
-    def _shielding(self) -> Floats:
-        return np.array([(row.shield_blows, row.shield_damage) for row in self._packer.rows])

@@ -66,7 +66,7 @@ def _kept(fighter: Fighter, state: State) -> dict[str, Any]:
         maneuver = Maneuver.READY
     return {
         "fate": Fate.DEAD if state.fate is Fate.MORTALLY_WOUNDED else state.fate,
-        "shock": min(state.shock, MOST_SHOCK),
+        "shock": 0 if state.stunned else min(state.shock, MOST_SHOCK),
         "stunned": state.stunned,
         "posture": _POSTURES.get(state.posture, state.posture),
         "crippled": crippled,

@@ -16,7 +16,7 @@ from gambeson.fights.compiling import ints
 from gambeson.fights.graph import DuelGraph, Kind
 from gambeson.fights.plans import WAIT, Contender, Plan, armed_against, check_fit_to_fight
 from gambeson.fights.results import Progress, Prospects
-from gambeson.fights.tables import Blows, Corner, Defeat, Row, defeat
+from gambeson.fights.tables import Blows, Corner, Defeat, Tables, defeat
 from gambeson.model.action import Preparation
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
@@ -126,13 +126,14 @@ class Duel:
 
     @cached_property
     def _exact(self) -> DuelResult | None:
-        corners, rows = [Corner(each, self.rules) for each in self.contenders], list[Row]()
-        blows = [Blows(self.plans[n], corners[n], corners[1 - n], rows) for n in (0, 1)]
+        tables = Tables()
+        corners = [Corner(each, self.rules, tables) for each in self.contenders]
+        blows = list(map(Blows, self.plans, corners))
         starts = [each.start(self.rules) for each in self.contenders]
         first, second = (
             ints(each.band_at[each.lost(start.hp) :]) for each, start in zip(corners, starts, strict=True)
         )
-        graph = DuelGraph(corners, blows, rows, self.opener)
+        graph = DuelGraph(corners, blows, self.opener)
         opening = corners[0].state(starts[0]), corners[1].state(starts[1])
         if not graph.walk(opening, min(limits.DUEL_NODES, limits.DUEL_STATES // (len(first) * len(second)))):
             return None

@@ -11,7 +11,7 @@ import numpy as np
 from gambeson.chance import Chances
 from gambeson.fights import chain
 from gambeson.fights.compiling import Floats, ints
-from gambeson.fights.tables import NONE, Blows, Corner, Defeat, Numbering, Row
+from gambeson.fights.tables import NONE, Blows, Corner, Defeat, Numbering
 
 States = tuple[int, int]
 Edges = dict[int, float]
@@ -32,10 +32,8 @@ class Node(NamedTuple):
 
 
 class DuelGraph:
-    def __init__(
-        self, corners: Sequence[Corner], blows: Sequence[Blows], rows: list[Row], opener: int
-    ) -> None:
-        self._corners, self._blows, self._rows, self.opener = corners, blows, rows, opener
+    def __init__(self, corners: Sequence[Corner], blows: Sequence[Blows], opener: int) -> None:
+        self._corners, self._blows, self._rows, self.opener = corners, blows, corners[0].tables.rows, opener
         self.nodes = Numbering[Node]()
         self._arrivals = Numbering[
             tuple[int, int, int]
@@ -65,7 +63,7 @@ class DuelGraph:
         if node.kind is Kind.TURN:
             starts = (own.after(states[actor], own.turn_starts(band)) for band in range(len(own.band_hp) - 1))
             return [self._onward(node, chances) for chances in starts]
-        if not own.attacks(states[actor]):
+        if own.preparation(states[actor]):
             return [self._onward(node, own.alone(states[actor]))]
         seen = (foe.seen(states[1 - actor], band) for band in range(len(foe.band_hp) - 1))
         rows = (self._blows[actor].row(states[actor], each) for each in seen)
@@ -101,7 +99,7 @@ class DuelGraph:
             if (how := self._corners[loser].defeat(states[loser])) is not None:
                 maimed = self._corners[0].is_maimed(states[0]), self._corners[1].is_maimed(states[1])
                 return self.nodes.number(Node(Kind.END, loser, maimed, how))
-        if self._corners[actor].states[own].is_acting:
+        if self._corners[actor].is_acting(own):
             return self.nodes.number(Node(Kind.ACTION, actor, states))
         return self.nodes.number(Node(Kind.TURN, 1 - actor, states))
 

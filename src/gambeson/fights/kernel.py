@@ -12,21 +12,21 @@ from gambeson.fights.tables import NONE
 Counts = NDArray[np.int64]
 
 FRONT, WEAPON_SIDE, SHIELD_SIDE, REAR, VOLLEY = range(5)
-IS_ACTING, DEFEAT, IS_MAIMED, ALONE = range(4)  # the columns of `Packed.states`
+ACTOR, DEFEAT, IS_MAIMED, ALONE = range(4)  # the columns of `Packed.states`
+UNKNOWN, WANTED = -2, -3  # in place of a row
 
 
 class Packed(NamedTuple):
     """The tables as arrays. Fighters who share a sheet and orders are one kind; no two kinds share a state."""
 
-    rows: Ints  # each row's first entry and its length
+    rows: Ints  # each row's first entry, its length, and the shield's blows and damage
     keep: NDArray[np.uint32]  # Walker's alias method: one random number picks an entry from any row
     alias: Ints
     outcomes: Ints  # by entry. In a row of states, only the first column counts
     states: Ints
-    after: Ints  # a row of states, by state and event
-    attacks: Ints  # by state, foe's kind and direction: where its blows start in `blows`, or NONE
-    blows: Ints  # a row, by the foe's footing
     footings: Ints  # by state and band
+    after: Ints  # a row of states, by state and event
+    blows: Ints  # a row, by actor, direction and the foe's footing
     bands: Ints  # by kind and HP lost
     most_lost: Ints  # by kind
     turn_starts: Ints  # an event, by kind and band
@@ -52,7 +52,7 @@ class Tally(NamedTuple):
     totals: Counts  # wins for each side, draws, turns and blows
     fates: Counts  # by fighter: each kind of defeat, and being maimed
     casualties: Counts  # by side: the runs with each number out
-    draws: Counts  # by row of a blow
+    shielding: Counts  # by side: blows and damage
 
 
 @njit(inline="always")
@@ -81,6 +81,20 @@ def _draw(
 
 
 @njit(inline="always")
+def _happen(
+    rows: Ints, keep: NDArray[np.uint32], alias: Ints, outcomes: Ints, after: Ints,
+    state: int, event: int, random: np.uint64, wants: int,
+) -> tuple[np.uint64, int, int]:  # fmt: skip
+    """Draw his state after an event. If that is not yet known, he stays as he is, and it is wanted."""
+    row = after[state, event]
+    if row < 0:
+        after[state, event] = WANTED
+        return random, state, wants + 1
+    random, entry = _draw(rows, keep, alias, row, random)
+    return random, outcomes[entry, 0], wants
+
+
+@njit(inline="always")
 def _facing(slot: int, width: int, is_wall: bool, holds_ends: bool) -> tuple[int, int]:
     """The place in the enemy's line that the man at `slot` strikes, and from where; NONE if he must wait."""
     if slot < width:
@@ -102,34 +116,24 @@ def _fall(man: int, side: int, line: Ints, slot: Ints, standing: Ints) -> None:
 
 
 @compiled
-def fight(tables: Packed, field: Field, tally: Tally, seed: int, first_run: int, runs: int) -> None:
-    """Add `runs` battles to `tally`. A run depends only on the seed and its own number."""
+def fight(tables: Packed, field: Field, tally: Tally, seed: int, runs: Counts) -> Counts:
+    """Add these battles to `tally`. A run depends only on the seed and its own number.
+
+    One that comes to an unknown entry marks it as wanted and counts for nothing. Those are returned.
+    """
     # Numba is slow to reach an array through a tuple, so they are taken out once.
-    (
-        rows,
-        keep,
-        alias,
-        outcomes,
-        states,
-        after,
-        attacks,
-        blows,
-        footings,
-        bands,
-        most_lost,
-        turn_starts,
-        falls,
-    ) = tables
+    rows, keep, alias, outcomes, states, footings, after, blows, bands, most_lost, turn_starts, falls = tables
     kinds, sides, start, order, first, frontage, is_wall, is_anchored, breaks_at, volleys, most_turns = field
-    totals, fates, casualties, draws = tally
+    totals, fates, casualties, shielding = tally
     count, sizes = len(kinds), first[1:] - first[:-1]
     lost, band, state, slot = np.zeros((4, count), np.int32)
     line = np.zeros((2, count), np.int32)  # each side's standing fighters; the first `frontage` of them fight
-    standing = np.zeros(2, np.int32)
+    standing, shielded = np.zeros(2, np.int32), np.zeros((2, 2), np.int64)
+    is_void = np.zeros(len(runs), np.bool_)
 
-    for run in range(first_run, first_run + runs):
+    for number, run in enumerate(runs):
         _, random = _next(np.uint64(seed) * np.uint64(0xD1342543DE82EF95) + np.uint64(run))
-        standing[0] = standing[1] = 0
+        standing[0] = standing[1] = shielded[0, 0] = shielded[0, 1] = shielded[1, 0] = shielded[1, 1] = 0
         for man in range(count):
             random, entry = _draw(rows, keep, alias, start[man, 1], random)
             lost[man], band[man], state[man] = (
@@ -148,20 +152,20 @@ def fight(tables: Packed, field: Field, tally: Tally, seed: int, first_run: int,
             if sizes[1] - standing[1] >= breaks_at[1]
             else NONE
         )
-        turn = struck = 0
+        turn = struck = wants = 0
 
-        while loser == NONE and turn < volleys + most_turns:
+        while loser == NONE and turn < volleys + most_turns and not wants:
             turn += 1
             for man in order:
                 if states[state[man], DEFEAT] != NONE:
                     continue
                 side, enemy = sides[man], 1 - sides[man]
-                random, entry = _draw(
-                    rows, keep, alias, after[state[man], turn_starts[kinds[man], band[man]]], random
+                event = turn_starts[kinds[man], band[man]]
+                random, own, wants = _happen(
+                    rows, keep, alias, outcomes, after, state[man], event, random, wants
                 )
-                own = outcomes[entry, 0]
 
-                while states[own, IS_ACTING] and loser == NONE:
+                while states[own, ACTOR] != NONE and loser == NONE:
                     place, direction = NONE, VOLLEY
                     if turn <= volleys:
                         random, bits = _next(random)
@@ -172,27 +176,31 @@ def fight(tables: Packed, field: Field, tally: Tally, seed: int, first_run: int,
                         place, direction = _facing(slot[man], width, is_wall[enemy] != 0, holds_ends)
                     foe = line[enemy, max(place, 0)]
                     kind = kinds[foe]
-                    row = NONE if place == NONE else attacks[own, kind, direction]
-                    if row != NONE:
-                        row = blows[row + footings[state[foe], band[foe]]]
+                    actor, seen = states[own, ACTOR], footings[state[foe], band[foe]]
+                    row = NONE if place == NONE else blows[actor, direction, seen]
+                    if row < NONE:
+                        blows[actor, direction, seen], row, wants = WANTED, NONE, wants + 1
                     struck += row != NONE
                     row = states[own, ALONE] if row == NONE else row
 
                     while row != NONE:
-                        draws[row] += 1
+                        shielded[enemy, 0] += rows[row, 2]
+                        shielded[enemy, 1] += rows[row, 3]
                         random, entry = _draw(rows, keep, alias, row, random)
                         event, injury, row = outcomes[entry, 1], outcomes[entry, 2], outcomes[entry, 3]
                         own = own if outcomes[entry, 0] == NONE else outcomes[entry, 0]
                         if event != NONE:
-                            random, entry = _draw(rows, keep, alias, after[state[foe], event], random)
-                            state[foe] = outcomes[entry, 0]
+                            random, state[foe], wants = _happen(
+                                rows, keep, alias, outcomes, after, state[foe], event, random, wants
+                            )
                         if injury:
                             lost[foe] = min(lost[foe] + injury, most_lost[kind])
                             was, band[foe] = band[foe], bands[kind, lost[foe]]
                             if was != band[foe]:
                                 event = falls[kind, was, band[foe]]
-                                random, entry = _draw(rows, keep, alias, after[state[foe], event], random)
-                                state[foe] = outcomes[entry, 0]
+                                random, state[foe], wants = _happen(
+                                    rows, keep, alias, outcomes, after, state[foe], event, random, wants
+                                )
                     if states[state[foe], DEFEAT] != NONE:
                         _fall(foe, enemy, line, slot, standing)
                         loser = enemy if sizes[enemy] - standing[enemy] >= breaks_at[enemy] else NONE
@@ -206,6 +214,10 @@ def fight(tables: Packed, field: Field, tally: Tally, seed: int, first_run: int,
                 if loser != NONE:
                     break
 
+        if wants:
+            is_void[number] = True
+            continue
+        shielding += shielded
         totals[2 if loser == NONE else 1 - loser] += 1
         totals[3] += max(0, turn - volleys)
         totals[4] += struck
@@ -215,3 +227,4 @@ def fight(tables: Packed, field: Field, tally: Tally, seed: int, first_run: int,
             if states[state[man], DEFEAT] != NONE:
                 fates[man, states[state[man], DEFEAT]] += 1
             fates[man, 3] += states[state[man], IS_MAIMED]
+    return runs[is_void]

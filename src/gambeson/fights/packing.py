@@ -1,47 +1,29 @@
-"""Filling a battle's tables for every state that it can reach, and packing them into arrays."""
+"""A battle's tables as arrays. An entry is worked out only once a run has asked for it: most never come up."""
 
 from collections.abc import Mapping, Sequence
-from itertools import accumulate, combinations
+from functools import cache
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gambeson import limits
 from gambeson.chance import Chances
 from gambeson.errors import reading
 from gambeson.fights import kernel
 from gambeson.fights.compiling import Floats, Ints, compiled, ints
 from gambeson.fights.plans import Plan
-from gambeson.fights.results import Progress
 from gambeson.fights.tables import NONE, Blows, Corner, Outcome, Row
 
-Front = tuple[int, int, int]  # the attacker's kind, the defender's, and the direction
+Front = tuple[Corner, Corner, int]  # the attacker, the defender, and the direction
+SHIELDING_UNIT = 2**-16  # whole numbers of this add up alike in any order
 
 
 class Packer:
     def __init__(self, corners: Sequence[Corner], plans: Mapping[Front, Plan]) -> None:
-        self._corners, self._plans = corners, plans
-        self.rows: list[Row] = []
-        self.owners: list[int] = []  # by row: the kind whose states it leads to
-        self.victims: list[int] = []  # by row: the kind that it strikes, or NONE
-        self._blows = {
-            front: Blows(plan, corners[front[0]], corners[front[1]], self.rows)
-            for front, plan in plans.items()
-        }
-        self._state_rows: dict[tuple[int, Chances[int]], int] = {}
-
-    def row_of(self, kind: int, states: Chances[int]) -> int:
-        if (kind, states) not in self._state_rows:
-            self._state_rows[kind, states] = len(self.rows)
-            self.rows.append(
-                Row([(Outcome(state, NONE, 0, NONE), chance) for state, chance in states.floats()])
-            )
-            self._claim(kind, NONE)
-        return self._state_rows[kind, states]
-
-    def pack(self, progress: Progress | None) -> kernel.Packed:
-        """A pass may find new states and events. The tables are those of the first pass that finds none."""
-        corners, sizes = self._corners, None
+        self._tables = corners[0].tables
+        self._blows = {front: Blows(plan, front[0]) for front, plan in plans.items()}
+        self._actors: list[int] = []  # the states in which it is someone's turn
+        self.row_of = cache(self._row_of)
         bands = max(len(corner.band_hp) for corner in corners)
         turn_starts, falls = (
             np.zeros((len(corners), bands), np.int32),
@@ -53,82 +35,92 @@ class Packer:
                     corner.turn_starts(band),
                     corner.falls(band, lower),
                 )
-        while sizes != (sizes := [(len(each.states), len(each.events)) for each in corners]):
-            own = [self._own_tables(kind, bands) for kind in range(len(corners))]
-            blows = {}
-            for done, front in enumerate(self._blows, start=1):
-                blows[front] = self._blow_rows(front)
-                if progress:
-                    progress(done / len(self._blows))
-
-        offsets = list(accumulate((len(each.states) for each in corners), initial=0))
-        attacks, flat = np.full((offsets[-1], len(corners), kernel.VOLLEY + 1), NONE, np.int32), [NONE]
-        for (kind, foe, direction), by_state in blows.items():
-            for state, rows in by_state.items():
-                attacks[offsets[kind] + state, foe, direction] = len(flat)
-                flat += rows
-        states, after, footings = ([row for tables in own for row in tables[n]] for n in range(3))
-        return kernel.Packed(
-            *self._row_arrays(offsets),
-            states=ints(states),
-            after=_padded(after),
-            attacks=attacks,
-            blows=ints(flat),
-            footings=_padded(footings),
-            bands=_padded([each.band_at for each in corners]),
+        self.packed = kernel.Packed(
+            rows=_empty(0, 4),
+            keep=np.zeros(0, np.uint32),
+            alias=_empty(0),
+            outcomes=_empty(0, 4),
+            states=_empty(0, 4),
+            footings=_empty(0, bands),
+            after=_empty(0, 0),
+            blows=_empty(0, kernel.VOLLEY + 1, 0),
+            bands=_padded([each.band_at for each in corners], max(len(each.band_at) for each in corners)),
             most_lost=ints([len(each.band_at) - 1 for each in corners]),
             turn_starts=turn_starts,
             falls=falls,
         )
 
-    def _own_tables(self, kind: int, bands: int) -> tuple[list[list[int]], ...]:
-        """For each of his states: its facts, its row after each event, and its footing in each band."""
-        corner = self._corners[kind]
-        facts, after, footings = [], [], []
-        for number, state in enumerate(corner.states):  # which grows as it is read
-            defeat = corner.defeat(number)
-            is_acting = state.is_acting and defeat is None
-            alone = self.row_of(kind, corner.alone(number)) if is_acting else NONE
-            facts.append([is_acting, NONE if defeat is None else defeat, corner.is_maimed(number), alone])
-            events = range(0 if is_acting else len(corner.events))
-            after.append([self.row_of(kind, corner.after(number, event)) for event in events])
-            is_target = not is_acting and defeat is None
-            footings.append(
-                [corner.seen(number, band) for band in range(len(corner.band_hp) - 1) if is_target]
-            )
-        return facts, after, footings
+    def fill(self) -> None:
+        """Work out the entries that the kernel has marked as wanted, and make room for what they lead to."""
+        tables, old = self._tables, self.packed
+        for state, event in np.argwhere(old.after == kernel.WANTED).tolist():
+            old.after[state, event] = self.row_of(tables.states[state][0].after(state, event))
+        for actor, direction, seen in np.argwhere(old.blows == kernel.WANTED).tolist():
+            old.blows[actor, direction, seen] = self._blow(self._actors[actor], direction, seen)
+        states, footings = list[list[int]](), []
+        while (state := len(old.states) + len(states)) < len(tables.states):
+            corner = tables.states[state][0]
+            states.append(self._facts(corner, state))
+            footings.append([corner.seen(state, band) for band in range(len(corner.band_hp) - 1)])
+        self.packed = self._with_new_rows()._replace(
+            states=np.concatenate([old.states, _padded(states, 4)]),
+            footings=np.concatenate([old.footings, _padded(footings, old.footings.shape[1])]),
+            after=_with_room(old.after, len(tables.states), len(tables.events)),
+            blows=_with_room(old.blows, len(self._actors), kernel.VOLLEY + 1, len(tables.footings)),
+        )
 
-    def _blow_rows(self, front: Front) -> dict[int, list[int]]:
-        own, foe = self._corners[front[0]], self._corners[front[1]]
+    def _row_of(self, states: Chances[int]) -> int:
+        return self._tables.add(
+            Row([(Outcome(state, NONE, 0, NONE), chance) for state, chance in states.floats()])
+        )
+
+    def _facts(self, corner: Corner, state: int) -> list[int]:
+        how, is_maimed = corner.defeat(state), corner.is_maimed(state)
+        if how is not None or not corner.is_acting(state):
+            return [NONE, NONE if how is None else how, is_maimed, NONE]
+        self._actors.append(state)
+        return [len(self._actors) - 1, NONE, is_maimed, self.row_of(corner.alone(state))]
+
+    def _blow(self, state: int, direction: int, seen: int) -> int:
+        own, foe = self._tables.states[state][0], self._tables.footings[seen][0]
+        blows = None if own.preparation(state) else self._blows.get((own, foe, direction))
         with reading(own.contender.fighter.name):
-            rows = {
-                state: [self._blows[front].row(state, seen) for seen in range(len(foe.footings))]
-                for state in range(len(own.states))
-                if own.attacks(state)
-            }
-        self._claim(front[0], front[1])
-        return rows
+            return blows.row(state, seen) if blows else NONE
 
-    def _claim(self, owner: int, victim: int) -> None:
-        new = len(self.rows) - len(self.owners)
-        self.owners += [owner] * new
-        self.victims += [victim] * new
-
-    def _row_arrays(self, offsets: list[int]) -> tuple[Ints, NDArray[np.uint32], Ints, Ints]:
-        lengths = ints([len(row.outcomes) for row in self.rows])
-        rows = ints(np.stack([np.cumsum(lengths) - lengths, lengths], axis=1))
-        outcomes = np.array([outcome for row in self.rows for outcome, _ in row.outcomes], np.int64)
-        outcomes[:, 0] += np.repeat(np.array(offsets)[self.owners], lengths) * (outcomes[:, 0] != NONE)
-        outcomes[:, 2] = np.minimum(outcomes[:, 2], limits.FIGURE)
-        chances = np.array([chance for row in self.rows for _, chance in row.outcomes])
-        return rows, *_alias_tables(rows, chances), ints(outcomes)
+    def _with_new_rows(self) -> kernel.Packed:
+        old = self.packed
+        if not (new := self._tables.rows[len(old.rows) :]):
+            return old
+        lengths = ints([len(row.outcomes) for row in new])
+        spans = ints(np.stack([np.cumsum(lengths) - lengths, lengths], axis=1))
+        keep, alias = _alias_tables(spans, np.array([chance for row in new for _, chance in row.outcomes]))
+        spans[:, 0] += len(old.keep)
+        shielding = np.array([(row.shield_blows, row.shield_damage) for row in new]) / SHIELDING_UNIT
+        outcomes = np.array([outcome for row in new for outcome, _ in row.outcomes], np.int64)
+        return old._replace(
+            rows=np.concatenate([old.rows, np.hstack([spans, ints(shielding.round().clip(0, _MOST))])]),
+            keep=np.concatenate([old.keep, keep]),
+            alias=np.concatenate([old.alias, alias + len(old.keep)]),
+            outcomes=np.concatenate([old.outcomes, ints(outcomes.clip(-_MOST, _MOST))]),
+        )
 
 
-def _padded(rows: Sequence[Sequence[int]]) -> Ints:
-    table = np.zeros((len(rows), max(map(len, rows))), np.int32)
-    for line, row in zip(table, rows, strict=True):
-        line[: len(row)] = row
-    return table
+_MOST = 2**30
+
+
+def _empty(*shape: int) -> Ints:
+    return np.full(shape, kernel.UNKNOWN, np.int32)
+
+
+def _with_room(table: Ints, *shape: int) -> Ints:
+    more = [
+        (0, 0 if need <= has else need + has // 2 - has) for need, has in zip(shape, table.shape, strict=True)
+    ]
+    return np.pad(table, more, constant_values=kernel.UNKNOWN) if np.any(more) else table
+
+
+def _padded(rows: Sequence[Sequence[int]], width: int) -> Ints:
+    return ints([[*row, *[0] * (width - len(row))] for row in rows]).reshape(-1, width)
 
 
 @compiled

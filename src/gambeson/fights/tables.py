@@ -55,79 +55,6 @@ def defeat(contender: Contender, state: State) -> Defeat | None:
     return None if contender.weapon(state) else Defeat.DISARMED
 
 
-class Corner:
-    """One contender by himself: his coarse states, his bands of HP, and where each event takes him."""
-
-    def __init__(self, contender: Contender, rules: Ruleset) -> None:
-        self.contender, self._fighter, self._rules = contender, contender.fighter, rules
-        self.states = Numbering[State]()
-        self.events = Numbering[tuple[int, Events]]()  # each with the band that it finds him in
-        self.footings = Numbering[Footing]()
-        self.full_hp = stats.hit_points(self._fighter, rules)
-        self.band_at: list[int] = []  # by HP lost. The last is certain death
-        self.band_hp: list[int] = []  # the HP that stand for each band
-        last = None
-        for hp in count(self.full_hp, -1):
-            if last != (last := health(self._fighter, hp, rules)):
-                self.band_hp.append(hp)
-            self.band_at.append(len(self.band_hp) - 1)
-            if last and last.is_dead:
-                break
-        self.state = cache(lambda state: self.states.number(coarsen(self._fighter, state)))
-        self.after, self.carried_out, self.seen = (
-            cache(self._after),
-            cache(self._carried_out),
-            cache(self._seen),
-        )
-        self._settled = cache(lambda state: self._chances(turn.live_through, state, ()))
-
-    def lost(self, hp: int) -> int:
-        return min(max(0, self.full_hp - hp), len(self.band_at) - 1)
-
-    def defeat(self, state: int) -> Defeat | None:
-        return defeat(self.contender, self.states[state])
-
-    def is_maimed(self, state: int) -> bool:
-        return is_maimed(self._fighter, self.states[state])
-
-    def entering(self, state: State) -> Chances[int]:
-        """From a full state, once he has made the rolls that he owes, and any turn that he was in is over."""
-        return self._chances(turn.live_through, state._replace(acted=True, attacks_left=0), ())
-
-    def turn_starts(self, band: int) -> int:
-        return self.events.number((band, (Moment.TURN_STARTS,)))
-
-    def falls(self, band: int, lower: int) -> int:
-        """The event of losing the HP between two bands."""
-        return self.events.number((band, (Harm(self.band_hp[band] - self.band_hp[lower]),)))
-
-    def alone(self, state: int) -> Chances[int]:
-        """His action if he makes no attack."""
-        return self.carried_out(state, (self.contender.preparation(self.at(state), self._rules) or WAIT,))
-
-    def attacks(self, state: int) -> bool:
-        return self.states[state].is_acting and not self.contender.preparation(self.at(state), self._rules)
-
-    def at(self, state: int, band: int = 0) -> State:
-        return self.states[state]._replace(hp=self.band_hp[band])
-
-    def _after(self, state: int, event: int) -> Chances[int]:
-        band, events = self.events[event]
-        settled: Chances[int] = self._settled(
-            advance(self._fighter, self.at(state, band), events, self._rules)
-        )
-        return settled
-
-    def _carried_out(self, state: int, events: Events) -> Chances[int]:
-        return self._chances(turn.carry_out, self.at(state), events)
-
-    def _seen(self, state: int, band: int) -> int:
-        return self.footings.number(footing(self._fighter, self.at(state, band), self._rules))
-
-    def _chances(self, rule: Callable[..., State], state: State, events: Events) -> Chances[int]:
-        return explore(lambda roll: rule(roll, self._fighter, state, events, self._rules)).map(self.state)
-
-
 class Outcome(NamedTuple):
     """One way that a part of a blow can go."""
 
@@ -143,11 +70,95 @@ class Row(NamedTuple):
     shield_damage: float = 0
 
 
+class Tables:
+    """All that has been met so far in one fight, by number."""
+
+    def __init__(self) -> None:
+        self.states = Numbering[tuple[Corner, State]]()
+        self.footings = Numbering[tuple[Corner, Footing]]()
+        self.events = Numbering[tuple[int, Events]]()  # each with the band of HP that it finds him in
+        self.rows: list[Row] = []
+
+    def add(self, row: Row) -> int:
+        self.rows.append(row)
+        return len(self.rows) - 1
+
+
+class Corner:
+    """One contender by himself: his coarse states, his bands of HP, and where each event takes him."""
+
+    def __init__(self, contender: Contender, rules: Ruleset, tables: Tables) -> None:
+        self.contender, self._fighter, self._rules = contender, contender.fighter, rules
+        self.tables = tables
+        self.full_hp = stats.hit_points(self._fighter, rules)
+        self.band_at: list[int] = []  # by HP lost. The last is certain death
+        self.band_hp: list[int] = []  # the HP that stand for each band
+        last = None
+        for hp in count(self.full_hp, -1):
+            if last != (last := health(self._fighter, hp, rules)):
+                self.band_hp.append(hp)
+            self.band_at.append(len(self.band_hp) - 1)
+            if last and last.is_dead:
+                break
+        self.state = cache(lambda state: tables.states.number((self, coarsen(self._fighter, state))))
+        self.after, self.carried_out, self.seen = (
+            cache(self._after),
+            cache(self._carried_out),
+            cache(self._seen),
+        )
+        self.defeat = cache(lambda state: defeat(contender, self.at(state)))
+        self.is_maimed = cache(lambda state: is_maimed(self._fighter, self.at(state)))
+        self.is_acting = cache(lambda state: self.at(state).is_acting)
+        self.preparation = cache(lambda state: contender.preparation(self.at(state), rules))
+        self._settled = cache(lambda state: self._chances(turn.live_through, state, ()))
+
+    def lost(self, hp: int) -> int:
+        return min(max(0, self.full_hp - hp), len(self.band_at) - 1)
+
+    def entering(self, state: State) -> Chances[int]:
+        """From a full state, once he has made the rolls that he owes, and any turn that he was in is over."""
+        return self._chances(turn.live_through, state._replace(acted=True, attacks_left=0), ())
+
+    def turn_starts(self, band: int) -> int:
+        return self.tables.events.number((band, (Moment.TURN_STARTS,)))
+
+    def falls(self, band: int, lower: int) -> int:
+        """The event of losing the HP between two bands."""
+        return self.tables.events.number((band, (Harm(self.band_hp[band] - self.band_hp[lower]),)))
+
+    def alone(self, state: int) -> Chances[int]:
+        """His action if he makes no attack."""
+        return self.carried_out(state, (self.preparation(state) or WAIT,))
+
+    def at(self, state: int, band: int = 0) -> State:
+        return self.tables.states[state][1]._replace(hp=self.band_hp[band])
+
+    def _after(self, state: int, event: int) -> Chances[int]:
+        band, events = self.tables.events[event]
+        settled: Chances[int] = self._settled(
+            advance(self._fighter, self.at(state, band), events, self._rules)
+        )
+        return settled
+
+    def _carried_out(self, state: int, events: Events) -> Chances[int]:
+        return self._chances(turn.carry_out, self.at(state), events)
+
+    def _seen(self, state: int, band: int) -> int:
+        return self.tables.footings.number((self, footing(self._fighter, self.at(state, band), self._rules)))
+
+    def _chances(self, rule: Callable[..., State], state: State, events: Events) -> Chances[int]:
+        return explore(lambda roll: rule(roll, self._fighter, state, events, self._rules)).map(self.state)
+
+
 class Blows:
     """The rows for one plan's blows."""
 
-    def __init__(self, plan: Plan, attacker: Corner, defender: Corner, rows: list[Row]) -> None:
-        self._plan, self._attacker, self._defender, self._rows = plan, attacker, defender, rows
+    def __init__(
+        self,
+        plan: Plan,
+        attacker: Corner,
+    ) -> None:
+        self._plan, self._attacker, self._tables = plan, attacker, attacker.tables
         self._question = _question(blow.legs(plan.rules))
         self._declare = plan.enumerator.runner(blow.GIVEN, blow.DECLARATION)
         self._row = cache(self._new_row)
@@ -155,7 +166,7 @@ class Blows:
 
     def _first_row(self, state: int, seen: int) -> int:
         """For an attacker in this state, and a defender on this footing. NONE if he cannot strike."""
-        plan, attacking, footing = self._plan, self._attacker.at(state), self._defender.footings[seen]
+        plan, attacking, footing = self._plan, self._attacker.at(state), self._tables.footings[seen][1]
         if not (attack := plan.attack(attacking, footing)):
             return NONE
         attacker, defender = plan.attacker.fighter, plan.defender.fighter
@@ -170,7 +181,7 @@ class Blows:
         for (told, rest), chance in self._plan.enumerator.next_told(self._question, leg, facts).floats():
             to_attacker, to_defender, shielding = told
             events, injury = _without_injury(to_defender or ())
-            event = self._defender.events.number((0, events)) if events else NONE
+            event = self._tables.events.number((0, events)) if events else NONE
             then = self._row(*rest) if rest else NONE
             actor = _UNCHANGED
             if acting:
@@ -181,8 +192,7 @@ class Blows:
                 shield_blows, shield_damage = shield_blows + chance, shield_damage + chance * shielding
         if list(merged) == [_NOTHING] and not shield_blows:
             return NONE
-        self._rows.append(Row(list(merged.items()), shield_blows, shield_damage))
-        return len(self._rows) - 1
+        return self._tables.add(Row(list(merged.items()), shield_blows, shield_damage))
 
 
 _UNCHANGED = Chances.certain(NONE)

@@ -38,6 +38,7 @@ DECLARATION = (
     Stage("legal_aim", exchange.check_aim),
     Stage("strike", exchange.strike_with),
     Stage("outfit", layers.outfit),
+    Stage("guard", shields.guard),
     Stage("stance", shields.stance),
     Stage("target_terms", attack.target_terms),
     Stage("wielding_terms", attack.wielding_terms),
@@ -46,6 +47,7 @@ DECLARATION = (
     Stage("may_stray", attack.may_stray),
     Stage("attack_roll", attack.attack_roll),
     Stage("threat", defense.threat),
+    Stage("retreat_from", defense.retreat_from),
     Stage("defenses", defense.active_defenses),
 )
 DECLARED = (*GIVEN, *(stage.gives for stage in DECLARATION))

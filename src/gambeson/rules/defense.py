@@ -86,10 +86,10 @@ def active_defenses(
     return tuple(legal[: 2 if footing.maneuver is Maneuver.DOUBLE_DEFENSE else 1])
 
 
-def retreats(footing: Footing, reply: Reply, threat: Threat) -> bool:
+def retreat_from(footing: Footing, reply: Reply, threat: Threat) -> str | None:
     """One retreat holds against all that foe's blows until the defender's next turn."""
     has_retreated = footing.retreated and footing.retreated_from == threat.attacker
-    return reply.retreat or (has_retreated and not threat.weapon.ranged)
+    return threat.attacker if reply.retreat or (has_retreated and not threat.weapon.ranged) else None
 
 
 def _why_defenseless(footing: Footing, scene: Scene) -> str | None:
@@ -217,7 +217,7 @@ class _Options:
         retreat = book(rules).retreat_bonus(kind, weapon.style if weapon else None)
         score = score.plus(
             *standing_bonuses(footing.hands.shield, kind, scene.from_, self.threat.weapon.missile, rules),
-            ("retreat", retreat * retreats(footing, self.reply, self.threat)),
+            ("retreat", retreat * (retreat_from(footing, self.reply, self.threat) is not None)),
             ("All-Out Defense", 2 * (footing.maneuver is Maneuver.ALL_OUT_DEFENSE)),
             (footing.posture, _POSTURE[footing.posture]),
             ("stunned", -4 * footing.stunned),

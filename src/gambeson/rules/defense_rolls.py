@@ -5,17 +5,15 @@ from typing import NamedTuple
 
 from gambeson.chance import Roll
 from gambeson.dice import THREE_DICE
-from gambeson.model.action import Reply
 from gambeson.model.body import Place
-from gambeson.model.choices import Defense
+from gambeson.model.choices import Defense, Guard
 from gambeson.model.events import Defended
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.score import Score, Term, counted_terms
 from gambeson.rules import shields
 from gambeson.rules.attack import GLANCES, MISSES, Contact
-from gambeson.rules.defense import ActiveDefense, Threat, retreats
+from gambeson.rules.defense import ActiveDefense
 from gambeson.rules.editions import book
-from gambeson.rules.footing import Footing
 from gambeson.rules.glancing import glances
 from gambeson.rules.layers import Outfit
 from gambeson.rules.success import is_critical_failure, is_critical_success, succeeds
@@ -103,13 +101,11 @@ def glance_count(contact: Contact, defense: DefenseResult) -> int:
     return (contact in GLANCES) + any(attempt.glances for attempt in defense.attempts)
 
 
-def spent(
-    plan: DefensePlan, defense: DefenseResult, footing: Footing, reply: Reply, threat: Threat, rules: Ruleset
-) -> Defended:
+def spent(plan: DefensePlan, defense: DefenseResult, retreat_from: str | None, guard: Guard) -> Defended:
     tried = plan.active[: len(defense.attempts)]
     return Defended(
         next((each.weapon for each in tried if each.weapon), None),
         any(each.kind is Defense.BLOCK for each in tried),
-        threat.attacker if tried and retreats(footing, reply, threat) else None,
-        shields.guard(footing, reply, rules),
+        retreat_from if tried else None,
+        guard,
     )

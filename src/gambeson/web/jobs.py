@@ -77,12 +77,11 @@ def battle(tell: Tell, scenario: Scenario, rulesets: list[Ruleset], seed: int) -
     from gambeson.report.plots import battle_chart
 
     def stage(number: int) -> Tell:
-        return lambda share: tell((number + share) / (2 * len(rulesets)))
+        return lambda share: tell((number + share) / len(rulesets))
 
     spare_cores = max(1, (os.cpu_count() or 1) - 1)
     results = [
-        Battle(scenario, rules, stage(2 * n)).run(_RUNS, seed, spare_cores, stage(2 * n + 1))
-        for n, rules in enumerate(rulesets)
+        Battle(scenario, rules).run(_RUNS, seed, spare_cores, stage(n)) for n, rules in enumerate(rulesets)
     ]
     return Answer(battle_report(results), svg(battle_chart(results)))
 
