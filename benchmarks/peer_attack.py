@@ -10,6 +10,8 @@ from icepool import Die, d6, map_function
 
 ROLL = 3 @ d6
 MISS = -1
+STRAY = 10  # added to the glances of a near miss that goes on to the torso
+EASY_TO_MISS = ("skull", "face", "neck", "groin")
 LEG = Die({"thigh": 2, "lower leg": 4})
 LOCATION = ROLL.map(
     {3: "skull", 4: "skull", 5: "face", 6: LEG, 7: LEG, 8: "weapon arm", 9: "torso", 10: "torso", 11: "groin",
@@ -31,18 +33,20 @@ BODY = {
 }
 
 
-def glances(attack, defense_roll, skill, defense, critical_skill):
+def glances(attack, defense_roll, skill, defense, critical_skill, strays):
     if attack <= 4 or attack <= min(6, critical_skill - 10):
         return 0
     margin = min(skill, 16) - attack
     if margin < -1 or defense_roll <= max(4, min(defense, 16)):
         return MISS
-    return (margin == -1) + (defense_roll == defense + 1)
+    return (margin == -1) * (1 + STRAY * strays) + (defense_roll == defense + 1)
 
 
 def injury(glance, location, cover_roll, damage):
     if glance == MISS:
         return 0
+    if glance > STRAY:
+        glance, location = glance - STRAY, "torso"
     dr, ep, cover, crushing, cutting, most = BODY[location]
     dr += 4 if cover_roll <= cover else 0
     through = max(0, (damage >> glance) - (dr << glance))
@@ -53,6 +57,6 @@ def injury(glance, location, cover_roll, damage):
 @cache
 def attack(skill=14, defense=10, at="random", bypass=False, add=1, telegraphed=False) -> Die:
     """The injury from 2d+`add` cutting."""
-    landed = map_function(glances)(ROLL, ROLL, skill, defense, skill - 4 * telegraphed)
+    landed = map_function(glances)(ROLL, ROLL, skill, defense, skill - 4 * telegraphed, at in EASY_TO_MISS)
     location = {"random": LOCATION, "leg": LEG}.get(at, at)
     return map_function(injury)(landed, location, 7 if bypass else d6, 2 @ d6 + add).simplify()

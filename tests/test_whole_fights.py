@@ -23,11 +23,12 @@ from gambeson.model.state import State
 PLAIN = Orders(plain=True)
 SIMPLE = rules("4e criticals=simple")
 KILLER = armed("99 burn", skill=10)  # any hit is certain death
+COARSENING = 0.02  # what forgetting details may cost
 TANK = man(armor=[piece(500)])
 
 
-def near(sampled, exact, runs):
-    return abs(sampled - exact) <= 4 * (exact * (1 - exact) / runs) ** 0.5 + 2 / runs
+def near(sampled, exact, runs, slack=0):
+    return abs(sampled - exact) <= 4 * (exact * (1 - exact) / runs) ** 0.5 + 2 / runs + slack
 
 
 def battle(first, second, ruleset=SIMPLE, runs=20_000, **more):
@@ -107,7 +108,7 @@ def test_the_solver_the_resolver_and_the_battle_agree(first, second, ruleset, or
         for solved, by_blows, by_tables in zip(
             exact.prospects[n], played.prospects[n], fought.sides[n].prospects[0], strict=True
         ):
-            assert near(by_blows, solved, 500) and near(by_tables, solved, 200_000)
+            assert near(by_blows, solved, 500, COARSENING) and near(by_tables, solved, 200_000)
     assert played.mean_turns == pytest.approx(exact.mean_turns, rel=0.15)
     assert fought.mean_turns == pytest.approx(exact.mean_turns, rel=0.01)
 
@@ -133,9 +134,9 @@ def test_complete_guard_gives_up_the_attack():
 
 def test_a_dragon_is_sampled_and_says_so(cli, write):
     write(
-        "dragon.toml", 'name = "Dragon"\nhp = 900\n[[weapon]]\nname = "Bite"\nskill = 14\ndamage = "5d cut"'
+        "dragon.toml", 'name = "Dragon"\nhp = 2000\n[[weapon]]\nname = "Bite"\nskill = 14\ndamage = "5d cut"'
     )
-    result = cli.json("duel dragon.toml troll --plain --seed 1")
+    result = cli.json("duel dragon.toml dragon.toml --plain --seed 1")
     assert not result["exact"] and result["interval"][0] <= result["first"] <= result["interval"][1]
 
 

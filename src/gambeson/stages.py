@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
 from inspect import signature
+from itertools import pairwise
 from math import lcm
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -22,6 +23,7 @@ from gambeson.chance import Chances, explore
 
 Facts = tuple[Any, ...]  # in the order of a list of names that is known from where they are used
 Pick = Callable[[Facts], Facts]
+Weights = dict[Facts, int]
 
 
 class Stage:
@@ -34,6 +36,7 @@ class Stage:
         self.reads = tuple(name for name in self.parameters if name not in ("roll", "note", "rules"))
         self.needs = {*self.reads, *filter(None, [when])}
         self.rolls = "roll" in self.parameters
+        self.is_slight = self.reads == self.parameters  # it needs no rulebook, and is not worth remembering
 
 
 Leg = tuple[Stage, ...]
@@ -59,13 +62,20 @@ def run(
         facts[stage.gives] = overrule[stage.gives](value) if overrule and stage.gives in overrule else value
 
 
-class Step(NamedTuple):
+class Call(NamedTuple):
     """A stage, wired to tuples of facts."""
 
     stage: Stage
     reads: Pick
     when: int | None
-    keeps: Pick  # what is still of use, from the facts so far and the new one
+
+
+class Step(NamedTuple):
+    """A stage that rolls dice, if any, and those after it that do not."""
+
+    rolling: Call | None
+    plain: tuple[Call, ...]
+    keeps: Pick  # what is still of use, from the facts so far and the new ones
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -109,47 +119,53 @@ class Question:
         self.ends = _picker(names, () if by_leg else wanted)
 
 
+class _Memory(dict[Any, Any]):
+    """Works out what it lacks. Looking a tuple up here is much faster than calling a cached function with it."""
+
+    __slots__ = ("_find",)
+
+    def __init__(self, find: Callable[[Any], Any]) -> None:
+        self._find = find
+
+    def __missing__(self, key: Any) -> Any:
+        self[key] = found = self._find(key)
+        return found
+
+
+def _remembered(rules: object, stage: Stage) -> _Memory:
+    """What a stage gives, by what it reads. If it rolls dice, that is its chances."""
+    first, last = (ignore,) * ("note" in stage.parameters), (rules,) * ("rules" in stage.parameters)
+    rule = stage.rule
+    if stage.rolls:
+        return _Memory(lambda facts: explore(lambda roll: (rule(roll, *first, *facts, *last),)))
+    return _Memory(lambda facts: rule(*first, *facts, *last))
+
+
 class Enumerator:
     """Answers questions under one set of rules, remembering every stage and leg that it has worked out."""
 
     def __init__(self, rules: object) -> None:
-        self._rules = rules
-        self._stages: dict[Stage, Callable[..., Any]] = {}
+        self._rules = _Memory(partial(_remembered, rules))
         self._legs: dict[Stretch, dict[Facts, Chances[Facts]]] = defaultdict(dict)
         self._means: dict[Question, list[dict[Facts, tuple[int, int]]]] = {}
 
-    def stage(self, stage: Stage) -> Callable[..., Any]:
-        """The stage as a function of what it reads. If it rolls dice, that gives its chances."""
-        if stage not in self._stages:
-            first = (ignore,) * ("note" in stage.parameters)
-            last = (self._rules,) * ("rules" in stage.parameters)
-            rule = stage.rule
-
-            def every_way(*facts: Any) -> Chances[Any]:
-                return explore(lambda roll: (rule(roll, *first, *facts, *last),))
-
-            self._stages[stage] = cache(
-                every_way if stage.rolls else lambda *facts: rule(*first, *facts, *last)
-            )
-        return self._stages[stage]
-
     def runner(self, given: Sequence[str], stages: Leg) -> Callable[[Facts], Facts]:
         """A function that adds to the given facts those of some stages that roll no dice."""
-        steps = list(zip(map(self.stage, stages), _readers(tuple(given), stages), strict=True))
+        steps = [(self._rules[stage], reads) for stage, reads, _ in _calls(tuple(given), stages)]
 
         def add_to(facts: Facts) -> Facts:
             for rule, reads in steps:
-                facts += (rule(*reads(facts)),)
+                facts += (rule[reads(facts)],)
             return facts
 
         return add_to
 
     def chances(self, question: Question, given: Facts) -> Chances[Facts]:
         """Every way that the wanted facts can come out."""
-        found = Chances.certain(question.starts(given))
+        found = {question.starts(given): 1}
         for stretch in question.stretches:
-            found = _joined(found, partial(self.leg, stretch), stretch.keeps)
-        return found.map(question.ends)
+            found = _branched(found, [self.leg(stretch, facts) for facts in found], stretch.keeps)
+        return Chances(found).map(question.ends)
 
     def mean(self, question: Question, given: Facts) -> Fraction:
         """The mean of the one wanted fact. Unlike `chances`, it shares what lies ahead between all askings."""
@@ -177,22 +193,35 @@ class Enumerator:
         known = self._legs[stretch]
         found = known.get(inputs := stretch.reads(facts))
         if found is None:
-            found = Chances({inputs: 1})
+            weights = {inputs: 1}
             for step in stretch.steps:
-                found = self._after(step, found)
-            known[inputs] = found
+                weights = self._after(step, weights)
+            known[inputs] = found = Chances(weights)
         return found
 
-    def _after(self, step: Step, so_far: Chances[Facts]) -> Chances[Facts]:
-        stage, reads, when, keeps = step
-        rule = self._stages.get(stage) or self.stage(stage)
-        if stage.rolls:
-            return _joined(
-                so_far, lambda facts: rule(*reads(facts)) if when is None or facts[when] else _NOTHING, keeps
+    def _after(self, step: Step, so_far: Weights) -> Weights:
+        rolling, plain, keeps = step
+        rules = self._rules
+        if rolling:
+            stage, reads, when = rolling
+            rule = rules[stage]
+            so_far = _branched(
+                so_far,
+                [rule[reads(facts)] if when is None or facts[when] else _NOTHING for facts in so_far],
+                tuple if plain else keeps,
             )
-        return so_far.map(
-            lambda facts: keeps((*facts, rule(*reads(facts)) if when is None or facts[when] else None))
-        )
+        if not plain:
+            return so_far
+        merged: Weights = {}
+        for facts, weight in so_far.items():
+            for stage, reads, when in plain:
+                if when is not None and not facts[when]:
+                    facts += (None,)
+                else:
+                    facts += (stage.rule(*reads(facts)) if stage.is_slight else rules[stage][reads(facts)],)
+            kept = keeps(facts)
+            merged[kept] = merged.get(kept, 0) + weight
+        return merged
 
     def _mean_from(
         self, leg: int, facts: Facts, question: Question, known: list[dict[Facts, tuple[int, int]]]
@@ -218,17 +247,15 @@ class Enumerator:
 _NOTHING = Chances.certain((None,))
 
 
-def _joined(so_far: Chances[Facts], more: Callable[[Facts], Chances[Facts]], keeps: Pick) -> Chances[Facts]:
-    """Follow each outcome with more facts, and merge the outcomes that are alike in the facts kept."""
-    branches = [(facts, weight, more(facts)) for facts, weight in so_far.weights.items()]
-    common = lcm(*[branch.total for _, _, branch in branches])
-    merged: dict[Facts, int] = {}
-    for facts, weight, branch in branches:
+def _branched(so_far: Weights, branches: list[Chances[Facts]], keeps: Pick) -> Weights:
+    """Follow each outcome with the facts of its own branch, and merge those that are alike in the facts kept."""
+    common, merged = lcm(*[branch.total for branch in branches]), Weights()
+    for (facts, weight), branch in zip(so_far.items(), branches, strict=True):
         scale = weight * (common // branch.total)
         for new, ways in branch.weights.items():
             kept = keeps(facts + new)
             merged[kept] = merged.get(kept, 0) + scale * ways
-    return Chances(merged)
+    return merged
 
 
 def _postponed(legs: Sequence[Leg]) -> list[Leg]:
@@ -264,10 +291,14 @@ def _wired(
     gives = {stage.gives for stage in stages} & (later | set(told))
     inputs = live = sorted(_bearing_on(stages, gives)[1])
     steps = []
-    for n, stage in enumerate(stages):
-        after = sorted(_bearing_on(stages[n + 1 :], gives)[1])
-        when = live.index(stage.when) if stage.when else None
-        steps.append(Step(stage, _picker(live, stage.reads), when, _picker([*live, stage.gives], after)))
+    starts = [n for n, stage in enumerate(stages) if stage.rolls or not n]
+    for start, stop in pairwise([*starts, len(stages)]):
+        calls, after = (
+            _calls(tuple(live), tuple(stages[start:stop])),
+            sorted(_bearing_on(stages[stop:], gives)[1]),
+        )
+        rolls, keeps = stages[start].rolls, _picker([*live, *(call.stage.gives for call in calls)], after)
+        steps.append(Step(calls[0] if rolls else None, calls[rolls:], keeps))
         live = after
     tells = _picker([*told, *live], told) if gives & set(told) else None
     stretch = Stretch(tuple(steps), _picker(names, inputs), _picker([*names, *live], sorted(later)), tells)
@@ -275,9 +306,14 @@ def _wired(
 
 
 @cache
-def _readers(given: tuple[str, ...], stages: Leg) -> list[Pick]:
-    names = [*given, *(stage.gives for stage in stages)]
-    return [_picker(names[: len(given) + n], stage.reads) for n, stage in enumerate(stages)]
+def _calls(given: tuple[str, ...], stages: Leg) -> tuple[Call, ...]:
+    """For running these stages in turn, each adding its fact to the given ones."""
+    calls, places = [], {name: n for n, name in enumerate(given)}
+    for n, stage in enumerate(stages):
+        names = [*given, *(earlier.gives for earlier in stages[:n])]
+        calls.append(Call(stage, _picker(names, stage.reads), places[stage.when] if stage.when else None))
+        places[stage.gives] = len(names)
+    return tuple(calls)
 
 
 def _picker(names: Sequence[str], wanted: Sequence[str]) -> Pick:

@@ -132,5 +132,5 @@ def hit_on(
         "shielded": shielded,
         "layers": layers_met(worn, spot, shielded, Stance(victim.shield), rules),
     }
-    run(blow.WOUND, facts)
+    run(blow.ARMOR + blow.WOUND, facts)
     return Hit.of(facts | {"place": place})

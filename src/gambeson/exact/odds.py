@@ -72,7 +72,7 @@ class Odds:
         """The chance of each loss of HP, 0 included."""
         matchup = self._matchup
         found = matchup.enumerator.chances(_question(matchup.legs, _INJURY), (*self._facts, None, None))
-        return {injury: chance for (injury,), chance in sorted(found.fractions().items())}
+        return {injury: Fraction(ways, found.total) for (injury,), ways in sorted(found.weights.items())}
 
     def mean_injury(self, cap: int | None = None) -> Fraction:
         """With a `cap`, no blow counts for more than that."""

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from gambeson.fights.compiling import Floats, Ints, compiled, ints
 
-_DUST = 1e-18  # a chance too small to follow
+_DUST = 1e-16  # a chance too small to follow
 _MOST_ROUNDS = 20_000  # with nobody hurt; what is still going round after these is a draw
 
 
@@ -111,7 +111,7 @@ def _go_round(
 ) -> None:
     """Turn the chances that are waiting into expected visits. All the returns to a node are taken at once."""
     visits[:] = 0
-    enough = max(_DUST, 1e-13 * waiting.sum())
+    enough = max(_DUST, 1e-11 * waiting.sum())
     for _ in range(_MOST_ROUNDS):
         moved = 0.0
         for node in order:

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from enum import IntEnum
-from itertools import accumulate, combinations
+from functools import partial
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -141,8 +142,11 @@ class DuelGraph:
     def _fates(self, hurt: int, state: int, bands: int) -> Floats:
         """By the band that he falls from and the one that he falls to: the chances of each of those."""
         corner, fates = self._corners[hurt], np.zeros((bands, bands, 2))
-        for band, lower in combinations(range(len(corner.band_hp)), 2):
-            for after, chance in corner.after(state, corner.falls(band, lower)).floats():
-                if after != state and (how := corner.defeat(after)):
-                    fates[band, lower, how - Defeat.UNCONSCIOUS] += chance
+        for band in range(len(corner.band_hp)):
+            found = Chances.certain(state)
+            for lower in range(band + 1, len(corner.band_hp)):
+                found = found.then(partial(corner.fallen, lower))
+                for after, chance in found.floats():
+                    if after != state and (how := corner.defeat(after)):
+                        fates[band, lower, how - Defeat.UNCONSCIOUS] += chance
         return fates

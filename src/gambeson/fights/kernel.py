@@ -14,6 +14,7 @@ Counts = NDArray[np.int64]
 FRONT, WEAPON_SIDE, SHIELD_SIDE, REAR, VOLLEY = range(5)
 ACTOR, DEFEAT, IS_MAIMED, ALONE = range(4)  # the columns of `Packed.states`
 UNKNOWN, WANTED = -2, -3  # in place of a row
+SURE = -4  # less a state: in place of a row that has only that state
 
 
 class Packed(NamedTuple):
@@ -30,7 +31,7 @@ class Packed(NamedTuple):
     bands: Ints  # by kind and HP lost
     most_lost: Ints  # by kind
     turn_starts: Ints  # an event, by kind and band
-    falls: Ints  # an event, by kind and the two bands
+    falls: Ints  # an event, by kind and the band fallen into
 
 
 class Field(NamedTuple):
@@ -56,42 +57,16 @@ class Tally(NamedTuple):
 
 
 @njit(inline="always")
-def _next(state: np.uint64) -> tuple[np.uint64, np.uint64]:
-    """SplitMix64: the new state, and 64 random bits."""
-    state += np.uint64(0x9E3779B97F4A7C15)
+def _mixed(state: np.uint64) -> np.uint64:
+    """SplitMix64's 64 random bits for a state."""
     bits = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return state, bits ^ (bits >> np.uint64(31))
+    return bits ^ (bits >> np.uint64(31))
 
 
 @njit(inline="always")
-def _below(bits: np.uint64, count: int) -> np.int64:
-    return np.int64(((bits >> np.uint64(32)) * np.uint64(count)) >> np.uint64(32))
-
-
-@njit(inline="always")
-def _draw(
-    rows: Ints, keep: NDArray[np.uint32], alias: Ints, row: int, state: np.uint64
-) -> tuple[np.uint64, int]:
-    if rows[row, 1] == 1:
-        return state, rows[row, 0]
-    state, bits = _next(state)
-    entry = rows[row, 0] + _below(bits, rows[row, 1])
-    return state, entry if np.uint32(bits) < keep[entry] else alias[entry]
-
-
-@njit(inline="always")
-def _happen(
-    rows: Ints, keep: NDArray[np.uint32], alias: Ints, outcomes: Ints, after: Ints,
-    state: int, event: int, random: np.uint64, wants: int,
-) -> tuple[np.uint64, int, int]:  # fmt: skip
-    """Draw his state after an event. If that is not yet known, he stays as he is, and it is wanted."""
-    row = after[state, event]
-    if row < 0:
-        after[state, event] = WANTED
-        return random, state, wants + 1
-    random, entry = _draw(rows, keep, alias, row, random)
-    return random, outcomes[entry, 0], wants
+def _below(bits: np.uint64, count: int) -> int:
+    return int(np.int64(((bits >> np.uint64(32)) * np.uint64(count)) >> np.uint64(32)))
 
 
 @njit(inline="always")
@@ -105,14 +80,6 @@ def _facing(slot: int, width: int, is_wall: bool, holds_ends: bool) -> tuple[int
     if holds_ends or extra >= 4:
         return NONE, FRONT
     return (width - 1) * (extra % 2), REAR if extra >= 2 else WEAPON_SIDE + extra
-
-
-@njit(inline="always")
-def _fall(man: int, side: int, line: Ints, slot: Ints, standing: Ints) -> None:
-    """The last man steps into his place, so that nobody else changes opponent."""
-    standing[side] -= 1
-    last = line[side, standing[side]]
-    line[side, slot[man]], slot[last] = last, slot[man]
 
 
 @compiled
@@ -129,93 +96,100 @@ def fight(tables: Packed, field: Field, tally: Tally, seed: int, runs: Counts) -
     lost, band, state, slot = np.zeros((4, count), np.int32)
     line = np.zeros((2, count), np.int32)  # each side's standing fighters; the first `frontage` of them fight
     standing, shielded = np.zeros(2, np.int32), np.zeros((2, 2), np.int64)
-    is_void = np.zeros(len(runs), np.bool_)
+    is_void, random = np.zeros(len(runs), np.bool_), np.zeros(1, np.uint64)
 
-    for number, run in enumerate(runs):
-        _, random = _next(np.uint64(seed) * np.uint64(0xD1342543DE82EF95) + np.uint64(run))
-        standing[0] = standing[1] = shielded[0, 0] = shielded[0, 1] = shielded[1, 0] = shielded[1, 1] = 0
+    # These are closures because handing arrays to a function costs more than all the work that they do.
+
+    def bits() -> np.uint64:
+        random[0] += np.uint64(0x9E3779B97F4A7C15)
+        return _mixed(random[0])
+
+    def draw(row: int) -> int:
+        entry: int = rows[row, 0]
+        if rows[row, 1] > 1:
+            drawn = bits()
+            entry += _below(drawn, rows[row, 1])
+            entry = entry if np.uint32(drawn) < keep[entry] else alias[entry]
+        return entry
+
+    def happen(man: int, event: int, run: int) -> None:
+        row = after[state[man], event]
+        if row <= SURE:
+            state[man] = SURE - row
+        elif row >= 0:
+            state[man] = outcomes[draw(row), 0]
+        else:
+            after[state[man], event], is_void[run] = WANTED, True
+
+    def falls_out(man: int) -> bool:
+        """Whether his side breaks. The last man steps into his place, so that nobody else changes opponent."""
+        side = sides[man]
+        standing[side] -= 1
+        last = line[side, standing[side]]
+        line[side, slot[man]], slot[last] = last, slot[man]
+        return bool(sizes[side] - standing[side] >= breaks_at[side])
+
+    for run in range(len(runs)):
+        random[0] = _mixed(np.uint64(seed) * np.uint64(0xD1342543DE82EF95) + np.uint64(runs[run]))
+        standing[:], shielded[:] = 0, 0
         for man in range(count):
-            random, entry = _draw(rows, keep, alias, start[man, 1], random)
-            lost[man], band[man], state[man] = (
-                start[man, 0],
-                bands[kinds[man], start[man, 0]],
-                outcomes[entry, 0],
-            )
+            lost[man], band[man] = start[man, 0], bands[kinds[man], start[man, 0]]
+            state[man] = outcomes[draw(start[man, 1]), 0]
             if states[state[man], DEFEAT] == NONE:
                 slot[man] = standing[sides[man]]
                 line[sides[man], slot[man]] = man
                 standing[sides[man]] += 1
-        loser = (
-            0
-            if sizes[0] - standing[0] >= breaks_at[0]
-            else 1
-            if sizes[1] - standing[1] >= breaks_at[1]
-            else NONE
-        )
-        turn = struck = wants = 0
+        loser, turn, struck = NONE, 0, 0
+        for side in (1, 0):
+            loser = side if sizes[side] - standing[side] >= breaks_at[side] else loser
 
-        while loser == NONE and turn < volleys + most_turns and not wants:
+        while loser == NONE and turn < volleys + most_turns and not is_void[run]:
             turn += 1
             for man in order:
                 if states[state[man], DEFEAT] != NONE:
                     continue
                 side, enemy = sides[man], 1 - sides[man]
-                event = turn_starts[kinds[man], band[man]]
-                random, own, wants = _happen(
-                    rows, keep, alias, outcomes, after, state[man], event, random, wants
-                )
+                happen(man, turn_starts[kinds[man], band[man]], run)
 
-                while states[own, ACTOR] != NONE and loser == NONE:
+                while states[state[man], ACTOR] != NONE and loser == NONE:
                     place, direction = NONE, VOLLEY
                     if turn <= volleys:
-                        random, bits = _next(random)
-                        place = int(_below(bits, standing[enemy]))
+                        place = _below(bits(), standing[enemy])
                     elif slot[man] < frontage[side]:
                         width = min(standing[enemy], frontage[enemy])
                         holds_ends = is_anchored[enemy] != 0 and width == frontage[enemy]
                         place, direction = _facing(slot[man], width, is_wall[enemy] != 0, holds_ends)
                     foe = line[enemy, max(place, 0)]
-                    kind = kinds[foe]
-                    actor, seen = states[own, ACTOR], footings[state[foe], band[foe]]
+                    kind, actor, seen = kinds[foe], states[state[man], ACTOR], footings[state[foe], band[foe]]
                     row = NONE if place == NONE else blows[actor, direction, seen]
                     if row < NONE:
-                        blows[actor, direction, seen], row, wants = WANTED, NONE, wants + 1
+                        blows[actor, direction, seen], row, is_void[run] = WANTED, NONE, True
                     struck += row != NONE
-                    row = states[own, ALONE] if row == NONE else row
+                    row = states[state[man], ALONE] if row == NONE else row
 
                     while row != NONE:
                         shielded[enemy, 0] += rows[row, 2]
                         shielded[enemy, 1] += rows[row, 3]
-                        random, entry = _draw(rows, keep, alias, row, random)
+                        entry = draw(row)
                         event, injury, row = outcomes[entry, 1], outcomes[entry, 2], outcomes[entry, 3]
-                        own = own if outcomes[entry, 0] == NONE else outcomes[entry, 0]
+                        if outcomes[entry, 0] != NONE:
+                            state[man] = outcomes[entry, 0]
                         if event != NONE:
-                            random, state[foe], wants = _happen(
-                                rows, keep, alias, outcomes, after, state[foe], event, random, wants
-                            )
+                            happen(foe, event, run)
                         if injury:
                             lost[foe] = min(lost[foe] + injury, most_lost[kind])
-                            was, band[foe] = band[foe], bands[kind, lost[foe]]
-                            if was != band[foe]:
-                                event = falls[kind, was, band[foe]]
-                                random, state[foe], wants = _happen(
-                                    rows, keep, alias, outcomes, after, state[foe], event, random, wants
-                                )
-                    if states[state[foe], DEFEAT] != NONE:
-                        _fall(foe, enemy, line, slot, standing)
-                        loser = enemy if sizes[enemy] - standing[enemy] >= breaks_at[enemy] else NONE
+                            while band[foe] < bands[kind, lost[foe]]:
+                                band[foe] += 1
+                                happen(foe, falls[kind, band[foe]], run)
+                    if states[state[foe], DEFEAT] != NONE and falls_out(foe):
+                        loser = enemy
 
-                state[man] = own
-                if states[own, DEFEAT] != NONE:
-                    _fall(man, side, line, slot, standing)
-                    loser = (
-                        side if loser == NONE and sizes[side] - standing[side] >= breaks_at[side] else loser
-                    )
+                if states[state[man], DEFEAT] != NONE and falls_out(man) and loser == NONE:
+                    loser = side
                 if loser != NONE:
                     break
 
-        if wants:
-            is_void[number] = True
+        if is_void[run]:
             continue
         shielding += shielded
         totals[2 if loser == NONE else 1 - loser] += 1

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,16 +24,8 @@ class Packer:
         self._actors: list[int] = []  # the states in which it is someone's turn
         self.row_of = cache(self._row_of)
         bands = max(len(corner.band_hp) for corner in corners)
-        turn_starts, falls = (
-            np.zeros((len(corners), bands), np.int32),
-            np.zeros((len(corners), bands, bands), np.int32),
-        )
-        for kind, corner in enumerate(corners):
-            for band, lower in combinations(range(len(corner.band_hp)), 2):
-                turn_starts[kind, band], falls[kind, band, lower] = (
-                    corner.turn_starts(band),
-                    corner.falls(band, lower),
-                )
+        turn_starts = [list(map(each.turn_starts, range(len(each.band_hp)))) for each in corners]
+        falls = [[NONE, *map(each.falls, range(1, len(each.band_hp)))] for each in corners]
         self.packed = kernel.Packed(
             rows=_empty(0, 4),
             keep=np.zeros(0, np.uint32),
@@ -46,15 +37,17 @@ class Packer:
             blows=_empty(0, kernel.VOLLEY + 1, 0),
             bands=_padded([each.band_at for each in corners], max(len(each.band_at) for each in corners)),
             most_lost=ints([len(each.band_at) - 1 for each in corners]),
-            turn_starts=turn_starts,
-            falls=falls,
+            turn_starts=_padded(turn_starts, bands),
+            falls=_padded(falls, bands),
         )
 
     def fill(self) -> None:
         """Work out the entries that the kernel has marked as wanted, and make room for what they lead to."""
         tables, old = self._tables, self.packed
         for state, event in np.argwhere(old.after == kernel.WANTED).tolist():
-            old.after[state, event] = self.row_of(tables.states[state][0].after(state, event))
+            after = tables.states[state][0].after(state, event)
+            first, *others = after.weights
+            old.after[state, event] = self.row_of(after) if others else kernel.SURE - first
         for actor, direction, seen in np.argwhere(old.blows == kernel.WANTED).tolist():
             old.blows[actor, direction, seen] = self._blow(self._actors[actor], direction, seen)
         states, footings = list[list[int]](), []

@@ -122,9 +122,13 @@ class Corner:
     def turn_starts(self, band: int) -> int:
         return self.tables.events.number((band, (Moment.TURN_STARTS,)))
 
-    def falls(self, band: int, lower: int) -> int:
-        """The event of losing the HP between two bands."""
-        return self.tables.events.number((band, (Harm(self.band_hp[band] - self.band_hp[lower]),)))
+    def falls(self, band: int) -> int:
+        """The event of falling into a band from the one above."""
+        return self.tables.events.number((band - 1, (Harm(self.band_hp[band - 1] - self.band_hp[band]),)))
+
+    def fallen(self, band: int, state: int) -> Chances[int]:
+        after: Chances[int] = self.after(state, self.falls(band))
+        return after
 
     def alone(self, state: int) -> Chances[int]:
         """His action if he makes no attack."""

@@ -36,6 +36,7 @@ class Why(Enum):
     LOCATION = auto()  # region
     AS_TORSO = auto()
     TOLERANCE = auto()  # trait
+    CAP = auto()  # the rule that limits the injury
 
     STOPPED = auto()  # damage, DR
     TRAUMA = auto()  # damage that reached the flexible armor, rigid DR, trauma

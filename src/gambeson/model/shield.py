@@ -27,7 +27,7 @@ class CoverTable:
     slung: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False, slots=True)
 class Shield:
     name: str
     table: CoverTable

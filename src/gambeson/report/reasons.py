@@ -73,6 +73,7 @@ TOUGHNESS: Wording = {
         f"DR {now.dr}, EP {decimal(now.ep)}, Toughness {now.toughness}"
     ),
 }
+CAP: Wording = {Why.CAP: str}
 MULTIPLIER: Wording = {Why.LOCATION: str, Why.TOLERANCE: str, Why.AS_TORSO: "as the torso".format}
 
 
@@ -86,7 +87,7 @@ def _trauma(points: int, rigid: int, trauma: int) -> str:
     return f"flexible armor turns {soaked} into {trauma} blunt trauma (B379)"
 
 
-def wounding(why: str) -> Wording:
+def wounding(why: str, cap_rule: str) -> Wording:
     """`why` explains the multiplier, from `MULTIPLIER`."""
 
     def blunt(rule: str) -> Callable[[int, int], str]:
@@ -104,7 +105,7 @@ def wounding(why: str) -> Wording:
             f"Toughness absorbs {points}{_times(points, times) * (times != WHOLE)}"
         ),
         Why.REDUCED: "Damage Reduction divides by {}, rounding up".format,
-        Why.CAPPED: lambda injury, cap: f"{injury} capped at {cap.most} ({cap.rule})",
+        Why.CAPPED: lambda injury, cap: f"{injury} capped at {cap} ({cap_rule})",
     }
 
 

@@ -101,7 +101,8 @@ def wound_steps(hit: Hit, opening: str, results: list[str]) -> Iterator[Step]:
 
 
 def wound_working(hit: Hit) -> str:
-    parts = worded(hit.reasons, reasons.wounding(", ".join(worded(hit.reasons, reasons.MULTIPLIER))))
+    why, cap_rule = (", ".join(worded(hit.reasons, each)) for each in (reasons.MULTIPLIER, reasons.CAP))
+    parts = worded(hit.reasons, reasons.wounding(why, cap_rule))
     state = armor_state(hit) if hit.wound.through else ""
     return "; ".join([*parts, ", ".join(filter(None, [f"{hit.wound.injury or 'no'} injury", state]))])
 

@@ -9,26 +9,28 @@ from gambeson.model.ruleset import Ruleset
 from gambeson.model.score import Score, Term
 from gambeson.model.traits import Trait
 from gambeson.rules.editions import book
+from gambeson.rules.flesh import Anatomy
 from gambeson.rules.glancing import resistance_bonus
 from gambeson.rules.hands import bears_weight, holds_weapon
 from gambeson.rules.stats import hit_points
-from gambeson.rules.wound import Impact
+from gambeson.rules.wound import Force
 
 
 def harm(
     note: Note,
     defender: Fighter,
     place: Place,
-    impact: Impact,
+    anatomy: Anatomy,
+    force: Force,
     wound: Wound,
     critical: Critical,
     rules: Ruleset,
 ) -> Harm:
     edition, hp = book(rules), hit_points(defender, rules)
-    struck, damage_type = impact.flesh, impact.force.strike.type
+    damage_type = force.strike.type
     bit = wound.through > 0 and wound.injury > 0
 
-    crippled, severed = _crippling(note, place, struck.cripples_over, wound, critical)
+    crippled, severed = _crippling(note, place, anatomy.cripples_over, wound, critical)
     major = True
     if 2 * wound.injury > hp:
         note(Why.MAJOR_WOUND, hp)
@@ -40,11 +42,11 @@ def harm(
         major = False
 
     doubled = (critical.double_shock and bit) or (
-        damage_type is CR and struck.region is Region.GROIN and defender.male
+        damage_type is CR and anatomy.region is Region.GROIN and defender.male
     )
     shock, shock_limit = _shock(note, defender, edition.shock(wound.injury, hp), doubled, edition.shock_limit)
 
-    reaction = edition.reaction(defender, hp, struck.region, damage_type, wound, major)
+    reaction = edition.reaction(defender, hp, anatomy.region, damage_type, wound, major)
     checks = [ht_check(defender, peril, term) for peril, term in reaction.rolls]
     if yards := _knockback(defender, wound, damage_type, rules):
         note(Why.KNOCKBACK, yards, wound.damage)
@@ -54,8 +56,8 @@ def harm(
         checks.insert(0, Check(Peril.KNOCKBACK, Score.of(balance, ("distance", 1 - yards))))
     if damage_type in (CUT, IMP) and wound.injury and not wound.penetrated:
         note(Why.NO_POISON)
-    if impact.force.glances:
-        note(Why.RESISTANCE, resistance_bonus(impact.force.glances), damage_type)
+    if force.glances:
+        note(Why.RESISTANCE, resistance_bonus(force.glances), damage_type)
 
     return Harm(
         wound.injury,

@@ -8,6 +8,7 @@ from functools import cache
 from gambeson.model.action import Attack, Reply, Scene
 from gambeson.model.events import Event
 from gambeson.model.fighter import Fighter
+from gambeson.model.harm import NORMAL_BLOW
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import State
 from gambeson.rules import (
@@ -21,6 +22,7 @@ from gambeson.rules import (
     flesh,
     layers,
     location,
+    protection,
     shields,
     wound,
 )
@@ -72,22 +74,31 @@ def _delivery(has_pd: bool) -> Leg:
         Stage("to_defender", lambda spent, defender_blunder: tuple(filter(None, (spent, defender_blunder)))),
         Stage("victim", _victim),
         Stage("landing", defense_rolls.landing),
+        Stage("lands", lambda landing: landing is not None),
         Stage("glances", defense_rolls.glance_count),
     )
 
 
-COVER = (
+CRITICAL = (
     Stage("critical", criticals.roll_critical_hit, when="landing"),
     Stage("place", criticals.place_struck, when="landing"),
-    Stage("cover", shields.cover_chance, when="landing"),
-    Stage("shielded", shields.roll_cover, when="landing"),
-    Stage("layers", layers.layers_met, when="landing"),
-    Stage("region", lambda place: place.region, when="landing"),
+)
+COVER = (
+    Stage("cover", shields.cover_chance, when="lands"),
+    Stage("shielded", shields.roll_cover, when="lands"),
+    Stage("layers", layers.layers_met, when="lands"),
+    Stage("region", lambda place: place.region, when="lands"),
+)
+ARMOR = (
+    Stage("anatomy", flesh.anatomy, when="region"),
+    Stage("flesh", flesh.flesh, when="region"),
+    Stage("protection", protection.protection_of, when="region"),
+    Stage("impact", wound.impact, when="region"),
 )
 WOUND = (
-    Stage("flesh", flesh.flesh, when="region"),
-    Stage("impact", wound.impact, when="region"),
-    Stage("wound", wound.roll_wound, when="impact"),
+    Stage("force", lambda impact: impact.force, when="impact"),
+    Stage("basic", wound.roll_damage, when="force"),
+    Stage("wound", wound.wound, when="impact"),
     Stage("harm", aftermath.harm, when="wound"),
     Stage("to_defender", lambda harm: (harm,) if harm else ()),
     Stage("victim", _victim),
@@ -97,12 +108,13 @@ AFTERMATH = (Stage("victim", checks.settle),)
 
 def legs(rules: Ruleset) -> tuple[Leg, ...]:
     """All that follows the declaration. To follow the defender's state as well, give it as `victim`."""
-    return _legs(book(rules).has_pd)
+    return _legs(book(rules).has_pd, rules.criticals == "table")
 
 
 @cache
-def _legs(has_pd: bool) -> tuple[Leg, ...]:
-    return _delivery(has_pd), COVER, WOUND, AFTERMATH
+def _legs(has_pd: bool, has_tables: bool) -> tuple[Leg, ...]:
+    critical = CRITICAL if has_tables else (Stage("critical", lambda: NORMAL_BLOW),)
+    return _delivery(has_pd), critical + COVER, ARMOR, WOUND, AFTERMATH
 
 
 def given(

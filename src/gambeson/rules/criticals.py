@@ -44,7 +44,7 @@ _UNARMED = {
 def roll_critical_hit(
     roll: Roll, defender: Fighter, place: Place, landing: Contact, scene: Scene, rules: Ruleset
 ) -> Critical:
-    if landing is not Contact.CRITICAL or rules.criticals == "simple":
+    if landing is not Contact.CRITICAL:
         return NORMAL_BLOW
     table = book(rules).critical_hits
     critical = roll("critical", THREE_DICE, lambda rolled: table(rolled, place.region))

@@ -23,7 +23,7 @@ from gambeson.rules import rework
 from gambeson.rules.editions import book
 from gambeson.rules.flesh import plain_torso
 from gambeson.rules.protection import protection
-from gambeson.rules.wound import Force, Impact, roll_wound
+from gambeson.rules.wound import Force, Impact, roll_damage, wound
 from gambeson.stages import ignore
 
 Pair = tuple[int, int]  # DR and EP
@@ -87,7 +87,9 @@ def mean_injury(threat: Damage, dr: int, ep: float, flexible: bool, rules: Rules
     strike = Strike(threat.dice, threat.type, threat.divisor)
     guard = protection(ignore, (layer,), 0, strike, 0, Pierce.NOTHING, rules)
     landed = Impact(Force(strike), guard, plain_torso(threat.type, rules))
-    return explore(lambda roll: roll_wound(roll, ignore, landed, rules).injury).mean(int)
+    return explore(
+        lambda roll: wound(ignore, landed, roll_damage(roll, ignore, landed.force), rules).injury
+    ).mean(int)
 
 
 def injury_by_the_book(piece: Armor, threat: Damage, rules: Ruleset) -> Fraction:

@@ -5,8 +5,21 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from gambeson.model.body import EXTREMITIES, LIMBS, Region
-from gambeson.model.damage import CR, CUT, IMP, PI, PI_HUGE, PI_LARGE, PI_SMALL, POINTED, DamageType, Strike
+from gambeson.model.damage import (
+    CR,
+    CUT,
+    EDGED,
+    IMP,
+    PI,
+    PI_HUGE,
+    PI_LARGE,
+    PI_SMALL,
+    POINTED,
+    DamageType,
+    Strike,
+)
 from gambeson.model.fighter import Fighter
+from gambeson.model.harm import Critical
 from gambeson.model.reasons import Note, Why
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.traits import Trait
@@ -29,44 +42,63 @@ _POINTS = (IMP, PI_HUGE, PI_LARGE, PI, PI_SMALL)  # in the order of a trait's `d
 _ORGANS = frozenset({Region.SKULL, Region.EYE, Region.VITALS})
 
 
-class Flesh(NamedTuple):
+class Anatomy(NamedTuple):
     region: Region  # that it wounds as
+    cripples_over: int | None
+
+
+class Flesh(NamedTuple):
     multiplier: int  # in thirtieths
     crushing: int  # the same for a crushing blow here
-    reduction: int  # Damage Reduction's divisor
-    cripples_over: int | None
-    cap: Cap | None
+    reduction: int = 1  # Damage Reduction's divisor
+    cap: int | None = None  # the most injury that one blow can do
 
 
-def flesh(note: Note, defender: Fighter, region: Region, strike: Strike, rules: Ruleset) -> Flesh:
-    edition, hp, traits = book(rules), hit_points(defender, rules), defender.traits
-    anatomy = Region.TORSO if any(region in trait.row.lacks for trait in traits) else region
-    wounds_as = edition.wounds_as(anatomy, strike.type)
+def anatomy(note: Note, defender: Fighter, region: Region, strike: Strike, rules: Ruleset) -> Anatomy:
+    edition = book(rules)
+    wounds_as = edition.wounds_as(_as_built(defender, region), strike.type)
     if wounds_as is not Region.TORSO:
         note(Why.LOCATION, wounds_as)
-    elif region is not Region.TORSO and not any(trait.row.divides for trait in traits):
+    elif region is not Region.TORSO and not any(trait.row.divides for trait in defender.traits):
         note(Why.AS_TORSO)
-    threshold = _crippling_threshold(defender, region, hp, edition)
-    if Trait.DIFFUSE in traits:
-        cap: Cap | None = Cap(1 if strike.type in POINTED else 2, "Diffuse")
-    elif threshold is not None and region is not Region.EYE:
-        cap = Cap(max(1, threshold + edition.limb_cap_over), f"{region} wounds")
+    return Anatomy(wounds_as, _crippling_threshold(defender, region, hit_points(defender, rules), edition))
+
+
+def flesh(
+    note: Note,
+    defender: Fighter,
+    region: Region,
+    anatomy: Anatomy,
+    strike: Strike,
+    critical: Critical,
+    rules: Ruleset,
+) -> Flesh:
+    edition, traits = book(rules), defender.traits
+    if critical.edged_limit is not None and strike.type in EDGED:
+        cap: Cap | None = Cap(critical.edged_limit, "this critical")
+    elif Trait.DIFFUSE in traits:
+        cap = Cap(1 if strike.type in POINTED else 2, "Diffuse")
+    elif anatomy.cripples_over is not None and region is not Region.EYE:
+        cap = Cap(max(1, anatomy.cripples_over + edition.limb_cap_over), f"{region} wounds")
     else:
-        cap = edition.blow_through(wounds_as, strike, hp)
+        cap = edition.blow_through(anatomy.region, strike, hit_points(defender, rules))
+    if cap:
+        note(Why.CAP, cap.rule)
     return Flesh(
-        wounds_as,
-        _multiplier(note, traits, wounds_as, strike.type, edition),
-        _multiplier(ignore, traits, edition.wounds_as(anatomy, CR), CR, edition),
+        _multiplier(note, traits, anatomy.region, strike.type, edition),
+        _multiplier(ignore, traits, edition.wounds_as(_as_built(defender, region), CR), CR, edition),
         max(1, defender.level(Trait.DAMAGE_REDUCTION)),
-        threshold,
-        cap,
+        cap.most if cap else None,
     )
 
 
 def plain_torso(damage_type: DamageType, rules: Ruleset) -> Flesh:
     """A living torso with no limit to its injury, for comparing armor."""
-    multiplier = _multiplier(ignore, (), Region.TORSO, damage_type, book(rules))
-    return Flesh(Region.TORSO, multiplier, WHOLE, 1, None, None)
+    return Flesh(_multiplier(ignore, (), Region.TORSO, damage_type, book(rules)), WHOLE)
+
+
+def _as_built(victim: Fighter, region: Region) -> Region:
+    return Region.TORSO if any(region in trait.row.lacks for trait in victim.traits) else region
 
 
 def _multiplier(

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from gambeson.model.armor import Depth, Layer
 from gambeson.model.damage import EDGED, KINETIC, Sharpness, Strike
-from gambeson.model.harm import Pierce
+from gambeson.model.fighter import Fighter
+from gambeson.model.harm import Critical, Pierce
 from gambeson.model.reasons import Note, Why
 from gambeson.model.ruleset import Ruleset
 from gambeson.names import Ratio
@@ -23,6 +24,18 @@ class Protection(NamedTuple):
     shield: int  # the shield's share of DR
     rigid: int  # the share of DR that a blow must pass before it can cause blunt trauma
     flexible: bool  # whether the book's blunt trauma applies
+
+
+def protection_of(
+    note: Note,
+    defender: Fighter,
+    layers: tuple[Layer, ...],
+    strike: Strike,
+    glances: int,
+    critical: Critical,
+    rules: Ruleset,
+) -> Protection:
+    return protection(note, layers, defender.toughness, strike, glances, critical.pierce, rules)
 
 
 def protection(

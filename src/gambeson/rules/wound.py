@@ -4,16 +4,14 @@ from typing import NamedTuple
 
 from gambeson.chance import Roll
 from gambeson.dice import HighFaces
-from gambeson.model.armor import Layer
-from gambeson.model.damage import CR, CUT, EDGED, Strike
-from gambeson.model.fighter import Fighter
+from gambeson.model.damage import CR, CUT, EDGED, DamageType, Strike
 from gambeson.model.harm import Critical, Wound
 from gambeson.model.reasons import Note, Why
 from gambeson.model.ruleset import Ruleset
 from gambeson.rules.editions import book
-from gambeson.rules.editions.edition import Cap
+from gambeson.rules.editions.edition import Edition
 from gambeson.rules.flesh import WHOLE, Flesh
-from gambeson.rules.protection import Protection, protection
+from gambeson.rules.protection import Protection
 
 
 class Force(NamedTuple):
@@ -23,6 +21,12 @@ class Force(NamedTuple):
     glances: int = 0
     times: int = 1
     maximum: bool = False
+    bruising: range = range(0)  # the damage at which the 5s and 6s count
+
+
+class Basic(NamedTuple):
+    damage: int
+    faces: int = 0  # 5s and 6s
 
 
 class Impact(NamedTuple):
@@ -34,26 +38,14 @@ class Impact(NamedTuple):
 
 
 def impact(
-    note: Note,
-    defender: Fighter,
-    layers: tuple[Layer, ...],
-    flesh: Flesh,
-    strike: Strike,
-    glances: int,
-    critical: Critical,
-    rules: Ruleset,
+    protection: Protection, flesh: Flesh, strike: Strike, glances: int, critical: Critical, rules: Ruleset
 ) -> Impact:
-    if critical.edged_limit is not None and strike.type in EDGED:
-        flesh = flesh._replace(cap=Cap(critical.edged_limit, "this critical"))
-    return Impact(
-        Force(strike, glances, critical.times, critical.maximum),
-        protection(note, layers, defender.toughness, strike, glances, critical.pierce, rules),
-        flesh,
-    )
+    counts_faces = protection.flexible and book(rules).counts_faces
+    bruising = range(protection.rigid + 1, protection.dr + 1) if counts_faces else range(0)
+    return Impact(Force(strike, glances, critical.times, critical.maximum, bruising), protection, flesh)
 
 
-def roll_damage(roll: Roll, note: Note, force: Force) -> tuple[int, int]:
-    """What the dice showed, and the basic damage that it comes to."""
+def roll_damage(roll: Roll, note: Note, force: Force) -> Basic:
     strike = force.strike
     rolled = (
         strike.dice.maximum if force.maximum or not strike.dice.number else roll("damage", strike.dice, int)
@@ -68,18 +60,23 @@ def roll_damage(roll: Roll, note: Note, force: Force) -> tuple[int, int]:
     if force.glances:
         note(Why.GLANCING_DAMAGE, force.glances)
     # Each halves it; rounding once or each time is the same.
-    return rolled, max(rolled, least) * force.times >> (strike.half_damage + force.glances)
+    damage = max(rolled, least) * force.times >> (strike.half_damage + force.glances)
+    if damage not in force.bruising:
+        return Basic(damage)
+    return Basic(
+        damage, strike.dice.number if force.maximum else roll("trauma", HighFaces(strike.dice, rolled), int)
+    )
 
 
-def roll_wound(roll: Roll, note: Note, impact: Impact, rules: Ruleset) -> Wound:
-    force, guard, flesh = impact.force, impact.protection, impact.flesh
-    rolled, damage = roll_damage(roll, note, force)
-    through = max(0, damage - guard.dr)
+def wound(note: Note, impact: Impact, basic: Basic, rules: Ruleset) -> Wound:
+    (force, guard, flesh), damage = impact, basic.damage
+    through = damage - guard.dr
     blunt = edged = absorbed = trauma = 0
-    if not through:
+    if through <= 0:
+        through = 0
         note(Why.STOPPED, damage, guard.dr)
         if guard.flexible and damage > guard.rigid:
-            trauma = _blunt_trauma(roll, note, impact, rolled, damage, rules)
+            trauma = _blunt_trauma(note, basic, guard.rigid, force.strike.type, book(rules))
         uncapped = trauma
     else:
         note(Why.THROUGH, damage, guard.dr)
@@ -105,9 +102,9 @@ def roll_wound(roll: Roll, note: Note, impact: Impact, rules: Ruleset) -> Wound:
         note(Why.REDUCED, flesh.reduction)
         uncapped = -(-uncapped // flesh.reduction)
     injury = uncapped
-    if flesh.cap and uncapped > flesh.cap.most:
+    if flesh.cap is not None and uncapped > flesh.cap:
         note(Why.CAPPED, uncapped, flesh.cap)
-        injury = flesh.cap.most
+        injury = flesh.cap
     return Wound(
         damage,
         through,
@@ -127,12 +124,10 @@ def shield_share(impact: Impact, wound: Wound) -> int:
     return min(wound.damage, impact.protection.shield)
 
 
-def _blunt_trauma(roll: Roll, note: Note, impact: Impact, rolled: int, damage: int, rules: Ruleset) -> int:
-    force, rigid, edition = impact.force, impact.protection.rigid, book(rules)
+def _blunt_trauma(note: Note, basic: Basic, rigid: int, damage_type: DamageType, edition: Edition) -> int:
+    trauma = edition.blunt_trauma(basic.damage - rigid, damage_type, basic.faces)
     if edition.counts_faces:
-        dice = force.strike.dice
-        faces = dice.number if force.maximum else roll("trauma", HighFaces(dice, rolled), int)
-        note(Why.TRAUMA_BY_FACES, trauma := edition.blunt_trauma(damage - rigid, force.strike.type, faces))
-    elif trauma := edition.blunt_trauma(damage - rigid, force.strike.type, 0):
-        note(Why.TRAUMA, damage - rigid, rigid, trauma)
+        note(Why.TRAUMA_BY_FACES, trauma)
+    elif trauma:
+        note(Why.TRAUMA, basic.damage - rigid, rigid, trauma)
     return trauma
