@@ -48,6 +48,11 @@ class Dice(NamedTuple):
     def plus(self, add: int, dice: int = 0) -> "Dice":
         return Dice(self.number + dice, self.add + add, self.times, self.sides)
 
+    def repeated(self, times: int) -> "Dice":
+        """So many of these, rolled together."""
+        number = limits.within(self.number * times, 0, limits.DICE, "the number of dice")
+        return Dice(number, self.add * times, self.times, self.sides)
+
     def value(self, pips: int) -> int:
         """The value of the whole expression when the dice show `pips` in all."""
         return (pips + self.add) * self.times // 1

@@ -22,6 +22,7 @@ from gambeson.model.situation import Situation
 from gambeson.rollers import seed_or_new
 from gambeson.rules.resolution import Blow
 from gambeson.table import blow
+from gambeson.table.blow import Turn
 
 if TYPE_CHECKING:
     from gambeson.fights.battle import BattleResult
@@ -51,8 +52,8 @@ def attack(
     rolls: Mapping[str, int] | None = None,
     seed: int | None = None,
     settle: bool = True,
-) -> Blow:
-    """Resolve one blow from the dice in `rolls`, rolling any that are left out.
+) -> Blow | Turn:
+    """Resolve one blow from the dice in `rolls`, rolling any that are left out; or a whole turn, if the situation asks.
 
     With `settle`, the victim's knockdown and death checks are rolled as well.
     """

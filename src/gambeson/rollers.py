@@ -48,11 +48,14 @@ class TableDice:
         self.typed = {slug(name): value for name, value in typed.items()}
         self.log: dict[str, Rolled] = {}
         for name, value in self.typed.items():
-            if die := known.get(name):
+            if die := known.get(name if unnumbered(name) == "damage" else unnumbered(name)):
                 check_possible(name, value, die)
 
     def __call__(self, name: str, die: Die, read: Callable[[int], T], /) -> T:
-        name = numbered(name, sum(logged.rstrip("0123456789") == name for logged in self.log))
+        while name in self.log:  # death, death2, death3
+            base = name.rstrip("0123456789")
+            name = f"{base}{int(name.removeprefix(base) or 1) + 1}"
+        name = str(name)
         if name in self.typed:
             check_possible(name, self.typed[name], die)
         value = self.typed[name] if name in self.typed else sample(die, Random(f"{self.seed} {name}"))
@@ -61,13 +64,14 @@ class TableDice:
 
     def unused(self) -> tuple[str, ...]:
         """The typed dice that were not asked for. One that no rule knows is a mistake."""
-        names = {name: name for name in (*self._known, *self.log)}
-        return tuple(choose("roll", name, names) for name in self.typed if name not in self.log)
+        unused = tuple(name for name in self.typed if name not in self.log)
+        for name in unused:
+            choose("roll", unnumbered(name), {known: known for known in (*self._known, *self.log)})
+        return unused
 
 
-def numbered(name: str, earlier: int) -> str:
-    """The name of a die that has been rolled `earlier` times in this blow: death, death2, death3."""
-    return f"{name}{earlier + 1}" if earlier else str(name)
+def unnumbered(name: str) -> str:
+    return name.rstrip("0123456789-")
 
 
 class RandomDice:

@@ -42,6 +42,18 @@ class Stage:
 Leg = tuple[Stage, ...]
 
 
+class Loop(NamedTuple):
+    """Legs that follow all others, again and again for as long as a fact holds."""
+
+    condition: str
+    legs: Sequence[Leg]
+
+
+Bearing = tuple[
+    list[Stage], set[str]
+]  # the stages of a leg that matter, and the facts that are needed after it
+
+
 def with_stage(legs: Sequence[Leg], extra: Stage) -> list[Leg]:
     """The legs with one more stage, placed as soon as all that it reads is final."""
     last = max(n for n, leg in enumerate(legs) for stage in leg if stage.gives in extra.needs)
@@ -95,16 +107,24 @@ class Question:
     """
 
     def __init__(
-        self, given: Sequence[str], legs: Sequence[Leg], wanted: Sequence[str], *, by_leg: bool = False
+        self,
+        given: Sequence[str],
+        legs: Sequence[Leg],
+        wanted: Sequence[str],
+        *,
+        by_leg: bool = False,
+        loop: Loop | None = None,
     ) -> None:
-        """With `by_leg`, each leg tells the wanted facts that it gives, which are then forgotten."""
-        needed = set() if by_leg else set(wanted)
-        plans: list[tuple[list[Stage], set[str]]] = []
-        for leg in reversed(_postponed(legs)):
-            told = {stage.gives for stage in leg} & set(wanted) if by_leg else set()
-            stages, before = _bearing_on(leg, needed | told)
-            plans.insert(0, (stages, needed))
-            needed = before
+        """With `by_leg`, each leg tells the wanted facts that it gives, and forgets them. Only then may it loop."""
+        told, needed = (set(wanted), set()) if by_leg else (set(), set(wanted))
+        again: list[Bearing] = []
+        if loop:
+            needed = {loop.condition}
+            while not (found := _planned(loop.legs, told, needed))[1] <= needed:
+                needed = needed | found[1]
+            again = found[0]
+        self._goes_on = sorted(needed).index(loop.condition) if loop else None
+        plans, needed = _planned(legs, told, needed)
         if missing := needed - set(given):
             raise LookupError(
                 f"the stages read {', '.join(sorted(missing))}, which this question does not give"
@@ -113,10 +133,17 @@ class Question:
         self.starts = _picker(given, names)
         self.blanks = (None,) * len(wanted)
         self.stretches: list[Stretch] = []
-        for stages, later in filter(itemgetter(0), plans):
+        for stages, later in plans + again:
             stretch, names = _wired(stages, names, later, wanted if by_leg else ())
             self.stretches.append(stretch)
+        self._loop_start = len(plans)
         self.ends = _picker(names, () if by_leg else wanted)
+
+    def after(self, leg: int, facts: Facts) -> tuple[int, Facts] | None:
+        """Where to go on from, with the facts that a leg has left."""
+        if leg + 1 not in (self._loop_start, len(self.stretches)):
+            return leg + 1, facts
+        return (self._loop_start, facts) if self._goes_on is not None and facts[self._goes_on] else None
 
 
 class _Memory(dict[Any, Any]):
@@ -146,6 +173,7 @@ class Enumerator:
 
     def __init__(self, rules: object) -> None:
         self._rules = _Memory(partial(_remembered, rules))
+        self._told = _Memory(lambda key: self.next_told(*key))
         self._legs: dict[Stretch, dict[Facts, Chances[Facts]]] = defaultdict(dict)
         self._means: dict[Question, list[dict[Facts, tuple[int, int]]]] = {}
 
@@ -178,16 +206,11 @@ class Enumerator:
         self, question: Question, leg: int, facts: Facts
     ) -> Chances[tuple[Facts, tuple[int, Facts] | None]]:
         """For a question asked by leg: what the next leg to tell anything tells, and where to go on from."""
-        stretch, is_last = question.stretches[leg], leg + 1 == len(question.stretches)
-        found, tells = self.leg(stretch, facts), stretch.tells
+        stretch = question.stretches[leg]
+        found, tells, keeps = self.leg(stretch, facts), stretch.tells, stretch.keeps
         if not tells:
-            return found.then(lambda new: self.next_told(question, leg + 1, stretch.keeps(facts + new)))
-        return found.map(
-            lambda new: (
-                tells(question.blanks + new),
-                None if is_last else (leg + 1, stretch.keeps(facts + new)),
-            )
-        )
+            return found.then(lambda new: self._told[question, leg + 1, keeps(facts + new)])
+        return found.map(lambda new: (tells(question.blanks + new), question.after(leg, keeps(facts + new))))
 
     def leg(self, stretch: Stretch, facts: Facts) -> Chances[Facts]:
         known = self._legs[stretch]
@@ -256,6 +279,16 @@ def _branched(so_far: Weights, branches: list[Chances[Facts]], keeps: Pick) -> W
             kept = keeps(facts + new)
             merged[kept] = merged.get(kept, 0) + scale * ways
     return merged
+
+
+def _planned(legs: Sequence[Leg], told: set[str], needed: set[str]) -> tuple[list[Bearing], set[str]]:
+    """And the facts that are needed before them all."""
+    plans: list[Bearing] = []
+    for leg in reversed(_postponed(legs)):
+        stages, before = _bearing_on(leg, needed | ({stage.gives for stage in leg} & told))
+        plans[:0] = [(stages, needed)] if stages else []
+        needed = before
+    return plans, needed
 
 
 def _postponed(legs: Sequence[Leg]) -> list[Leg]:

@@ -8,22 +8,15 @@ from gambeson.data.bodies import body_plan
 from gambeson.dice import Dice
 from gambeson.model.armor import Armor, ArmorKind, Reworked
 from gambeson.model.body import Place
-from gambeson.model.choices import Direction
-from gambeson.model.damage import DamageType, Sharpness, Split, Strike
+from gambeson.model.damage import DamageType, Sharpness, Split, Strike, armor_divisor
 from gambeson.model.fighter import Fighter
-from gambeson.model.harm import NORMAL_BLOW
-from gambeson.model.reasons import Reason, noting
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.shield import Shield
+from gambeson.model.tags import with_type
 from gambeson.model.traits import Trait
-from gambeson.names import Choice, Ratio, ratio
-from gambeson.rules import blow
+from gambeson.names import Choice, Ratio
 from gambeson.rules.consequences import fresh
-from gambeson.rules.exchange import check_type
-from gambeson.rules.layers import layers_met, outfit_against
-from gambeson.rules.resolution import Hit
-from gambeson.rules.shields import Stance
-from gambeson.stages import run
+from gambeson.rules.resolution import Hit, hit_on
 
 
 class Tolerance(Choice):
@@ -97,15 +90,15 @@ def wound(
     limits.within(damage, 0, limits.FIGURE, "damage")
     limits.within(glances, 0, 2, "glances")
     limits.within(trauma, 0, limits.DICE, "trauma")
-    strike = Strike(Dice(0, damage), DamageType(damage_type), ratio(divisor, "divisor"), Sharpness(sharpness))
-    check_type(strike.type)
+    strike = Strike(Dice(0, damage), DamageType(damage_type), armor_divisor(divisor), Sharpness(sharpness))
+    strike = strike._replace(tags=with_type(frozenset(), strike.type))
     victim = replace(dummy(armor, hp, toughness, Tolerance(tolerance)), shield=shield)
     return BareWound(
-        victim, rules, hit_on(victim, victim.place(at), strike, rules, glances, bool(shield), trauma)
+        victim, rules, fixed_hit(victim, victim.place(at), strike, rules, glances, bool(shield), trauma)
     )
 
 
-def hit_on(
+def fixed_hit(
     victim: Fighter,
     place: Place,
     strike: Strike,
@@ -114,23 +107,14 @@ def hit_on(
     shielded: bool = False,
     trauma: int = 0,
 ) -> Hit:
-    """A blow from the front whose damage is a plain number: the stages of the wound alone."""
-    spot, reasons = victim.body.likeliest_spot(place), list[Reason]()
-    worn = outfit_against(victim, strike.type, Direction.FRONT, rules)
-    facts = {
-        "roll": lambda name, die, read: read(trauma),  # the only die that such a blow can ask for
-        "note": noting(reasons),
-        "reasons": reasons,
-        "rules": rules,
-        "defender": victim,
-        "victim": fresh(victim, rules),
-        "strike": strike,
-        "glances": glances,
-        "critical": NORMAL_BLOW,
-        "place": spot,
-        "region": spot.region,
-        "shielded": shielded,
-        "layers": layers_met(worn, spot, shielded, Stance(victim.shield), rules),
-    }
-    run(blow.ARMOR + blow.WOUND, facts)
-    return Hit.of(facts | {"place": place})
+    """On a fresh victim, from damage that is a plain number. The 5s and 6s are the only die that it can ask for."""
+    return hit_on(
+        lambda name, die, read: read(trauma),
+        victim,
+        fresh(victim, rules),
+        place,
+        strike,
+        rules,
+        glances=glances,
+        shielded=shielded,
+    )

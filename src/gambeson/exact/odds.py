@@ -1,10 +1,15 @@
 """The exact odds of one blow: questions put to the stages of `rules.blow`, whatever those are."""
 
+from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, partial, reduce
+from operator import itemgetter, or_
 
+from gambeson.chance import Chances, Roll
+from gambeson.exact.several import Mark, Several, TooMany, marks
 from gambeson.model.action import Attack
 from gambeson.model.choices import Posture
 from gambeson.model.fighter import Fighter
@@ -12,15 +17,20 @@ from gambeson.model.ruleset import Ruleset
 from gambeson.model.score import Score
 from gambeson.model.situation import Situation
 from gambeson.model.state import State
+from gambeson.rollers import RandomDice
 from gambeson.rules import blow
 from gambeson.rules.attack import MISSES
+from gambeson.rules.blow import Shape, Stages
 from gambeson.rules.defense import ActiveDefense
 from gambeson.rules.exchange import Exchange, declare
 from gambeson.rules.footing import footing
-from gambeson.stages import Enumerator, Facts, Leg, Question, Stage, with_stage
+from gambeson.rules.resolution import resolve
+from gambeson.rules.whole_turn import first_blow, resolve_turn
+from gambeson.stages import Enumerator, Facts, Question, Stage, with_stage
 
 _GIVEN = (*blow.DECLARED, "victim", "cap")
-_SKILL, _DEFENSES = map(_GIVEN.index, ("skill", "defenses"))
+_SKILL, _DEFENSES, _SHAPE = map(_GIVEN.index, ("skill", "defenses", "shape"))
+SAMPLES = 5_000
 
 
 class _Chance(Stage):
@@ -40,8 +50,12 @@ _HP_TAKEN = Stage("figure", lambda wound, cap: min(wound.injury, cap) if wound e
 class Odds:
     """Every figure is an exact `Fraction` of all attempts, worked out when it is asked for."""
 
+    runs: int | None = None  # if it is sampled after all
+    turn: Situation | None = None  # if it is of a whole turn
+
     def __init__(self, matchup: "Matchup", attack: Attack, facts: Facts) -> None:
         self.attack, self._matchup, self._facts = attack, matchup, facts
+        self.shape: Shape = facts[_SHAPE]
         self.skill: Score = facts[_SKILL]
         self.active: tuple[ActiveDefense, ...] = facts[_DEFENSES]
 
@@ -61,6 +75,7 @@ class Odds:
     major_wound = _Chance(lambda harm: harm.major_wound, when="harm")
     crippling = _Chance(lambda harm: harm.crippled is not None, when="harm")
     knockdown = _Chance(lambda victim: victim.is_down)  # if he had been standing
+    fatigue = _Chance(lambda wound: wound.fatigue, when="wound")  # its mean
     meets_pd = _Chance(lambda passive: bool(passive))
 
     @cached_property
@@ -71,7 +86,9 @@ class Odds:
     def injury(self) -> dict[int, Fraction]:
         """The chance of each loss of HP, 0 included."""
         matchup = self._matchup
-        found = matchup.enumerator.chances(_question(matchup.legs, _INJURY), (*self._facts, None, None))
+        found = matchup.enumerator.chances(
+            _question(matchup.stages(self.shape), _INJURY), (*self._facts, None, None)
+        )
         return {injury: Fraction(ways, found.total) for (injury,), ways in sorted(found.weights.items())}
 
     def mean_injury(self, cap: int | None = None) -> Fraction:
@@ -80,14 +97,78 @@ class Odds:
 
     def mean(self, figure: Stage, cap: int | None = None) -> Fraction:
         matchup = self._matchup
-        return matchup.enumerator.mean(_question(matchup.legs, figure), (*self._facts, matchup.upright, cap))
+        return matchup.enumerator.mean(
+            _question(matchup.stages(self.shape), figure), (*self._facts, matchup.upright, cap)
+        )
+
+
+class _ChanceOfAny:
+    def __init__(self, mark: Mark) -> None:
+        self._mark = mark
+
+    def __get__(self, odds: "OddsOfSeveral", owner: type) -> Fraction:
+        return odds.chance(self._mark)
+
+
+class OddsOfSeveral(Odds):
+    """Of a blow that can hit more than once, or of a whole turn. A figure that is not here is of the first hit."""
+
+    def __init__(
+        self, matchup: "Matchup", attack: Attack, facts: Facts, turn: Situation | None = None
+    ) -> None:
+        super().__init__(matchup, attack, facts)
+        self.turn, self.chance = turn, cache(self._chance)
+
+    hit = _ChanceOfAny(Mark.HIT)
+    major_wound = _ChanceOfAny(Mark.MAJOR_WOUND)
+    crippling = _ChanceOfAny(Mark.CRIPPLING)
+    knockdown = _ChanceOfAny(Mark.DOWN)
+
+    @property
+    def hurts(self) -> Fraction:  # type: ignore[override]
+        return 1 - self.injury.get(0, Fraction(0))
+
+    @cached_property
+    def injury(self) -> dict[int, Fraction]:
+        return dict(sorted(self._totals().fractions().items()))
+
+    def mean_injury(self, cap: int | None = None) -> Fraction:
+        if cap is None:
+            return sum((injury * chance for injury, chance in self.injury.items()), Fraction(0))
+        return self._totals(cap).mean(lambda total: min(total, cap))
+
+    def _totals(self, cap: int | None = None) -> Chances[int]:
+        with suppress(TooMany):
+            if not self.runs:
+                return self._matchup.several.totals(self._facts, self.turn, cap=None if self.turn else cap)[0]
+        return self._sample.map(itemgetter(0))
+
+    def _chance(self, mark: Mark) -> Fraction:
+        with suppress(TooMany):
+            if not self.runs:
+                return self._matchup.several.totals(self._facts, self.turn, mark)[1]
+        return self._sample.mean(lambda run: mark in run[1])
+
+    @cached_property
+    def _sample(self) -> Chances[tuple[int, Mark]]:
+        def run(roll: Roll) -> tuple[int, Mark]:
+            blows = (
+                list(resolve_turn(roll, self.exchange, self.turn))
+                if self.turn
+                else [resolve(roll, self.exchange)]
+            )
+            found = reduce(or_, (marks(hit.harm) for each in blows for hit in each.hits), Mark(0))
+            return sum(each.injury for each in blows), found | Mark.DOWN * blows[-1].defender_after.is_down
+
+        self.runs, dice = SAMPLES, RandomDice(0)
+        return Chances(Counter(run(dice) for _ in range(SAMPLES)))
 
 
 class Matchup:
     """Two fighters as they stand, and the odds of any attack by the first. All of them share their work."""
 
     def __init__(self, exchange: Exchange, enumerator: Enumerator | None = None) -> None:
-        self.exchange, self.legs = exchange, blow.legs(exchange.rules)
+        self.exchange, self.stages = exchange, cache(partial(blow.stages, rules=exchange.rules))
         self.enumerator = enumerator or Enumerator(exchange.rules)
         self.upright: State = exchange.defending._replace(
             posture=Posture.STANDING, stunned=False, crippled=()
@@ -104,17 +185,34 @@ class Matchup:
         )
         self._declare = self.enumerator.runner(blow.GIVEN, blow.DECLARATION)
 
-    def odds(self, attack: Attack | None = None) -> Odds:
+    @cached_property
+    def several(self) -> Several:
+        return Several(self.exchange, self.enumerator)
+
+    def odds(self, attack: Attack | None = None, turn: Situation | None = None) -> Odds:
         """Of the exchange's own attack, unless another is given."""
         attack = attack or self.exchange.attack
-        return Odds(self, attack, self._declare(self._given(attack)))
+        facts = self._declare(self._given(attack))
+        return (
+            OddsOfSeveral(self, attack, facts, turn)
+            if turn or facts[_SHAPE].has_more
+            else Odds(self, attack, facts)
+        )
 
 
-def odds(attacker: Fighter, defender: Fighter, rules: Ruleset, situation: Situation = Situation()) -> Odds:
+def odds(
+    attacker: Fighter,
+    defender: Fighter,
+    rules: Ruleset,
+    situation: Situation = Situation(),
+    enumerator: Enumerator | None = None,
+) -> Odds:
     """The exact odds of the blow that `attack` would resolve."""
-    return Matchup(declare(attacker, defender, situation, rules)).odds()
+    if situation.turn:
+        return Matchup(first_blow(attacker, defender, situation, rules), enumerator).odds(turn=situation)
+    return Matchup(declare(attacker, defender, situation, rules), enumerator).odds()
 
 
 @cache
-def _question(legs: tuple[Leg, ...], figure: Stage) -> Question:
-    return Question(_GIVEN, with_stage(legs, figure), [figure.gives])
+def _question(stages: Stages, figure: Stage) -> Question:
+    return Question(_GIVEN, with_stage(stages.once, figure), [figure.gives])

@@ -25,8 +25,6 @@ class Figures:
     ----------
     skill
         The attacker's skill.
-    damage
-        Dice and type, like "2d+1 cut".
     defense_score
         The defense to roll against, before any shield. With no fighters and no score, there is no defense.
     dr
@@ -42,7 +40,6 @@ class Figures:
     """
 
     skill: int | None = None
-    damage: str | None = None
     defense_score: int | None = None
     dr: int | None = None
     ep: str | None = None
@@ -60,13 +57,14 @@ def ask(
         )
     if not fighters and figures.defense_score is None:
         situation = replace(situation, defense=Defense.NONE)
-    question = sweep.Setup(*(fighters or _stand_ins(figures)), rules, situation)
+    question = sweep.Setup(*(fighters or _stand_ins(figures, situation.damage)), rules, situation)
     if figures.hp is not None:
         hp = limits.within(figures.hp, 1, limits.FIGURE, "hp")
         question = question._replace(defender=replace(question.defender, hp=hp, current_hp=None))
-    if figures.damage is not None:
-        damage = Damage.parse(figures.damage)
+    if situation.damage and not situation.turn:  # as the weapon's own, so that a sweep can add to it
+        damage = Damage.parse(situation.damage)
         question = sweep.with_weapon(question, lambda weapon: replace(weapon, damage=damage))
+        question = question._replace(situation=replace(question.situation, damage=None))
     if figures.skill is not None:
         question = sweep.with_skill(question, figures.skill)
     if figures.defense_score is not None:
@@ -78,12 +76,12 @@ def ask(
     return question
 
 
-def _stand_ins(figures: Figures) -> tuple[Fighter, Fighter]:
-    if figures.skill is None or figures.damage is None:
+def _stand_ins(figures: Figures, damage: str | None) -> tuple[Fighter, Fighter]:
+    if figures.skill is None or damage is None:
         raise BadInput(
             'name two fighters, or give a skill and damage: --skill 14 --damage "2d+1 cut".', "damage"
         )
-    weapon = {"name": str(Damage.parse(figures.damage)), "skill": 0, "damage": figures.damage}
+    weapon = {"name": str(Damage.parse(damage)), "skill": 0, "damage": damage}
     attacker = fighter_from({"name": "The attacker", "weapon": [weapon]})
     armor = plain_armor(pd=0)  # the score that was typed is final, so no PD is guessed for it
     if figures.kind:

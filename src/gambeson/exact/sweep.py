@@ -49,7 +49,7 @@ class Sweep(NamedTuple):
 
 
 def with_weapon(setup: Setup, change: Callable[[Weapon], Weapon]) -> Setup:
-    weapon = change(choose_weapon(setup.attacker, setup.situation))
+    weapon = change(choose_weapon(setup.attacker, setup.situation, rules=setup.rules))
     return setup._replace(
         attacker=replace(setup.attacker, weapons=(weapon,)),
         situation=replace(setup.situation, weapon=None),

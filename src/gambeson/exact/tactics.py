@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import product
 from typing import Any, NamedTuple
 
-from gambeson.errors import IllegalMove
+from gambeson.errors import BadInput, IllegalMove
 from gambeson.exact.odds import Matchup, Odds
 from gambeson.model.action import Attack
 from gambeson.model.body import Place
@@ -18,11 +18,12 @@ from gambeson.model.situation import Situation
 from gambeson.model.weapon import Weapon
 from gambeson.rules import shields, stats, turn
 from gambeson.rules.attack import LEAST_SKILL, room_to_deceive
-from gambeson.rules.exchange import Exchange, choose_weapon, declare
+from gambeson.rules.exchange import Exchange, as_used, choose_weapon, declare
 from gambeson.rules.footing import footing
 from gambeson.stages import Enumerator, ignore
 
 CHOICES = ("weapon", "at", "bypass", "chinks", "deceptive", "telegraphic", "maneuver")  # that make a move
+_KEPT = Attack._fields.index("deceptive")  # the choices from here on are the given attack's
 _DEEPEST_DECEPTION = 12  # levels; more would lower no ordinary defense any further
 
 
@@ -74,12 +75,14 @@ def tactics(
     enumerator: Enumerator | None = None,
 ) -> list[Move]:
     """Every legal attack, best first. Whatever `situation` already chooses is not varied."""
+    if situation.turn or situation.blast is not None or situation.feint:
+        raise BadInput("tactics ranks single blows. For a whole turn, a blast or a feint, use odds.", "turn")
     matchup = Matchup(declare(attacker, defender, situation, rules), enumerator)
     maneuvers = [situation.maneuver]
     if all_out and situation.maneuver is Maneuver.ATTACK:
         maneuvers += [Maneuver.ALL_OUT_ATTACK, Maneuver.ALL_OUT_STRONG]
     aims = [matchup.exchange.attack.aim] if situation.at or situation.massed else [*defender.aims, None]
-    weapons = weapons_meant(attacker, situation.weapon, situation.massed)
+    weapons = [as_used(each, situation) for each in weapons_meant(attacker, situation, rules)]
     return ranked(options(matchup, maneuvers, weapons, aims), matchup, Goal(goal), situation)
 
 
@@ -119,22 +122,23 @@ def options(
             return None
 
     for maneuver, weapon, target in product(maneuvers, weapons, _targets(matchup.exchange, aims)):
-        if not (plain := attempt(Attack(maneuver, weapon, *target, given.deceptive, given.telegraphic))):
+        attack = Attack._make((maneuver, weapon, *target, *given[_KEPT:]))
+        if not (plain := attempt(attack)):
             continue
         tries: list[Odds | None] = [plain]
         if not (given.deceptive or given.telegraphic):
             levels = range(1, min(room_to_deceive(plain.skill.total), _DEEPEST_DECEPTION) + 1)
-            tries += [attempt(Attack(maneuver, weapon, *target, deceptive=level)) for level in levels]
-            tries.append(attempt(Attack(maneuver, weapon, *target, telegraphic=True)))
+            tries += [attempt(attack._replace(deceptive=level)) for level in levels]
+            tries.append(attempt(attack._replace(telegraphic=True)))
         yield from (odds for odds in tries if odds and odds.skill.total >= LEAST_SKILL)
 
 
-def weapons_meant(attacker: Fighter, name: str | None, only_ranged: bool = False) -> list[Weapon]:
-    """The one mode that `name` means, or each mode of the weapon; with no name, all."""
-    weapons = list(stats.arms(attacker))
+def weapons_meant(attacker: Fighter, situation: Situation, rules: Ruleset) -> list[Weapon]:
+    """The one mode that is named, or each mode of the weapon; with no name, all."""
+    weapons, name = list(stats.arms(attacker)), situation.weapon
     if not name:
-        return [each for each in weapons if each.ranged or not only_ranged] or weapons
-    named = choose_weapon(attacker, Situation(weapon=name))
+        return [each for each in weapons if each.ranged or not situation.massed] or weapons
+    named = choose_weapon(attacker, situation, rules=rules)
     if named.mode and named.mode.casefold() in name.casefold():
         return [named]
     return [each for each in weapons if each.name == named.name] or [named]
@@ -147,7 +151,7 @@ def _targets(exchange: Exchange, aims: Sequence[Place | None]) -> Iterator[tuple
     stance = shields.stance(seen, exchange.reply, exchange.scene, given.bypass, rules)
     covered = [spot for spot in body.spots if shields.cover_chance(ignore, spot, stance, rules)]
     for aim in aims:
-        is_covered = any(aim is None or aim.id in spot.names for spot in covered)
+        is_covered = exchange.scene.obstacle or any(aim is None or aim.id in spot.names for spot in covered)
         for chinks in (False, True) if aim is body.center and not given.chinks else (given.chinks,):
             for bypass in (False, True) if is_covered and not exchange.scene.massed else (given.bypass,):
                 yield aim, bypass, chinks

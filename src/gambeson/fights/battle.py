@@ -13,12 +13,13 @@ import numpy as np
 
 from gambeson import limits
 from gambeson.errors import reading
+from gambeson.exact.tables import Tables
 from gambeson.fights import kernel
 from gambeson.fights.compiling import ints
-from gambeson.fights.packing import SHIELDING_UNIT, Front, Packer
+from gambeson.fights.corner import Corner
+from gambeson.fights.packing import Front, Packer
 from gambeson.fights.plans import Contender, Plan, Volley, armed_against, check_fit_to_fight
 from gambeson.fights.results import Progress, Prospects
-from gambeson.fights.tables import Corner, Tables
 from gambeson.model.action import Scene
 from gambeson.model.choices import Direction, Guard
 from gambeson.model.ruleset import Ruleset
@@ -68,6 +69,7 @@ class Battle:
         self._corners = [
             Corner(self._armed(group, scenario.sides[1 - n]), rules, tables) for n, group in self._kinds
         ]
+        self.fighters = [corner.fighter for corner in self._corners]
         self.plans: dict[Front, Plan] = dict(self._plans())
         self._packer = Packer(self._corners, self.plans)
         self._field = self._deploy()
@@ -167,7 +169,7 @@ class Battle:
         side = self.scenario.sides[n]
         kinds = [kind for kind, (m, _) in enumerate(self._kinds) if m == n]
         fates = (tally.fates[self._field.kind == kind].mean(axis=0) / runs for kind in kinds)
-        blows, damage = tally.shielding[n] * SHIELDING_UNIT / runs
+        blows, damage = tally.shielding[n] / runs
         casualties = (tally.casualties[n, : side.size + 1] / runs).tolist()
         prospects = [Prospects(*each.tolist()) for each in fates]
         return TeamResult(side, wins / runs, prospects, casualties, float(blows), float(damage))

@@ -9,14 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from gambeson import limits
+from gambeson.exact.tables import Tables
 from gambeson.fights import chain
 from gambeson.fights.battle import Battle
 from gambeson.fights.coarse import is_maimed
 from gambeson.fights.compiling import ints
+from gambeson.fights.corner import Corner, Defeat, PlannedBlows, defeat
 from gambeson.fights.graph import DuelGraph, Kind
 from gambeson.fights.plans import WAIT, Contender, Plan, armed_against, check_fit_to_fight
 from gambeson.fights.results import Progress, Prospects
-from gambeson.fights.tables import Blows, Corner, Defeat, Tables, defeat
 from gambeson.model.action import Preparation
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
@@ -128,7 +129,11 @@ class Duel:
     def _exact(self) -> DuelResult | None:
         tables = Tables()
         corners = [Corner(each, self.rules, tables) for each in self.contenders]
-        blows = list(map(Blows, self.plans, corners))
+        if any(
+            each.regains or not each.ends for each in corners
+        ):  # the solver needs HP that fall, and to an end
+            return None
+        blows = list(map(PlannedBlows, self.plans, corners))
         starts = [each.start(self.rules) for each in self.contenders]
         first, second = (
             ints(each.band_at[each.lost(start.hp) :]) for each, start in zip(corners, starts, strict=True)

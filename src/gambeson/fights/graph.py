@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gambeson.chance import Chances
+from gambeson.exact.tables import NONE, Numbering
 from gambeson.fights import chain
 from gambeson.fights.compiling import Floats, ints
-from gambeson.fights.tables import NONE, Blows, Corner, Defeat, Numbering
+from gambeson.fights.corner import Corner, Defeat, PlannedBlows
 
 States = tuple[int, int]
 Edges = dict[int, float]
@@ -33,7 +34,7 @@ class Node(NamedTuple):
 
 
 class DuelGraph:
-    def __init__(self, corners: Sequence[Corner], blows: Sequence[Blows], opener: int) -> None:
+    def __init__(self, corners: Sequence[Corner], blows: Sequence[PlannedBlows], opener: int) -> None:
         self._corners, self._blows, self._rows, self.opener = corners, blows, corners[0].tables.rows, opener
         self.nodes = Numbering[Node]()
         self._arrivals = Numbering[
@@ -79,7 +80,7 @@ class DuelGraph:
     def _part_of_blow(self, node: Node) -> Edges:
         actor, edges = node.actor, defaultdict[int, float](float)
         foe, before = self._corners[1 - actor], node.states[1 - actor]
-        for outcome, chance in self._rows[node.detail].outcomes:
+        for outcome, chance in self._rows[node.detail].floats():
             own = node.states[actor] if outcome.actor == NONE else outcome.actor
             for state, share in (
                 [(before, 1.0)] if outcome.event == NONE else foe.after(before, outcome.event).floats()

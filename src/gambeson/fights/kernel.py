@@ -6,8 +6,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from gambeson.exact.tables import NONE
 from gambeson.fights.compiling import Ints, compiled
-from gambeson.fights.tables import NONE
 
 Counts = NDArray[np.int64]
 
@@ -20,7 +20,7 @@ SURE = -4  # less a state: in place of a row that has only that state
 class Packed(NamedTuple):
     """The tables as arrays. Fighters who share a sheet and orders are one kind; no two kinds share a state."""
 
-    rows: Ints  # each row's first entry, its length, and the shield's blows and damage
+    rows: Ints  # each row's first entry and its length
     keep: NDArray[np.uint32]  # Walker's alias method: one random number picks an entry from any row
     alias: Ints
     outcomes: Ints  # by entry. In a row of states, only the first column counts
@@ -30,6 +30,7 @@ class Packed(NamedTuple):
     blows: Ints  # a row, by actor, direction and the foe's footing
     bands: Ints  # by kind and HP lost
     most_lost: Ints  # by kind
+    regains: Ints  # by kind: HP a turn
     turn_starts: Ints  # an event, by kind and band
     falls: Ints  # an event, by kind and the band fallen into
 
@@ -89,7 +90,21 @@ def fight(tables: Packed, field: Field, tally: Tally, seed: int, runs: Counts) -
     One that comes to an unknown entry marks it as wanted and counts for nothing. Those are returned.
     """
     # Numba is slow to reach an array through a tuple, so they are taken out once.
-    rows, keep, alias, outcomes, states, footings, after, blows, bands, most_lost, turn_starts, falls = tables
+    (
+        rows,
+        keep,
+        alias,
+        outcomes,
+        states,
+        footings,
+        after,
+        blows,
+        bands,
+        most_lost,
+        regains,
+        turn_starts,
+        falls,
+    ) = tables
     kinds, sides, start, order, first, frontage, is_wall, is_anchored, breaks_at, volleys, most_turns = field
     totals, fates, casualties, shielding = tally
     count, sizes = len(kinds), first[1:] - first[:-1]
@@ -149,6 +164,9 @@ def fight(tables: Packed, field: Field, tally: Tally, seed: int, runs: Counts) -
                 if states[state[man], DEFEAT] != NONE:
                     continue
                 side, enemy = sides[man], 1 - sides[man]
+                if regains[kinds[man]]:
+                    lost[man] = max(0, lost[man] - regains[kinds[man]])
+                    band[man] = bands[kinds[man], lost[man]]
                 happen(man, turn_starts[kinds[man], band[man]], run)
 
                 while states[state[man], ACTOR] != NONE and loser == NONE:
@@ -168,12 +186,13 @@ def fight(tables: Packed, field: Field, tally: Tally, seed: int, runs: Counts) -
                     row = states[state[man], ALONE] if row == NONE else row
 
                     while row != NONE:
-                        shielded[enemy, 0] += rows[row, 2]
-                        shielded[enemy, 1] += rows[row, 3]
                         entry = draw(row)
                         event, injury, row = outcomes[entry, 1], outcomes[entry, 2], outcomes[entry, 3]
                         if outcomes[entry, 0] != NONE:
                             state[man] = outcomes[entry, 0]
+                        if outcomes[entry, 4] != NONE:
+                            shielded[enemy, 0] += 1
+                            shielded[enemy, 1] += outcomes[entry, 4]
                         if event != NONE:
                             happen(foe, event, run)
                         if injury:

@@ -2,41 +2,46 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gambeson.chance import Chances
 from gambeson.errors import reading
+from gambeson.exact.tables import NONE, Outcome, Track
 from gambeson.fights import kernel
 from gambeson.fights.compiling import Floats, Ints, compiled, ints
+from gambeson.fights.corner import Corner, PlannedBlows
 from gambeson.fights.plans import Plan
-from gambeson.fights.tables import NONE, Blows, Corner, Outcome, Row
+from gambeson.rules.wound import shield_share
+from gambeson.stages import Stage
 
 Front = tuple[Corner, Corner, int]  # the attacker, the defender, and the direction
-SHIELDING_UNIT = 2**-16  # whole numbers of this add up alike in any order
+_SHIELDING = Stage("shielding", lambda impact, wound: shield_share(impact, wound), when="shielded")
 
 
 class Packer:
     def __init__(self, corners: Sequence[Corner], plans: Mapping[Front, Plan]) -> None:
-        self._tables = corners[0].tables
-        self._blows = {front: Blows(plan, front[0]) for front, plan in plans.items()}
+        self._tables, self._corners = corners[0].tables, {cast(Track, each): each for each in corners}
+        self._blows = {front: PlannedBlows(plan, front[0], _SHIELDING) for front, plan in plans.items()}
         self._actors: list[int] = []  # the states in which it is someone's turn
         self.row_of = cache(self._row_of)
         bands = max(len(corner.band_hp) for corner in corners)
         turn_starts = [list(map(each.turn_starts, range(len(each.band_hp)))) for each in corners]
         falls = [[NONE, *map(each.falls, range(1, len(each.band_hp)))] for each in corners]
         self.packed = kernel.Packed(
-            rows=_empty(0, 4),
+            rows=_empty(0, 2),
             keep=np.zeros(0, np.uint32),
             alias=_empty(0),
-            outcomes=_empty(0, 4),
+            outcomes=_empty(0, len(Outcome._fields)),
             states=_empty(0, 4),
             footings=_empty(0, bands),
             after=_empty(0, 0),
             blows=_empty(0, kernel.VOLLEY + 1, 0),
             bands=_padded([each.band_at for each in corners], max(len(each.band_at) for each in corners)),
             most_lost=ints([len(each.band_at) - 1 for each in corners]),
+            regains=ints([each.regains for each in corners]),
             turn_starts=_padded(turn_starts, bands),
             falls=_padded(falls, bands),
         )
@@ -52,9 +57,9 @@ class Packer:
             old.blows[actor, direction, seen] = self._blow(self._actors[actor], direction, seen)
         states, footings = list[list[int]](), []
         while (state := len(old.states) + len(states)) < len(tables.states):
-            corner = tables.states[state][0]
+            corner = self._corners[tables.states[state][0]]
             states.append(self._facts(corner, state))
-            footings.append([corner.seen(state, band) for band in range(len(corner.band_hp) - 1)])
+            footings.append([corner.seen(state, band) for band in range(len(corner.band_hp))])
         self.packed = self._with_new_rows()._replace(
             states=np.concatenate([old.states, _padded(states, 4)]),
             footings=np.concatenate([old.footings, _padded(footings, old.footings.shape[1])]),
@@ -63,9 +68,7 @@ class Packer:
         )
 
     def _row_of(self, states: Chances[int]) -> int:
-        return self._tables.add(
-            Row([(Outcome(state, NONE, 0, NONE), chance) for state, chance in states.floats()])
-        )
+        return self._tables.add(states.map(lambda state: Outcome(state, NONE, 0, NONE)))
 
     def _facts(self, corner: Corner, state: int) -> list[int]:
         how, is_maimed = corner.defeat(state), corner.is_maimed(state)
@@ -75,7 +78,7 @@ class Packer:
         return [len(self._actors) - 1, NONE, is_maimed, self.row_of(corner.alone(state))]
 
     def _blow(self, state: int, direction: int, seen: int) -> int:
-        own, foe = self._tables.states[state][0], self._tables.footings[seen][0]
+        own, foe = self._corners[self._tables.states[state][0]], self._corners[self._tables.footings[seen][0]]
         blows = None if own.preparation(state) else self._blows.get((own, foe, direction))
         with reading(own.contender.fighter.name):
             return blows.row(state, seen) if blows else NONE
@@ -84,14 +87,13 @@ class Packer:
         old = self.packed
         if not (new := self._tables.rows[len(old.rows) :]):
             return old
-        lengths = ints([len(row.outcomes) for row in new])
+        lengths = ints([len(row.weights) for row in new])
         spans = ints(np.stack([np.cumsum(lengths) - lengths, lengths], axis=1))
-        keep, alias = _alias_tables(spans, np.array([chance for row in new for _, chance in row.outcomes]))
+        keep, alias = _alias_tables(spans, np.array([chance for row in new for _, chance in row.floats()]))
         spans[:, 0] += len(old.keep)
-        shielding = np.array([(row.shield_blows, row.shield_damage) for row in new]) / SHIELDING_UNIT
-        outcomes = np.array([outcome for row in new for outcome, _ in row.outcomes], np.int64)
+        outcomes = np.array([outcome for row in new for outcome in row.weights], np.int64)
         return old._replace(
-            rows=np.concatenate([old.rows, np.hstack([spans, ints(shielding.round().clip(0, _MOST))])]),
+            rows=np.concatenate([old.rows, spans]),
             keep=np.concatenate([old.keep, keep]),
             alias=np.concatenate([old.alias, alias + len(old.keep)]),
             outcomes=np.concatenate([old.outcomes, ints(outcomes.clip(-_MOST, _MOST))]),

@@ -1,16 +1,19 @@
 """What each fighter means to do: the user's orders, and the best blow wherever they leave a choice."""
 
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
 from gambeson import limits
 from gambeson.errors import IllegalMove
-from gambeson.exact.odds import Matchup
+from gambeson.exact.odds import Matchup, Odds
 from gambeson.exact.tactics import options, ranked, weapons_meant
 from gambeson.model.action import Attack, Preparation, Reply, Scene
 from gambeson.model.body import Region
-from gambeson.model.choices import Defense, Direction, Guard, Maneuver, Posture
+from gambeson.model.choices import ALL_OUT_ATTACKS, Defense, Direction, Guard, Maneuver, Posture, Technique
+from gambeson.model.damage import Flag
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.scenario import Orders
@@ -26,6 +29,8 @@ from gambeson.rules.editions import book
 from gambeson.rules.exchange import Exchange, choose_aim
 from gambeson.rules.footing import Footing, footing
 from gambeson.rules.hands import fit_weapons, hands, is_lame, shield_in_use
+from gambeson.rules.reloading import readies_to_reload, shots_left
+from gambeson.rules.stats import fists
 from gambeson.rules.turn import why_unable
 from gambeson.stages import Enumerator, ignore
 
@@ -69,7 +74,18 @@ class Contender(NamedTuple):
 
     def weapon(self, state: State) -> Weapon | None:
         """The first that he can still use."""
-        return next(iter(fit_weapons(self.fighter, hands(self.fighter, state._replace(weapon=None)))), None)
+        fit = fit_weapons(self.fighter, hands(self.fighter, state._replace(weapon=None)))
+        loaded = [
+            each
+            for each in fit
+            if shots_left(each, state) or readies_to_reload(self.fighter, each) is not None
+        ]
+        return next(iter(loaded or [fists(self.fighter.dx)] * bool(fit)), None)
+
+    def shots(self, weapon: Weapon) -> int:
+        """At a time. Unless his orders say otherwise, as many as the weapon can fire."""
+        most = max(1, weapon.ranged.rate_of_fire) if weapon.ranged else 1
+        return min(most, self.orders.shots or (1 if self.orders.plain else limits.SHOTS))
 
     def preparation(self, state: State, rules: Ruleset) -> Preparation | None:
         """What he does if he will not attack, whoever the foe is."""
@@ -79,10 +95,16 @@ class Contender(NamedTuple):
         is_down = state.posture not in (Posture.STANDING, Posture.CROUCHING) and not is_lame(
             self.fighter, state
         )
+        if state.grappled and weapon.ranged:
+            return WAIT
         is_to_hand = weapon.grip is not Grip.HELD or weapon.name == held.weapon.name
-        if is_down or not is_to_hand or held.why_unusable(weapon):
+        if is_down or not is_to_hand or held.why_unusable(weapon) or not shots_left(weapon, state):
             return WAIT if state.acted else Preparation(Maneuver.READY, weapon)
-        return Preparation(Maneuver.SHELTER) if self.shelters(rules) and held.shield else None
+        return (
+            Preparation(Maneuver.SHELTER)
+            if self.shelters(rules) and held.shield and not state.berserk
+            else None
+        )
 
 
 WAIT = Preparation(Maneuver.DO_NOTHING)
@@ -99,17 +121,22 @@ def armed_against(contender: Contender, foe: Contender, rules: Ruleset) -> Conte
     fighter, orders = contender
     if not fighter.weapons or (orders.plain and not orders.weapon):
         return contender
-    # Nothing here reloads or picks up, so a bow or a thrown spear is a last resort.
-    handy = [
-        each
-        for each in fighter.weapons
-        if (not each.ranged or each.missile in GUNFIRE) and not each.damage.rider
-    ]
-    choices = weapons_meant(fighter, orders.weapon) if orders.weapon else handy or list(fighter.weapons)
+    handy = list(filter(_is_handy, fighter.weapons)) or list(fighter.weapons)
+    choices = weapons_meant(fighter, Situation(weapon=orders.weapon), rules) if orders.weapon else handy
+    if choices[0].slams:
+        raise IllegalMove("A whole fight has no movement, and so no slams.", "weapon")
     if len({weapon.name for weapon in choices}) > 1:
         plan = Plan(contender, foe, rules, Enumerator(rules))
         choices = [plan.best(contender.start(rules), foe.start(rules), choices).weapon]
     return contender._replace(fighter=fighter.wielding(choices[0]))
+
+
+def _is_handy(weapon: Weapon) -> bool:
+    """What must be reloaded after each shot, costs energy or would catch him too is a last resort."""
+    has_more = shots_left(weapon, State(0)) > 1 and (
+        weapon.missile in GUNFIRE or weapon.grip is not Grip.HELD
+    )
+    return (not weapon.ranged or has_more) and not weapon.damage.flags & {Flag.PER_POINT, Flag.EXPLOSION}
 
 
 class Plan:
@@ -146,10 +173,17 @@ class Plan:
             return None
         attack, skill = self.attack_on(condition, weapon)
         if attack.deceptive:  # shock and the like may leave too little skill to pay for it
-            lost = wielding_terms(self.attacker.fighter, attacking, attack.weapon, self.rules)
-            room = room_to_deceive(skill + 2 * attack.deceptive + sum(amount for _, amount in lost))
+            room = room_to_deceive(skill + 2 * attack.deceptive + self._wielding(attacking, attack.weapon))
             attack = attack._replace(deceptive=min(attack.deceptive, room))
-        return attack
+        if attacking.berserk and attack.maneuver not in ALL_OUT_ATTACKS:
+            attack = attack._replace(maneuver=Maneuver.ALL_OUT_ATTACK)
+        return attack._replace(shots=min(attack.shots, shots_left(attack.weapon, attacking)))
+
+    def _wielding(self, attacking: State, weapon: Weapon) -> int:
+        terms = wielding_terms(
+            self.attacker.fighter, attacking, self.defender.fighter, weapon, False, self.rules
+        )
+        return sum(amount for _, amount in terms)
 
     def intent(self, condition: Condition) -> Attack:
         """What he plans for a foe in this condition, while he has his own weapon."""
@@ -165,15 +199,13 @@ class Plan:
             maneuver=self.defender.orders.maneuver, **_SIGNS[condition]
         )
         weapons = (
-            weapons_meant(fighter, orders.weapon or weapon.name)
+            weapons_meant(fighter, Situation(weapon=orders.weapon or weapon.name), self.rules)
             if is_chosen and not orders.plain
             else [weapon]
         )
         attack = self.best(attacking, defending, weapons, is_chosen)
         skill = self._matchup(attacking, defending, attack).odds().skill.total
-        return attack, skill - sum(
-            amount for _, amount in wielding_terms(fighter, attacking, attack.weapon, self.rules)
-        )
+        return attack, skill - self._wielding(attacking, attack.weapon)
 
     def best(self, attacking: State, defending: State, weapons: list[Weapon], obeys: bool = True) -> Attack:
         """Unless he `obeys`, the orders were for a weapon that he has lost, and he only strikes."""
@@ -184,18 +216,35 @@ class Plan:
         chosen = bool(orders.bypass), False, orders.deceptive or 0, bool(orders.telegraphic)
         given = Attack(orders.maneuver, weapons[0], choose_aim(defender, Situation(at=at)), *chosen)
         if orders.plain:
-            return given
+            return self._bursting(given)
         matchup = self._matchup(attacking, defending, given)
         # Conditions that defend alike call for the same attack.
         plain = matchup.odds(Attack(Maneuver.ATTACK, weapons[0], None))
         likeness = *weapons, plain.active, plain.skill.total
         if likeness not in self._best:
-            found = options(
-                matchup, [orders.maneuver], weapons, [given.aim] if at else [*defender.aims, None]
-            )
+            aims = [given.aim] if at else [*defender.aims, None]
+            singles = ranked(options(matchup, [orders.maneuver], weapons, aims), matchup, orders.goal)
+            found = self._with_bursts(matchup, [move.odds for move in singles])
             attacks = [move.odds.attack for move in ranked(found, matchup, orders.goal)]
             self._best[likeness] = next(filter(orders.allow, attacks), attacks[0])
         return self._best[likeness]
+
+    def _bursting(self, attack: Attack) -> Attack:
+        return (
+            attack
+            if Technique.SHOTS in book(self.rules).lacks
+            else attack._replace(shots=self.attacker.shots(attack.weapon))
+        )
+
+    def _with_bursts(self, matchup: Matchup, singles: list[Odds]) -> Iterator[Odds]:
+        """Bursts are slow to work out, so only each gun's best few single shots are tried as bursts."""
+        tried: Counter[Weapon] = Counter()
+        for odds in singles:
+            if (burst := self._bursting(odds.attack)).shots == 1:
+                yield odds
+            elif tried[burst.weapon] < _BURSTS_TRIED and self.attacker.orders.allow(burst):
+                tried[burst.weapon] += 1
+                yield matchup.odds(burst)
 
     def _matchup(self, attacking: State, defending: State, attack: Attack) -> Matchup:
         attacker, defender, rules = self.attacker.fighter, self.defender.fighter, self.rules
@@ -208,7 +257,7 @@ class Plan:
     def _reply(self, seen: Footing, weapon: Weapon) -> Reply:
         """What the defender's orders ask, as far as that is legal. He retreats only from a foe in front."""
         orders, rules = self.defender.orders, self.rules
-        coming = threat(self.attacker.fighter, weapon, 0, False)
+        coming = threat(self.attacker.fighter, State(0), self.defender.fighter, weapon, 0, False, False)
         given = Reply(guard=orders.guard, presenting=orders.presenting)
         retreats = (True, False) if orders.retreat and self.scene.from_ is Direction.FRONT else (False,)
         for kinds in ([orders.defense] * (orders.defense is not Defense.BEST), _DEFENSES):
@@ -220,7 +269,9 @@ class Plan:
                             ignore, self.defender.fighter, seen, reply, coming, self.scene, rules
                         )
                         if not (tried and self._costs_an_attack(tried[0].weapon)):
-                            scores[reply] = tried[0].score.total if tried else 0
+                            scores[reply] = (
+                                (not tried[0].breakage, tried[0].score.total) if tried else (True, 0)
+                            )
                 if scores:
                     return max(scores, key=scores.__getitem__)
         return given
@@ -229,6 +280,7 @@ class Plan:
         return bool(parrying and parrying.unbalanced and book(self.rules).unbalanced_needs_ready)
 
 
+_BURSTS_TRIED = 4
 _DEFENSES = (Defense.DODGE, Defense.PARRY, Defense.BLOCK)
 
 
@@ -245,7 +297,7 @@ class Volley(Plan):
         bow: Weapon,
     ) -> None:
         super().__init__(attacker, defender, rules, enumerator, scene)
-        self._shot = Attack(Maneuver.ATTACK, bow, None)
+        self._shot = Attack(Maneuver.ATTACK, bow, None, massed=True)
 
     def intent(self, condition: Condition) -> Attack:
         return self._shot

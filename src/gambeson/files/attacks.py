@@ -1,6 +1,8 @@
 """A sheet's attack modes as the weapons of a fighter document, whichever program wrote them."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -9,10 +11,13 @@ from gambeson.dice import THREE_DICE, Dice
 from gambeson.errors import BadInput
 from gambeson.files import figures, guesses
 from gambeson.files.bonuses import Bonuses
+from gambeson.files.features import with_features
 from gambeson.files.text import Document
-from gambeson.model.damage import CR, FAT, Damage
+from gambeson.model.damage import CR, FAT, Damage, Flag
+from gambeson.model.tags import tags_by_name
 from gambeson.model.weapon import BARE_HANDED, GUNFIRE, Missile, Style
-from gambeson.names import slug
+from gambeson.names import plain, slug
+from gambeson.rules.stats import mastery_bonus
 from gambeson.rules.success import succeeds
 
 
@@ -38,6 +43,10 @@ class AttackMode:
     rate_of_fire: str = ""
     recoil: str = ""
     shots: str = ""
+    weight: float = 0
+    features: tuple[str, ...] = ()  # the names of its owner's modifiers, each with its notes
+    notes: str = ""
+    has_mastery: bool = False  # its damage includes Weapon Master's
 
     def __str__(self) -> str:
         return f"{self.name} ({self.mode})" if self.mode else self.name
@@ -56,6 +65,9 @@ class Wielder:
     has_shield: bool
     db: int = 0  # what the stored parries include
     muscle: Mapping[str, Dice] = field(default_factory=dict)  # "thr" and "sw", for damage written `sw+2`
+    dx: int = 10
+    masters: str | None = None  # the weapons of his Weapon Master, if the sheet's damage leaves that out
+    draws_fast: bool = False
 
 
 def weapons_from(modes: Iterable[AttackMode], wielder: Wielder, notes: list[str]) -> Document:
@@ -64,11 +76,12 @@ def weapons_from(modes: Iterable[AttackMode], wielder: Wielder, notes: list[str]
     usable: list[tuple[Fraction, Document]] = []
     for mode in dict.fromkeys(modes):
         try:
-            damage = _usable_damage(mode)
+            damage, unapplied = with_features(_usable_damage(mode), mode.features, mode.notes)
         except BadInput as reason:
             unusable[str(mode)] = str(reason)
             continue
-        entry = _entry(mode, damage, wielder, notes)
+        damage = _mastered(mode, damage, wielder, notes)
+        entry = _entry(mode, damage, wielder, notes) | ({"unmodeled": unapplied} if unapplied else {})
         usable.append((_worth(mode, damage, entry, wielder), entry))
     first = max(usable, key=lambda each: each[0], default=None)
     return {
@@ -77,12 +90,39 @@ def weapons_from(modes: Iterable[AttackMode], wielder: Wielder, notes: list[str]
     }
 
 
+_SPARINGLY = {Flag.NO_WOUNDING, Flag.EXPLOSION}
+
+
+def _mastered(mode: AttackMode, damage: Damage, wielder: Wielder, notes: list[str]) -> Damage:
+    if (
+        wielder.masters is None
+        or mode.has_mastery
+        or mode.swung is None
+        or mode.is_item is False
+        or damage.muscle
+    ):
+        return damage
+    words, own = set(re.findall(r"\w{3,}", plain(wielder.masters))), plain(f"{mode.name} {mode.skill}")
+    is_covered = words & {"all", "muscle"} or any(word.removesuffix("s") in own for word in words - _VAGUE)
+    muscle = wielder.muscle.get("sw" if mode.swung else "thr", damage.dice)
+    if not (bonus := muscle.number * mastery_bonus(mode.level, wielder.dx)):
+        return damage
+    if not is_covered:
+        notes.append(f"Weapon Master is not taken to cover {mode.name}. If it does, correct its damage.")
+        return damage
+    notes.append(f"{mode} has +{bonus} damage for Weapon Master, which the sheet leaves out.")
+    return damage._replace(dice=damage.dice.plus(bonus))
+
+
+_VAGUE = {"weapon", "weapons", "master", "one", "two", "and", "class", "small", "medium", "large"}
+
+
 def _worth(mode: AttackMode, damage: Damage, entry: Document, wielder: Wielder) -> Fraction:
     """Mean damage an attempt, marked down for what makes a mode a second choice."""
     muscle = wielder.muscle.get(damage.muscle or "", Dice(0))
     mean = max(Fraction(1, 2), damage.dice.mean + muscle.mean)
     drawbacks = (
-        (mode.is_shield or mode.is_spell, 10),
+        (mode.is_shield or mode.is_spell or damage.type is FAT or damage.flags & _SPARINGLY, 10),
         (mode.is_ranged and entry["missile"] not in GUNFIRE, 3),  # a shot every third turn, or only one
         (entry.get("style") in BARE_HANDED and damage.type is CR, 3),
         (mode.two_handed and wielder.has_shield, 2),
@@ -98,8 +138,6 @@ def _usable_damage(mode: AttackMode) -> Damage:
         damage = Damage.parse(mode.damage)
     except BadInput:
         raise BadInput(f"its damage, {mode.damage[:40]!r}, is not dice of a type that wounds.") from None
-    if damage.type is FAT:
-        raise BadInput("fatigue damage is not tracked.")
     if mode.level <= 0:
         raise BadInput("the sheet gives it no skill level.")
     return damage
@@ -111,14 +149,22 @@ def _entry(mode: AttackMode, damage: Damage, wielder: Wielder, notes: list[str])
         "name": mode.name[: limits.TEXT] or "Weapon",
         "mode": mode.mode[: limits.TEXT],
         "skill": mode.level,
-        "damage": mode.damage,
+        "damage": str(damage)[: limits.TEXT],
         "quality": next((word for word in ("fine", "cheap") if word in words), ""),
         "two_handed": mode.two_handed,
+        "st": figures.leading_number(mode.strength),
+        "unwieldy": "\u2021" in mode.strength and not mode.is_ranged,
+        "weight": 0 if mode.is_ranged else min(mode.weight, limits.FIGURE),
+        "tags": sorted(
+            tags_by_name(", ".join(each.partition(":")[0] for each in mode.features), damage.type)
+            | ({"magic"} if mode.is_spell else set())
+        ),
         **(_ranged(mode, damage, wielder, notes) if mode.is_ranged else _melee(mode, wielder)),
     }
     stated = {
         "swung": None if mode.is_ranged else mode.swung,
         "natural": None if mode.is_item is None else not mode.is_item,
+        "mastered": False if damage.muscle and mode.has_mastery else None,
     }
     return {key: value for key, value in entry.items() if value} | {
         key: value for key, value in stated.items() if value is not None
@@ -150,8 +196,26 @@ def _ranged(mode: AttackMode, damage: Damage, wielder: Wielder, notes: list[str]
         "missile": _missile(mode, damage).value,
         "accuracy": f"{own}+{scope}" if scope else own,
         "bulk": figures.leading_number(mode.bulk),
-        "rate_of_fire": figures.leading_number(mode.rate_of_fire, 1),
+        "rate_of_fire": mode.rate_of_fire if _reads(figures.rate_of_fire, mode.rate_of_fire) else 1,
+        "recoil": max(1, min(limits.MODIFIER, figures.leading_number(mode.recoil))),
+        "shots": _shots(mode, wielder, notes),
     }
+
+
+def _reads(parse: Callable[[str], object], text: str) -> bool:
+    with suppress(BadInput):
+        return bool(parse(text))
+    return False
+
+
+def _shots(mode: AttackMode, wielder: Wielder, notes: list[str]) -> str:
+    if not _reads(figures.magazine, mode.shots) or "(" not in mode.shots:
+        return ""
+    shots, readies, one_by_one = figures.magazine(mode.shots)
+    if not wielder.draws_fast or readies < 2:
+        return mode.shots
+    notes.append("Fast-Draw is taken to succeed, and saves one Ready in each reload.")
+    return f"{shots}({readies - 1}{'i' * one_by_one})"
 
 
 def _missile(mode: AttackMode, damage: Damage) -> Missile:

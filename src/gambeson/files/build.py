@@ -1,9 +1,10 @@
 """From a fighter document to a `Fighter`."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
+from gambeson import limits
 from gambeson.data.bodies import body_plan, build_body
 from gambeson.data.shields import cover_rows, cover_table
 from gambeson.errors import BadInput, reading
@@ -11,13 +12,16 @@ from gambeson.files import guesses
 from gambeson.files.catalog import catalog_shield
 from gambeson.files.schema import ArmorEntry, FighterFile, Sex, ShieldEntry, WeaponEntry
 from gambeson.files.text import Document
-from gambeson.files.traits import traits_in
+from gambeson.files.traits import against, traits_in
+from gambeson.files.unmodeled import unmodeled
 from gambeson.files.validation import validate
 from gambeson.model.armor import WOVEN, Armor, ArmorKind, Reworked
 from gambeson.model.body import Body, Region
 from gambeson.model.choices import ALL_ROUND
-from gambeson.model.fighter import Fighter
+from gambeson.model.damage import Split
+from gambeson.model.fighter import Fighter, Unmodeled
 from gambeson.model.shield import LARGE, CoverTable, Shield
+from gambeson.model.tags import tags_by_name
 from gambeson.model.traits import Trait
 from gambeson.model.weapon import BARE_HANDED, Grip, Ranged, Style, Weapon
 from gambeson.names import choose, nearest, slug
@@ -42,15 +46,29 @@ def fighter_from(document: Document) -> Fighter:
         shield = _shield(file.shield, file, body) if file.shield else None
     if file.hp is not None and file.current_hp is not None and file.current_hp > file.hp:
         raise BadInput(f"current_hp: {file.current_hp} is more than hp, {file.hp}", "current_hp")
+    traits = traits_in(file.traits)
+    limits.within(traits.get(Trait.EXTRA_ATTACK, 0), 0, limits.ATTACKS, "traits: Extra Attack")
+    fp = file.ht if file.fp is None else file.fp
     fighter = Fighter(
         file.name,
         body,
         **{name: getattr(file, name) for name in _AS_WRITTEN},
         male=file.sex is Sex.MALE,
         weapon_side=shield.arm.other if shield else file.handed,
-        traits=traits_in(file.traits),
+        will=file.iq if file.will is None else file.will,
+        fp=fp,
+        current_fp=None if file.current_fp is None else min(fp, file.current_fp),
+        traits=traits,
+        banes=frozenset().union(
+            *(against(text) for text in file.traits if traits_in([text]).keys() & _UNDYING)
+        ),
+        vulnerabilities=tuple(_vulnerabilities(file.traits)),
+        unmodeled=(
+            *filter(None, map(unmodeled, file.traits)),
+            *map(Unmodeled, file.unmodeled),
+        ),
         weapons=_told_apart(_weapon(entry, file.shield) for entry in file.weapon),
-        armor=tuple(armor_from(piece, body) for piece in file.armor),
+        armor=(*(armor_from(piece, body) for piece in file.armor), *_membrane(file, traits, body)),
         shield=shield,
         notes=(*file.notes, *_idle_traits(file.traits)),
     )
@@ -64,6 +82,31 @@ _AS_WRITTEN = (
 )
 
 
+_UNDYING = {Trait.UNKILLABLE, Trait.SUPERNATURAL_DURABILITY}
+
+
+def _vulnerabilities(texts: Iterable[str]) -> Iterator[tuple[frozenset[str], int]]:
+    for text in texts:
+        if times := traits_in([text]).get(Trait.VULNERABILITY):
+            if not against(text):
+                raise BadInput(
+                    'traits: say what the Vulnerability is to, like "Vulnerability x2 (silver)"', "traits"
+                )
+            yield against(text), times
+
+
+def _membrane(file: FighterFile, traits: Mapping[Trait, int], body: Body) -> Iterator[Armor]:
+    """Sheets give it no DR of its own, as a rule."""
+    name, level = str(Trait.NICTITATING_MEMBRANE), traits.get(Trait.NICTITATING_MEMBRANE)
+    if level and not any(piece.name.startswith(name) for piece in file.armor):
+        yield Armor(
+            name,
+            ArmorKind.NATURAL,
+            Split(level),
+            frozenset(spot.id for spot in body.spots if spot.region is Region.EYE),
+        )
+
+
 def armor_from(entry: ArmorEntry, body: Body) -> Armor:
     kind, reason = (entry.kind, "stated") if entry.kind else guesses.armor_kind(entry.name, entry.notes)
     with reading(f"armor {entry.name!r}, covers"):
@@ -74,13 +117,14 @@ def armor_from(entry: ArmorEntry, body: Body) -> Armor:
         entry.name,
         kind,
         entry.dr,
-        covers,
+        frozenset(spot.id for spot in body.spots) if entry.force_field else covers,
         flexible=kind in WOVEN if entry.flexible is None else entry.flexible,
         pd=entry.pd,
         reworked=Reworked(entry.reworked.dr, entry.reworked.ep) if entry.reworked else None,
         dr_3e=entry.dr_3e,
         faces=ALL_ROUND if entry.faces is None else frozenset(entry.faces),
         kind_reason=reason,
+        **{name: getattr(entry, name) for name in ("hardened", "wears", "force_field", "only", "bane")},
     )
 
 
@@ -126,7 +170,10 @@ def _weapon(entry: WeaponEntry, shield: ShieldEntry | None) -> Weapon:
             accuracy=entry.accuracy[0],
             scope=entry.accuracy[1],
             bulk=entry.bulk,
-            rate_of_fire=entry.rate_of_fire,
+            rate_of_fire=entry.rate_of_fire.shots,
+            pellets=entry.rate_of_fire.pellets,
+            recoil=entry.recoil,
+            magazine=entry.shots,
             snap_shot=entry.snap_shot,
         )
     elif entry.missile:
@@ -150,6 +197,12 @@ def _weapon(entry: WeaponEntry, shield: ShieldEntry | None) -> Weapon:
         sharpness=entry.sharpness,
         ep_divisor=entry.ep_divisor,
         meets_ep=entry.meets_ep,
+        tags=entry.tags | tags_by_name(entry.name, entry.damage.type),
+        st=entry.st,
+        unwieldy=entry.unwieldy,
+        weight=entry.weight,
+        is_mastered=entry.mastered,
+        unmodeled=tuple(entry.unmodeled),
     )
 
 
@@ -176,6 +229,7 @@ def _shield(entry: ShieldEntry, bearer: FighterFile, body: Body) -> Shield:
         usual = replace(usual, dr=entry.dr, slab_dr=entry.dr)
     return replace(
         usual,
+        other_table=usual.table if table.slung else cover_table("slung"),
         name=entry.name or (usual.name if entry.type else "shield"),
         table=table if entry.faces is None else replace(table, faces=frozenset(entry.faces)),
         db=db + entry.extra_db,
@@ -199,13 +253,13 @@ def _idle_traits(names: Iterable[str]) -> list[str]:
     """Notes on the traits that change nothing. One that looks as if it should is a mistake."""
     notes = []
     for name in names:
-        if traits_in([name]):
+        if traits_in([name]) or unmodeled(name):
             continue
         for trait, instead in _GIVEN_OTHERWISE.items():
             if slug(name).startswith(trait):
                 raise BadInput(f"traits: give {name!r} as {instead}", "traits")
         guess = nearest(name, map(str, Trait), likeness=0.8)
-        if guess:
+        if guess and not slug(name).startswith(slug(guess)):
             raise BadInput(f"traits: unknown trait {name!r}. Did you mean {guess!r}?", "traits")
         notes.append(f"The trait {name!r} changes nothing here.")
     return notes

@@ -20,7 +20,7 @@ def corrected(sheet: Document, corrections: Document) -> Document:
             document.pop(key, None)
         elif key == "shield" and isinstance(value, dict):
             document[key] = corrected_shield(sheet.get(key, {}), tidy_keys(value))
-        elif key in ("traits", "notes") and isinstance(value, list):
+        elif key in ("traits", "notes", "unmodeled") and isinstance(value, list):
             document[key] = [*sheet.get(key, []), *value]
         else:
             document[key] = value

@@ -25,6 +25,7 @@ from gambeson.model.damage import (
     DamageType,
     Split,
 )
+from gambeson.model.weapon import Magazine
 from gambeson.names import plain, slug
 
 _TYPE_WORDS = {
@@ -173,6 +174,29 @@ class ParryCode(NamedTuple):
     number: int
     unbalanced: bool = False
     fencing: bool = False
+
+
+class Rate(NamedTuple):
+    shots: int = 1
+    pellets: int = 1
+
+
+def rate_of_fire(value: object) -> Rate:
+    """`10`, `9!` or `3x9`."""
+    if not (match := re.fullmatch(r"(\d{1,5})[!#]?(?: ?x ?(\d{1,3}))?[!#]?(?:/.*)?", plain(str(value)))):
+        raise BadInput(f'give a number, or shells and pellets like "3x9", not {value!r}')
+    return Rate(int(match[1]), max(1, int(match[2] or 1)))
+
+
+def magazine(value: object) -> Magazine:
+    """`30+1(3)`, `5(3i)` or `T(1)`."""
+    if not (
+        match := re.fullmatch(
+            r"(?:t|(\d{1,5})(?:\+(\d))?) ?(?:\((\d{1,3})(i?)\))?", plain(str(value)).replace(",", "")
+        )
+    ):
+        raise BadInput(f'give the shots and the Readies to reload, like "30+1(3)" or "1(2)", not {value!r}')
+    return Magazine(max(1, int(match[1] or 1) + int(match[2] or 0)), int(match[3] or 1), bool(match[4]))
 
 
 def parry_code(value: object) -> ParryCode | None:

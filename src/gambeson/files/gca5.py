@@ -14,7 +14,7 @@ from gambeson.files.attacks import AttackMode, Wielder, weapons_from
 from gambeson.files.bonuses import Bonuses
 from gambeson.files.locations import body_fields, body_of, place_name
 from gambeson.files.text import Document, shallow
-from gambeson.files.traits import Listed, trait_names
+from gambeson.files.traits import Listed, trait_fields
 from gambeson.model.armor import ArmorKind
 from gambeson.model.body import Body, Region
 
@@ -80,9 +80,10 @@ class _Reader:
 
     def document(self, fallback_name: str) -> Document:
         attributes = figures.attributes(self.scores)
-        traits = trait_names(map(self._listed, self.traits), self.notes)
+        traits = trait_fields(map(self._listed, self.traits), self.notes)
+        traits["traits"] += ["Spells"] * (self.character.find("traits/spells/trait") is not None)
         bonuses, speed = (
-            Bonuses(traits),
+            Bonuses(traits["traits"]),
             self.scores.get("Basic Speed") or str((self._score("DX") + self._score("HT")) / 4),
         )
         table = (self.character if self.loadout is None else self.loadout).iterfind(
@@ -98,7 +99,9 @@ class _Reader:
             "sm": self._score("Size Modifier"),
             "dodge_bonus": "Dodge" in self.scores
             and bonuses.dodge(self._score("Dodge"), figures.leading_number(speed)),
-            "traits": traits,
+            "will": self._score("Will"),
+            "fp": self._score("Fatigue Points"),
+            **traits,
             **body,
             **weapons_from(self._attack_modes(wielder), wielder, self.notes),
             "armor": self._armor(body_of(body)),
@@ -124,7 +127,12 @@ class _Reader:
         return figures.leading_number(self.scores.get(name, ""))
 
     def _listed(self, trait: Element) -> Listed:
-        return Listed(self._full_name(trait), figures.leading_number(_text(trait, "level")))
+        name = _text(trait, "name") + (f" ({extension})" if (extension := _text(trait, "nameext")) else "")
+        modifiers = tuple(
+            Listed(f"{_text(each, 'name')} {_text(each, 'nameext')}".strip())
+            for each in trait.iter("modifier")
+        )
+        return Listed(name, figures.leading_number(_text(trait, "level")), modifiers=modifiers)
 
     @staticmethod
     def _full_name(trait: Element) -> str:
@@ -182,6 +190,7 @@ class _Reader:
                     shots=_text(mode, "charshots") or _text(mode, "shots"),
                     is_ranged=bool(reach),
                     is_spell=owner in spells,
+                    features=tuple(each.name for each in self._listed(owner).modifiers),
                     parry=parry,
                     range="/".join(filter(None, [_text(mode, "charrangehalfdam"), reach])),
                     accuracy=_text(mode, "characc"),

@@ -11,11 +11,12 @@ from gambeson.errors import BadInput
 from gambeson.files import figures, guesses
 from gambeson.files.catalog import catalog_entry
 from gambeson.files.validation import Bonus, Figure, Level, Name, Remarks, Strict, Text, from_text, tidy_keys
-from gambeson.model.armor import ArmorKind
+from gambeson.model.armor import ArmorKind, Wear
 from gambeson.model.body import Side
 from gambeson.model.choices import Direction
 from gambeson.model.damage import Damage, DamageType, Sharpness, Split
-from gambeson.model.weapon import Missile, Quality, Style
+from gambeson.model.tags import tags_in
+from gambeson.model.weapon import Magazine, Missile, Quality, Style
 from gambeson.names import Choice, Ratio, plain, ratio
 
 
@@ -50,6 +51,12 @@ Directions = Annotated[list[Annotated[Direction, from_text(Direction)]], BeforeV
 DR = Annotated[Split, PlainValidator(lambda value: figures.split(value, "DR"))]
 EP = Annotated[Split, PlainValidator(lambda value: figures.split(value, "EP"))]
 DiceText = Annotated[Dice, from_text(Dice.parse)]
+Tags = Annotated[
+    frozenset[str],
+    PlainValidator(
+        lambda value: tags_in(", ".join(map(str, value)) if isinstance(value, list) else str(value))
+    ),
+]
 SideText = Annotated[Side, from_text(Side)]
 
 
@@ -72,7 +79,15 @@ class WeaponEntry(Strict):
     missile: Annotated[Missile, from_text(Missile)] | None = None
     accuracy: Annotated[tuple[int, int], PlainValidator(figures.accuracy)] = (0, 0)
     bulk: Bonus = 0
-    rate_of_fire: Figure = 1
+    rate_of_fire: Annotated[figures.Rate, PlainValidator(figures.rate_of_fire)] = figures.Rate()
+    recoil: Annotated[int, Field(ge=1, le=limits.MODIFIER)] = 1
+    shots: Annotated[Magazine, PlainValidator(figures.magazine)] | None = None
+    st: Figure = 0
+    unwieldy: bool = False
+    weight: Annotated[float, Field(ge=0, le=limits.FIGURE)] = 0
+    tags: Tags = frozenset()
+    mastered: bool = True
+    unmodeled: Names = Field([])
     snap_shot: Level | None = None
 
 
@@ -94,6 +109,11 @@ class ArmorEntry(Strict):
     reworked: ReworkedEntry | None = None
     notes: Remarks = ""
     catalog: Name | None = None
+    hardened: Level = 0
+    wears: Annotated[Wear, from_text(Wear)] | None = None
+    force_field: bool = False
+    only: Tags = frozenset()
+    bane: Tags = frozenset()
 
     @model_validator(mode="before")
     @classmethod
@@ -151,6 +171,9 @@ class FighterFile(Strict):
     dx: Level = 10
     iq: Level = 10
     ht: Level = 10
+    will: Level | None = None
+    fp: Figure | None = None
+    current_fp: Annotated[int, Field(ge=-limits.FIGURE, le=limits.FIGURE)] | None = None
     hp: Figure | None = None
     current_hp: Annotated[int, Field(ge=-10 * limits.FIGURE, le=limits.FIGURE)] | None = None
     basic_speed: Annotated[Fraction, from_text(_speed)] | None = None
@@ -165,6 +188,7 @@ class FighterFile(Strict):
     acrobatics: Level = 0
     parry_missiles: Level | None = None
     traits: Annotated[list[Name], BeforeValidator(_one_or_more)] = Field([], max_length=limits.PIECES)
+    unmodeled: Annotated[list[Name], BeforeValidator(_one_or_more)] = Field([], max_length=limits.PIECES)
     wields: Name | None = None
     body: Name = "humanoid"
     location_dice: DiceText = THREE_DICE

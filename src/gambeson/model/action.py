@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from gambeson.model.body import Place
-from gambeson.model.choices import Defense, Direction, Guard, Maneuver
+from gambeson.model.choices import Defense, Direction, Effort, Guard, Maneuver
 from gambeson.model.weapon import Weapon
 
 
@@ -15,13 +15,22 @@ class Attack(NamedTuple):
     chinks: bool = False
     deceptive: int = 0
     telegraphic: bool = False
+    shots: int = 1
+    rapid_strike: bool = False  # it is one of the two blows of one; likewise the next
+    dual_weapon: bool = False
+    off_hand: bool = False
+    effort: Effort | None = None
+    feint: bool = False  # in place of a blow
+    massed: bool = False  # one shot of a volley, with time to reload before the next
 
 
 class Preparation(NamedTuple):
     """A maneuver that strikes no blow."""
 
     maneuver: Maneuver
-    weapon: Weapon | None = None  # to be readied, if not the one in hand
+    weapon: Weapon | None = None  # to be readied or aimed, if not the one in hand
+    foe: str | None = None  # whom he evaluates or aims at
+    moves_shield: bool = False  # from his arm to his back, or the other way
 
 
 Action = Attack | Preparation
@@ -33,6 +42,7 @@ class Reply(NamedTuple):
     retreat: bool = False
     guard: Guard = Guard.WEAPON
     presenting: bool = False
+    feverish: bool = False
 
 
 class Scene(NamedTuple):
@@ -50,3 +60,6 @@ class Scene(NamedTuple):
     runaround: bool = False
     modifier: int = 0
     defense_modifier: int = 0
+    blast: int | None = None
+    obstacle: int = 0
+    obstacle_dr: int = 0

@@ -20,6 +20,14 @@ class ArmorKind(Choice):
 WOVEN = frozenset({ArmorKind.MAIL, ArmorKind.FLEXIBLE})  # flexible in the book's sense, and weak to points
 
 
+class Wear(Choice):
+    ABLATIVE = "ablative"
+    SEMI_ABLATIVE = "semi-ablative"
+
+
+Worn = tuple[tuple[str, int], ...]  # the DR that each piece has lost, by its name
+
+
 class Reworked(NamedTuple):
     dr: Split
     ep: Split
@@ -39,15 +47,25 @@ class Armor:
     dr_3e: Split | None = None
     faces: frozenset[Direction] = ALL_ROUND
     kind_reason: str = "stated"
+    hardened: int = 0
+    wears: Wear | None = None
+    force_field: bool = False
+    only: frozenset[str] = frozenset()  # the tags that it counts against, if it does not count against all
+    bane: frozenset[str] = frozenset()  # the tags that pass through it
 
 
 class Depth(Choice):
     """Where a layer lies, from the outside in."""
 
+    OBSTACLE = "obstacle"  # cover that is not a shield
     SHIELD = "shield"
     WORN = "worn"
     NATURAL = "natural"
     BONE = "bone"  # the skull's own DR
+    AVERAGE = "average"  # what large-area injury takes off the torso's
+
+
+SCREENS = frozenset({Depth.OBSTACLE, Depth.SHIELD})
 
 
 class Layer(NamedTuple):
@@ -60,3 +78,5 @@ class Layer(NamedTuple):
     ep: float = 0
     pd: int = 0
     flexible: bool = False
+    hardened: int = 0
+    wears: Wear | None = None

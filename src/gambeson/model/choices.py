@@ -45,16 +45,31 @@ class Maneuver(Choice):
     ATTACK = "attack"
     ALL_OUT_ATTACK = "all-out-attack"  # Determined
     ALL_OUT_STRONG = "all-out-strong"
-    ALL_OUT_DOUBLE = "all-out-double"  # one of its two blows; also the blow after its Feint
+    ALL_OUT_DOUBLE = "all-out-double"
+    ALL_OUT_FEINT = "all-out-feint"
+    COMMITTED_ATTACK = "committed-attack"  # Determined
+    COMMITTED_STRONG = "committed-strong"
+    DEFENSIVE_ATTACK = "defensive-attack"
+    FEINT = "feint"
     MOVE_AND_ATTACK = "move-and-attack"
     ALL_OUT_DEFENSE = "all-out-defense"  # Increased
     DOUBLE_DEFENSE = "double-defense"
     SHELTER = "shelter"  # in complete guard
+    EVALUATE = "evaluate"
+    AIM = "aim"
+    WAIT = "wait"
+    CONCENTRATE = "concentrate"
     DO_NOTHING = "do-nothing"
 
 
-ALL_OUT_ATTACKS = frozenset({Maneuver.ALL_OUT_ATTACK, Maneuver.ALL_OUT_STRONG, Maneuver.ALL_OUT_DOUBLE})
-ATTACKS = ALL_OUT_ATTACKS | {Maneuver.ATTACK, Maneuver.MOVE_AND_ATTACK}
+DOUBLES = frozenset({Maneuver.ALL_OUT_DOUBLE, Maneuver.ALL_OUT_FEINT})
+ALL_OUT_ATTACKS = DOUBLES | {Maneuver.ALL_OUT_ATTACK, Maneuver.ALL_OUT_STRONG}
+COMMITTED_ATTACKS = frozenset({Maneuver.COMMITTED_ATTACK, Maneuver.COMMITTED_STRONG})
+ATTACKS = (
+    ALL_OUT_ATTACKS
+    | COMMITTED_ATTACKS
+    | {Maneuver.ATTACK, Maneuver.MOVE_AND_ATTACK, Maneuver.DEFENSIVE_ATTACK, Maneuver.FEINT}
+)
 ALL_OUT_DEFENSES = frozenset({Maneuver.ALL_OUT_DEFENSE, Maneuver.DOUBLE_DEFENSE})
 
 
@@ -64,3 +79,18 @@ class Technique(Choice):
     DECEPTIVE = "deceptive"
     TELEGRAPHIC = "telegraphic"
     CHINKS = "chinks"
+    RAPID_STRIKE = "rapid_strike"
+    DUAL_WEAPON = "dual_weapon"
+    EFFORT = "effort"
+    FEVERISH = "feverish"
+    SHOTS = "shots"
+    BLAST = "blast"
+    SLAM = "weapon"
+
+
+class Effort(Choice):
+    """Extra effort in an attack, for 1 FP (B357, MA131)."""
+
+    MIGHTY_BLOWS = "mighty-blows"
+    FLURRY_OF_BLOWS = "flurry-of-blows"
+    HEROIC_CHARGE = "heroic-charge"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import NamedTuple, Self
 
 from gambeson import dice, limits
@@ -47,6 +48,29 @@ _DAMAGE = re.compile(
 )
 
 
+IGNORES_DR = 10**9  # the armor divisor that the books write as infinity
+
+
+class Flag(Choice):
+    """What may follow a damage type (B104-111)."""
+
+    EXPLOSION = "ex"
+    AREA = "area"
+    CONE = "cone"
+    NO_KNOCKBACK = "nkb"
+    DOUBLE_KNOCKBACK = "dkb"
+    NO_WOUNDING = "nw"
+    NO_BLUNT_TRAUMA = "nbt"
+    DOUBLE_BLUNT_TRAUMA = "dbt"
+    PER_POINT = "/point"
+
+
+LARGE_AREA = frozenset({Flag.EXPLOSION, Flag.AREA, Flag.CONE})
+_FLAGS = {"exp": Flag.EXPLOSION, **{flag.value: flag for flag in Flag}}
+_FRAGMENTS = re.compile(rf" ?\[({dice.PATTERN})(?: cut)?\]")
+_CARRIED = re.compile(r"(?:^|[ ,;]+)(?:(linked|&)|\+ ?follow[ -]?up|\+|follow[ -]?up|f/u):? ?(?=\d)")
+
+
 class Damage(NamedTuple):
     """`2d-1(2) imp`, or `sw+1 cut`, whose `dice` are added to the wielder's swing."""
 
@@ -54,35 +78,68 @@ class Damage(NamedTuple):
     type: DamageType
     divisor: Ratio = 1
     muscle: str | None = None  # "sw" or "thr"
-    rider: str = ""  # whatever followed the type: "ex", "[2d cut]", "/point"
+    flags: frozenset[Flag] = frozenset()
+    fragments: Dice | None = None
+    carries: "Damage | None" = None
+    is_linked: bool = (
+        False  # what it carries meets DR whatever becomes of the carrier; else it is a follow-up
+    )
+    rider: str = ""  # whatever else followed the type, and is not understood
 
     @staticmethod
     def parse(text: str) -> "Damage":
-        words = " ".join(plain(text).split())
-        match = _DAMAGE.fullmatch(words) if len(text) <= limits.TEXT else None
+        words = " ".join(plain(text[: limits.TEXT]).split())
+        fragments = _FRAGMENTS.search(words)
+        match = _DAMAGE.fullmatch(_FRAGMENTS.sub("", words, 1)) if len(text) <= limits.TEXT else None
         # Without the second test, "2d" would be read as 2 points of a type called "d".
         if not match or re.fullmatch(rf"{dice.PATTERN}|(sw|thr)[ +\-\d]*", words):
             raise BadInput(
                 f"{text[: limits.TEXT]!r} is not damage. Write dice and a type, like 2d+1 cut or sw+1(2) imp."
             )
         rolled = match["dice"] or match["extra"] or f"0{match['add'] or ''}"
-        divisor, rider = match["divisor"], match["rest"].strip(" ,")
-        if divisor is None and (late := re.fullmatch(r"\(([\d./]+)\)", rider)):
-            divisor, rider = late[1], ""
+        divisor, rest, carries, is_linked = match["divisor"], match["rest"], None, False
+        if joint := _CARRIED.search(rest):
+            with suppress(BadInput):
+                carries = Damage.parse(rest[joint.end() :])
+                rest, is_linked = rest[: joint.start()], bool(joint[1])
+        if divisor is None and (late := re.match(r" ?\(([\d./]+|\u221e|inf)\)", rest)):
+            divisor, rest = late[1], rest[late.end() :]
+        marks = re.findall(r"/?[^ ,/]+", rest)
+        if "inc" in marks and not carries:  # B105
+            carries, is_linked = Damage(Dice(0, 1), BURN), True
+            marks.remove("inc")
         return Damage(
             Dice.parse(rolled),
             DamageType(match["type"]),
-            ratio(1 if divisor is None else divisor, "the armor divisor"),
+            armor_divisor(1 if divisor is None else divisor),
             match["muscle"],
-            rider,
+            frozenset(_FLAGS[mark] for mark in marks if mark in _FLAGS),
+            Dice.parse(fragments[1]) if fragments else None,
+            carries,
+            is_linked,
+            " ".join(mark for mark in marks if mark not in _FLAGS).replace(" /", "/"),
         )
 
     def __str__(self) -> str:
         amount = str(self.dice)
         if self.muscle:
             amount = self.muscle + ("" if amount == "0" else amount if amount[0] == "-" else f"+{amount}")
-        divisor = f"({decimal(self.divisor)})" if self.divisor != 1 else ""
-        return f"{amount}{divisor} {self.type}"
+        parts = (
+            f"{amount}{f'({divisor_text(self.divisor)})' * (self.divisor != 1)} {self.type}",
+            *(flag for flag in Flag if flag in self.flags),
+            self.fragments and f"[{self.fragments}]",
+            self.rider,
+            self.carries and f"{'linked' if self.is_linked else '+'} {self.carries}",
+        )
+        return " ".join(map(str, filter(None, parts))).replace(" /", "/")
+
+
+def armor_divisor(value: object) -> Ratio:
+    return IGNORES_DR if plain(str(value)) in ("inf", "\u221e", "ignores dr") else ratio(value, "divisor")
+
+
+def divisor_text(divisor: Ratio) -> str:
+    return "inf" if divisor == IGNORES_DR else decimal(divisor)
 
 
 class Split(NamedTuple):
@@ -121,6 +178,18 @@ class Sharpness(Choice):
     SHARP = "sharp"
 
 
+class Role(Choice):
+    """What a hit is to its blow."""
+
+    HIT = "hit"
+    FOLLOW_UP = "follow-up"
+    LINKED = "linked"
+    FRAGMENT = "fragment"
+
+
+CARRIED = frozenset({Role.FOLLOW_UP, Role.LINKED})
+
+
 class Strike(NamedTuple):
     """All that armor and flesh need to know of the weapon coming at them."""
 
@@ -133,3 +202,9 @@ class Strike(NamedTuple):
     half_damage: bool = False
     chinks: bool = False
     beam: bool = False
+    flags: frozenset[Flag] = frozenset()
+    tags: frozenset[str] = frozenset()  # what it is made of or charged with: silver, fire, holy
+    role: Role = Role.HIT
+    pellets: int = 1  # that strike as one, and multiply its dice and the armor alike
+    yards: int = 0  # from the center of its explosion
+    percent: int = 100  # of its basic damage that counts

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from gambeson.model.action import Action
+from gambeson.model.armor import Worn
 from gambeson.model.choices import Guard
 from gambeson.model.harm import Harm, Mishap, Verdict
 from gambeson.model.weapon import Weapon
@@ -10,6 +11,7 @@ from gambeson.names import Choice
 
 
 class Moment(Choice):
+    SECOND_PASSES = "second-passes"
     TURN_STARTS = "turn-starts"
     TURN_ENDS = "turn-ends"
 
@@ -21,6 +23,20 @@ class Defended(NamedTuple):
     blocked: bool = False
     retreated_from: str | None = None
     guard: Guard = Guard.WEAPON
+    tried: bool = False
+    feverish: bool = False
+
+
+class Feinted(NamedTuple):
+    foe: str
+    penalty: int
+
+
+class Damaged(NamedTuple):
+    """What a hit took from his armor's DR and his shield's HP."""
+
+    armor: Worn = ()
+    shield: int = 0
 
 
 class Blunder(NamedTuple):
@@ -28,4 +44,6 @@ class Blunder(NamedTuple):
     weapon: Weapon | None
 
 
-Event = Action | Defended | Blunder | Harm | Verdict | Moment  # a Verdict answers the first roll owed
+Event = (
+    Action | Defended | Feinted | Damaged | Blunder | Harm | Verdict | Moment
+)  # a Verdict answers the first roll owed

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from typing import NamedTuple
 
 from gambeson.dice import Dice
 from gambeson.errors import BadInput
@@ -14,6 +15,14 @@ from gambeson.model.weapon import Weapon
 from gambeson.names import slug, unknown
 
 
+class Unmodeled(NamedTuple):
+    """Something about a fighter that the rules here do not apply, and when it could matter."""
+
+    name: str
+    attacking: bool = True
+    defending: bool = True
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Fighter:
     name: str
@@ -21,6 +30,9 @@ class Fighter:
     st: int = 10
     dx: int = 10
     ht: int = 10
+    will: int = 10
+    fp: int = 10
+    current_fp: int | None = None
     hp: int | None = None  # None: as the edition derives it; likewise Basic Speed, thrust and swing
     current_hp: int | None = None
     basic_speed: Fraction | None = None
@@ -35,6 +47,11 @@ class Fighter:
     acrobatics: int = 0  # or Judo: for keeping one's feet after knockback
     parry_missiles: int | None = None  # the Parry Missile Weapons skill
     traits: Mapping[Trait, int] = field(default_factory=dict)
+    banes: frozenset[str] = (
+        frozenset()
+    )  # the tags that can kill him despite Unkillable or Supernatural Durability
+    vulnerabilities: tuple[tuple[frozenset[str], int], ...] = ()  # tags, and the multiplier for any of them
+    unmodeled: tuple[Unmodeled, ...] = ()
     weapons: tuple[Weapon, ...] = ()  # the first is in hand
     armor: tuple[Armor, ...] = ()
     shield: Shield | None = None

@@ -30,6 +30,10 @@ class Peril(Choice):
     DEATH = "death"
     CONSCIOUSNESS = "consciousness"
     STUN = "stun"  # staying stunned
+    BERSERK = "berserk"
+    EXHAUSTION = "exhaustion"
+    DISTRACTION = "distraction"  # losing an Aim or a Concentrate
+    SHIELD = "shield"  # its giving way
 
 
 class Check(NamedTuple):
@@ -88,6 +92,7 @@ class Wound(NamedTuple):
     injury: int  # HP lost
     penetrated: bool
     reached: bool  # it was felt: some damage, and no less than DR
+    fatigue: int = 0  # FP lost
 
 
 class Harm(NamedTuple):
@@ -105,12 +110,17 @@ class Harm(NamedTuple):
     disarms: bool = False
     fate: Fate = Fate.CONSCIOUS
     checks: tuple[Check, ...] = ()
+    fatigue: int = 0
+    distracts: bool = False
+    rage: int = 0  # injury, as far as it counts toward going berserk
+    by_bane: bool | None = None  # None unless that matters to him
 
 
 class Mishap(Choice):
     """A row of a critical miss table, or the price of a botched defense."""
 
     BREAKS = "weapon-breaks"
+    SHATTERS = "weapon-shatters"  # in parrying something much heavier
     HITS_SELF = "hits-self"
     GRAZES_SELF = "grazes-self"
     OFF_BALANCE = "off-balance"

@@ -12,14 +12,21 @@ class Why(Enum):
 
     DEFENSELESS = auto()  # the cause
 
+    BREAKAGE = auto()  # weapon, chance in 6, whether it breaks
+
     NO_COVER_THAT_SIDE = auto()  # shield, direction
     AROUND_THE_SHIELD = auto()  # shield
     COVER = auto()  # stance, place, chance in 6
+
+    OBSTACLE = auto()  # chance in 6, whether it is in the way
+    STRIKES_SHIELD = auto()  # shield
 
     LEAST_DAMAGE = auto()  # the least
     CRITICAL_DAMAGE = auto()  # multiplier
     HALF_DAMAGE = auto()
     GLANCING_DAMAGE = auto()  # glances
+    ARROW_DAMAGE = auto()  # percent
+    BLAST_DAMAGE = auto()  # yards
 
     LAYERS = auto()  # "DR" or "EP", and each layer's figure. Those down to TOTAL are about that one
     MEETS_EP = auto()  # the weapon's own figure
@@ -28,6 +35,8 @@ class Why(Enum):
     SLOPE_BY_PD = auto()  # glances, and each layer with its multiplier
     CHINK = auto()
     DIVISOR = auto()  # divisor
+    HARDENED = auto()  # layer, its divisor
+    PELLETS = auto()  # multiplier
     PIERCED = auto()  # how
     LEAST_DR = auto()
     TOTAL = auto()  # what it came to
@@ -36,6 +45,7 @@ class Why(Enum):
     LOCATION = auto()  # region
     AS_TORSO = auto()
     TOLERANCE = auto()  # trait
+    VULNERABLE = auto()  # multiplier, tags
     CAP = auto()  # the rule that limits the injury
 
     STOPPED = auto()  # damage, DR
@@ -49,6 +59,8 @@ class Why(Enum):
     REDUCED = auto()  # divisor
     CAPPED = auto()  # injury, cap
 
+    FATIGUE = auto()  # FP lost, and HP with them
+
     CRIPPLED = auto()  # place, injury, threshold
     DESTROYED = auto()  # place, injury, the least that cripples
     CRIPPLED_BY_CRITICAL = auto()  # place
@@ -57,10 +69,16 @@ class Why(Enum):
     MAJOR_BY_CRITICAL = auto()
     SHOCK = auto()  # penalty
     NO_SHOCK = auto()  # trait
-    KNOCKBACK = auto()  # yards, damage
+    KNOCKBACK = auto()  # yards, damage, whether that is doubled
+    UNCRIPPLED = auto()  # trait
+    SLAIN = auto()  # whether by his bane
+    WORN = auto()  # piece, DR lost
+    SHIELD_DAMAGE = auto()  # HP lost
+    SLAM = auto()  # damage dealt, damage taken
     NO_POISON = auto()
     RESISTANCE = auto()  # bonus, damage type
 
+    FRAGMENTS = auto()  # score, hits; no score on a direct hit
     CHECK = auto()  # the check, and its verdict
 
 

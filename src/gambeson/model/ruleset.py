@@ -60,6 +60,11 @@ class Ruleset(Settings):
     )
     bypass_penalty: int = option(-2, "To hit, for going around a covering shield.")
     block_as_parry: bool = option(False, "A shield may block again in a turn, at a parry's rising penalty.")
+    cover_block_bonus: bool = option(False, "A covering shield still adds its size to Block.")
+    shield_damage: bool = option(False, "Shields lose HP to the blows that they take, and break.")
+    arrow_damage: int = option(
+        100, "The percentage of basic damage that bows and crossbows do. DJ assumes about 70."
+    )
     relative_size: bool = option(
         False,
         "In melee, add the target's Size Modifier less the attacker's (at most +4), not the target's alone.",
@@ -83,9 +88,7 @@ class Ruleset(Settings):
             return text if text == "pd" else ratio(text, name)
         converted = super().convert(name, value)
         if type(converted) is int:
-            limits.within(
-                converted, -limits.MODIFIER, 0 if name == "bypass_penalty" else limits.MODIFIER, name
-            )
+            limits.within(converted, *_RANGES.get(name, (-limits.MODIFIER, limits.MODIFIER)), name)
         return converted
 
     @property
@@ -93,4 +96,5 @@ class Ruleset(Settings):
         return {name: getattr(self, name) for name in OPTIONS}
 
 
+_RANGES = {"bypass_penalty": (-limits.MODIFIER, 0), "arrow_damage": (1, 200)}
 OPTIONS = {each.name: each for each in fields(Ruleset) if "meaning" in each.metadata}

@@ -13,7 +13,7 @@ from gambeson.model.state import State
 from gambeson.model.weapon import Weapon
 from gambeson.names import Choice
 
-_MANEUVERS = (Maneuver.ATTACK, Maneuver.ALL_OUT_ATTACK, Maneuver.ALL_OUT_STRONG)
+_MANEUVERS = (Maneuver.ATTACK, Maneuver.ALL_OUT_ATTACK, Maneuver.ALL_OUT_STRONG, Maneuver.ALL_OUT_DOUBLE)
 
 
 class Goal(Choice):
@@ -36,6 +36,7 @@ class Orders(Settings):
     deceptive: int | None = None
     telegraphic: bool | None = None
     defense: Defense = Defense.BEST
+    shots: int | None = None  # at a time, where the weapon can fire so many
     retreat: bool = False
     guard: Guard = Guard.WEAPON
     presenting: bool = False
@@ -43,6 +44,7 @@ class Orders(Settings):
     def __post_init__(self) -> None:
         super().__post_init__()
         limits.within(self.deceptive or 0, 0, limits.MODIFIER, "deceptive")
+        limits.within(1 if self.shots is None else self.shots, 1, limits.SHOTS, "shots")
         if self.maneuver not in _MANEUVERS:
             raise IllegalMove(
                 f"a whole fight can use {', '.join(_MANEUVERS)}, but not {self.maneuver}.", "maneuver"

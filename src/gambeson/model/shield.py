@@ -40,3 +40,4 @@ class Shield:
     large: bool = False
     hand_dr: int = 0
     block_bonus: int = 0
+    other_table: CoverTable | None = None  # on his back if `table` is in hand, and the other way about

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from gambeson import limits
-from gambeson.model.choices import Defense, Direction, Guard, Maneuver, Posture
+from gambeson.model.choices import Defense, Direction, Effort, Guard, Maneuver, Posture
 from gambeson.model.settings import Settings
 
 
@@ -30,7 +30,31 @@ class Situation(Settings):
     bypass
         Go around a shield that counts as cover.
     modifier
-        Any other modifier to hit, such as Evaluate or Rapid Strike.
+        Any other modifier to hit.
+    turn
+        The whole turn: Extra Attack, All-Out Attack (Double), and both blows of a Rapid Strike.
+    rapid_strike
+        This blow is one of a Rapid Strike.
+    dual_weapon
+        This blow is one of a Dual-Weapon Attack on one foe.
+    off_hand
+        It is struck with the off hand.
+    off_weapon
+        With --turn, the weapon for the second blow of a Dual-Weapon Attack, if not one like the first.
+    feint
+        Trade this attack for a Feint.
+    effort
+        Extra effort, for 1 FP.
+    damage
+        Replaces the weapon's damage for this blow, like "3d burn".
+    points
+        The energy put into a spell whose damage is by the point.
+    tags
+        What else the attack is, for Vulnerability, banes and Limited DR, like "silver, holy".
+    shots
+        Rounds or shells fired.
+    blast
+        No attack or defense roll: the defender is this many yards from the weapon's explosion.
     posture
         The attacker's posture.
     shock
@@ -38,7 +62,7 @@ class Situation(Settings):
     range
         Yards to the target, for a ranged weapon.
     speed
-        The target's speed in yards a second.
+        The target's speed in yards a second; for a slam, the closing speed.
     aim
         Turns spent aiming.
     braced
@@ -53,12 +77,18 @@ class Situation(Settings):
         The defender retreats.
     defense_modifier
         Any other modifier to the active defense, such as a Feint.
+    feverish
+        A Feverish Defense: +2, for 1 FP.
     guard
         How the defender holds a shield that counts as cover.
     presenting
         The defender turns his shield side to the blow.
     cover
         Your own chance in 6 that the shield is in the way.
+    obstacle
+        The chance in 6 that cover other than a shield is in the way.
+    obstacle_dr
+        That cover's DR.
     unaware
         The defender does not know that the blow is coming.
     unseen
@@ -71,6 +101,10 @@ class Situation(Settings):
         The defender's posture.
     defender_hp
         The defender's HP before the blow, if he is wounded.
+    defender_fp
+        His FP, if he is tired.
+    grappled
+        The defender is held.
     stunned
         The defender is stunned.
     parries
@@ -92,6 +126,18 @@ class Situation(Settings):
     chinks: bool = False
     bypass: bool = False
     modifier: int = 0
+    turn: bool = False
+    rapid_strike: bool = False
+    dual_weapon: bool = False
+    off_hand: bool = False
+    off_weapon: str | None = None
+    feint: bool = False
+    effort: Effort | None = None
+    damage: str | None = None
+    points: int = 1
+    tags: str | None = None
+    shots: int = 1
+    blast: int | None = None
     posture: Posture = Posture.STANDING
     shock: int = 0
     range: int | None = None
@@ -103,15 +149,20 @@ class Situation(Settings):
     parry_with: str | None = None
     retreat: bool = False
     defense_modifier: int = 0
+    feverish: bool = False
     guard: Guard = Guard.WEAPON
     presenting: bool = False
     cover: int | None = None
+    obstacle: int = 0
+    obstacle_dr: int = 0
     unaware: bool = False
     unseen: bool = False
     runaround: bool = False
     defender_maneuver: Maneuver = Maneuver.READY
     defender_posture: Posture = Posture.STANDING
     defender_hp: int | None = None
+    defender_fp: int | None = None
+    grappled: bool = False
     stunned: bool = False
     parries: int = 0
     blocks: int = 0
@@ -127,7 +178,10 @@ class Situation(Settings):
 _RANGES = {
     **dict.fromkeys(("deceptive", "aim", "parries", "blocks"), (0, limits.MODIFIER)),
     **dict.fromkeys(("modifier", "defense_modifier"), (-limits.MODIFIER, limits.MODIFIER)),
-    **dict.fromkeys(("shock", "range", "speed"), (0, limits.FIGURE)),
+    **dict.fromkeys(("shock", "range", "speed", "blast", "obstacle_dr"), (0, limits.FIGURE)),
     "defender_hp": (-10 * limits.FIGURE, limits.FIGURE),
-    "cover": (0, 6),
+    "defender_fp": (-limits.FIGURE, limits.FIGURE),
+    "points": (1, limits.DICE),
+    "shots": (1, limits.SHOTS),
+    **dict.fromkeys(("cover", "obstacle"), (0, 6)),
 }

@@ -2,8 +2,19 @@
 
 from typing import NamedTuple
 
-from gambeson.model.choices import Guard, Maneuver, Posture
+from gambeson.model.armor import Worn
+from gambeson.model.choices import Guard, Maneuver, Posture, Technique
 from gambeson.model.harm import Check, Fate
+from gambeson.model.weapon import Grip
+
+
+class Effect(NamedTuple):
+    """Something that the GM has put on him, such as a spell."""
+
+    name: str
+    attack: int = 0
+    defense: int = 0
+    turns: int | None = None  # of his own that are left; None until it is taken off
 
 
 class State(NamedTuple):
@@ -16,6 +27,12 @@ class State(NamedTuple):
     off_balance: bool = False
     crippled: tuple[str, ...] = ()
     owed: tuple[Check, ...] = ()
+    fp_lost: int = 0
+    berserk: bool = False
+    baned: bool = False  # his last wound was from the one thing that can kill him
+    grappled: bool = False
+    effects: tuple[Effect, ...] = ()
+    wear: Worn = ()
 
     # His hands. Weapons go by name, since a sheet can change in the middle of a fight.
     weapon: str | None = None  # None until he uses one: the first on his sheet
@@ -24,11 +41,26 @@ class State(NamedTuple):
     broken: tuple[str, ...] = ()
     shield_ready: bool = True
     guard: Guard = Guard.WEAPON
+    fired: tuple[tuple[str, int], ...] = ()  # shots since each weapon was full
+    readying: int = 0  # turns spent so far on a Ready that takes several
+    shield_moved: bool = False  # it is slung if his sheet has it in hand, or the other way about
+    shield_lost: int = 0  # HP
+    shield_broken: bool = False
+
+    # What he has built up against one foe
+    foe: str | None = None
+    feint: int = 0
+    evaluated: int = 0
+    aimed: int = 0
 
     # Since his turn began
     maneuver: Maneuver = Maneuver.READY
     acted: bool = True  # false from the start of his turn until he picks a maneuver
     attacks_left: int = 0
+    split: Technique | None = None  # the Rapid Strike or Dual-Weapon Attack whose second blow comes next
+    has_split: bool = False
+    committed: Grip | None = None  # what he made a Committed Attack with
+    rage: int = 0
     parries: int = 0
     blocks: int = 0
     retreated: bool = False

@@ -17,7 +17,8 @@ class Row:
     page: str  # with `cost`, what a translated sheet keeps
     cost: int | None  # points, or points a level
     least_level: int = 0  # 0 if it has no levels
-    is_tolerance: bool = False  # listed as a kind of Injury Tolerance
+    usual_level: int = 0  # if none is given, and it is not the least
+    kind_of: str = ""  # the trait that it is listed under
     also: tuple[str, ...] = ()  # other spellings
     twins: tuple[str, ...] = ()  # other traits with the same page and cost
 
@@ -28,11 +29,13 @@ class Row:
 
 _FALLS = (Peril.KNOCKDOWN, Peril.FALL)
 _FAINTS = (Peril.KNOCKOUT, Peril.CONSCIOUSNESS)
+_HT_ROLLS = (*_FALLS, *_FAINTS, Peril.DEATH, Peril.STUN)
+TOLERANCE, FRAGILE = "Injury Tolerance", "Fragile"
 _ORGANS = HEAD | {Region.NECK, Region.VITALS, Region.GROIN}
 
 
 def _missing(part: str, cost: int, *regions: Region) -> Row:
-    return Row(f"No {part}", "B61", cost, is_tolerance=True, lacks=frozenset(regions))
+    return Row(f"No {part}", "B61", cost, kind_of=TOLERANCE, lacks=frozenset(regions))
 
 
 class Trait(Enum):
@@ -43,27 +46,51 @@ class Trait(Enum):
     )
     HARD_TO_KILL = Row("Hard to Kill", "B58", 2, least_level=1, helps={Peril.DEATH: 1})
     HARD_TO_SUBDUE = Row("Hard to Subdue", "B59", 2, least_level=1, helps=dict.fromkeys(_FAINTS, 1))
+    EASY_TO_KILL = Row("Easy to Kill", "B134", -2, least_level=1, helps={Peril.DEATH: -1})
+    FIT = Row("Fit", "B55", 5, helps=dict.fromkeys(_HT_ROLLS, 1), twins=("Flexibility", "Fashion Sense"))
+    VERY_FIT = Row("Very Fit", "B55", 15, helps=dict.fromkeys(_HT_ROLLS, 2))
     WEAPON_MASTER = Row("Weapon Master", "B99", 0)
     TRAINED_BY_A_MASTER = Row("Trained by a Master", "B93", 30, twins=("Terror",))
     SHIELD_WALL_TRAINING = Row("Shield-Wall Training", "MA51", None)
 
-    UNLIVING = Row("Unliving", "B61", 20, is_tolerance=True, divides=(1, 1, 2, 3, 5))
+    UNLIVING = Row("Unliving", "B61", 20, kind_of=TOLERANCE, divides=(1, 1, 2, 3, 5))
     HOMOGENOUS = Row(
         "Homogenous",
         "B60",
         40,
-        is_tolerance=True,
+        kind_of=TOLERANCE,
         also=("Homogeneous",),
         lacks=_ORGANS,
         divides=(2, 2, 3, 5, 10),
     )
-    DIFFUSE = Row("Diffuse", "B60", 100, is_tolerance=True, lacks=_ORGANS)
-    DAMAGE_REDUCTION = Row("Damage Reduction", "P53", 25, least_level=2, is_tolerance=True)
+    DIFFUSE = Row("Diffuse", "B60", 100, kind_of=TOLERANCE, lacks=_ORGANS)
+    DAMAGE_REDUCTION = Row("Damage Reduction", "P53", 25, least_level=2, kind_of=TOLERANCE)
     NO_BRAIN = _missing("Brain", 5, *HEAD)
     NO_EYES = _missing("Eyes", 5, Region.EYE)
     NO_HEAD = _missing("Head", 7, *HEAD)
     NO_NECK = _missing("Neck", 5, Region.NECK)
     NO_VITALS = _missing("Vitals", 5, Region.VITALS, Region.GROIN)
+    UNBREAKABLE_BONES = Row("Unbreakable Bones", "P53", 10, kind_of=TOLERANCE)
+
+    VULNERABILITY = Row("Vulnerability", "B161", None, least_level=2)
+    IMMUNE_TO_POISON = Row("Immunity to Poison", "B80", None, also=("Immunity to Toxins",))
+    IMMUNE_TO_METABOLIC_HAZARDS = Row("Immunity to Metabolic Hazards", "B80", None, also=("Machine",))
+    UNNATURAL = Row("Unnatural", "B137", -50, kind_of=FRAGILE)
+    BRITTLE = Row("Brittle", "B136", -15, kind_of=FRAGILE, twins=("Fanaticism", "Explosive", "Flammable"))
+    UNKILLABLE = Row("Unkillable", "B95", 50, least_level=1)
+    SUPERNATURAL_DURABILITY = Row("Supernatural Durability", "B89", 150)
+    REGENERATION = Row("Regeneration", "B80", None, least_level=1)  # its level is HP a second
+    NICTITATING_MEMBRANE = Row("Nictitating Membrane", "B71", 1, least_level=1, twins=("Night Vision",))
+    BERSERK = Row(
+        "Berserk", "B124", -10, least_level=1, usual_level=12, twins=("Bad Temper", "Bad Smell", "Bestial")
+    )  # its level is the self-control number
+
+    EXTRA_ATTACK = Row(
+        "Extra Attack", "B53", 25, least_level=1, twins=("Extra Life",), also=("Extra Attacks",)
+    )
+    AMBIDEXTERITY = Row("Ambidexterity", "B39", 5, twins=("Amphibious", "Alternate"))
+    PERIPHERAL_VISION = Row("Peripheral Vision", "B74", 15, twins=("Perfect Balance",))
+    ALL_ROUND_VISION = Row("360 Vision", "B34", 25, also=("360 Degree Vision",))
 
     def __init__(self, row: Row) -> None:
         self.row = row

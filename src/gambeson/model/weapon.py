@@ -52,6 +52,12 @@ class Quality(Choice):
     FINE = "fine"
 
 
+class Magazine(NamedTuple):
+    shots: int
+    readies: int  # to reload
+    one_by_one: bool = False  # those load one shot
+
+
 class Ranged(NamedTuple):
     missile: Missile
     half_damage: int | None  # yards
@@ -62,6 +68,9 @@ class Ranged(NamedTuple):
     snap_shot: int | None = None
     minimum: int = 0
     scope: int = 0  # added to Accuracy, a point for each turn of Aim
+    recoil: int = 1
+    pellets: int = 1  # in each shot
+    magazine: Magazine | None = None  # None: it never runs out
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -81,6 +90,13 @@ class Weapon:
     sharpness: Sharpness = Sharpness.NORMAL
     ep_divisor: Ratio | None = None
     meets_ep: int | None = None
+    tags: frozenset[str] = frozenset()
+    st: int = 0  # its minimum, or a crossbow's own
+    unwieldy: bool = False  # the tables' double dagger
+    weight: float = 0  # pounds; 0 if it is not known
+    is_mastered: bool = False  # Weapon Master covers it, and its damage does not yet say so
+    slams: bool = False
+    unmodeled: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         return f"{self.name} ({self.mode})" if self.mode else self.name

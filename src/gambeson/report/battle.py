@@ -7,6 +7,7 @@ from gambeson.fights.battle import BattleResult, TeamResult
 from gambeson.fights.plans import Condition
 from gambeson.fights.results import Prospects
 from gambeson.model.choices import Direction
+from gambeson.report import unmodeled
 from gambeson.report.blocks import Report, Step, Table, counted, percent, sentence
 from gambeson.report.sampling import estimate, interval
 from gambeson.report.tactics import move_words
@@ -62,7 +63,12 @@ def battle_report(results: Sequence[BattleResult]) -> Report:
             Step(
                 "Battle",
                 f"{results[0].battle.scenario.name}, {counted(results[0].runs, 'run')}, seed {results[0].seed}",
-            )
+            ),
+            *unmodeled.step(
+                words
+                for each in results
+                for words in unmodeled.in_fight(each.battle.fighters, each.battle.rules)
+            ),
         ],
         [
             Table(
@@ -90,6 +96,7 @@ def battle_json(result: BattleResult) -> dict[str, Any]:
     return {
         "rules": str(result.battle.rules),
         **{name: getattr(result, name) for name in ("runs", "seed", "draw", "mean_turns", "blows")},
+        "unmodeled": unmodeled.in_fight(result.battle.fighters, result.battle.rules),
         "sides": [
             {
                 "name": each.side.name,

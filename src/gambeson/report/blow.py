@@ -1,25 +1,31 @@
 """A blow in words: one line to read aloud, then the working, stage by stage."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from gambeson.model.choices import ALL_OUT_ATTACKS, Defense, Maneuver, Posture
-from gambeson.model.harm import NORMAL_BLOW, Check, Critical, Fate, Mishap, Peril, Pierce, Verdict
+from gambeson.model.choices import Defense, Posture
+from gambeson.model.damage import CARRIED, Flag, Role
+from gambeson.model.harm import Mishap
 from gambeson.model.reasons import Why
+from gambeson.model.score import Score
 from gambeson.model.state import State
-from gambeson.report import reasons
+from gambeson.names import slug
+from gambeson.report import reasons, unmodeled
 from gambeson.report import wound as wounds
-from gambeson.report.blocks import Report, Step, listed, sentence, sum_of
+from gambeson.report.blocks import Report, Step, counted, listed, sentence, sum_of
+from gambeson.report.hit import by_carrier, hit_steps, place_words
 from gambeson.report.reasons import worded
-from gambeson.rollers import numbered
-from gambeson.rules.attack import Contact
+from gambeson.rules.attack import MISSES, Contact
 from gambeson.rules.defense_rolls import ACTIVE_DICE
-from gambeson.rules.exchange import Exchange
+from gambeson.rules.health import fp_left
 from gambeson.rules.resolution import Blow, Hit
+from gambeson.rules.strikes import reach
 from gambeson.rules.success import failed_by
+from gambeson.table.blow import Turn
 
 MISHAPS = {
     Mishap.BREAKS: "breaks the weapon",
+    Mishap.SHATTERS: "breaks the weapon in parrying",
     Mishap.HITS_SELF: "hits an arm or leg of their own: roll full damage",
     Mishap.GRAZES_SELF: "hits an arm or leg of their own: roll half damage",
     Mishap.OFF_BALANCE: "is off balance, at -2 to defend until next turn",
@@ -38,35 +44,36 @@ MISHAPS = {
     Mishap.TEARS_MUSCLE: "tears a muscle",
 }
 _VERBS = {Defense.DODGE: "dodges", Defense.PARRY: "parries", Defense.BLOCK: "blocks"}
-_VERDICTS = {
-    (Peril.KNOCKBACK, Verdict.FAILED): "falls",
-    (Peril.FALL, Verdict.FAILED): "falls",
-    (Peril.KNOCKDOWN, Verdict.FAILED): "stunned, prone, and drops what is held",
-    (Peril.KNOCKDOWN, Verdict.FAILED_BADLY): "a bad failure, so unconscious",
-    (Peril.DEATH, Verdict.SCRAPED): "saved by Hard to Kill, and collapses as if dead",
-    (Peril.DEATH, Verdict.FAILED): "a mortal wound",
-    (Peril.DEATH, Verdict.FAILED_BADLY): "dead",
-    (Peril.STUN, Verdict.FAILED): "still stunned",
-    (Peril.STUN, Verdict.PASSED): "recovers",
-}
 
 
-def blow_report(blow: Blow) -> Report:
-    steps = [Step("Rules", str(blow.exchange.rules)), *_attack(blow), *_location(blow), *_defense(blow)]
-    steps += _mishaps(blow)
-    if blow.hit:
-        steps += _landing(blow, blow.hit)
-    if rolled := [f"{each.name} {each.value}" for each in blow.rolls.values() if not each.typed]:
-        steps.append(
-            Step("Rolled", ", ".join(rolled) + (f" (seed {blow.seed})" if blow.seed is not None else ""))
+def blow_report(result: Blow | Turn) -> Report:
+    blows = result.blows if isinstance(result, Turn) else (result,)
+    first, last = blows[0], blows[-1]
+    steps = [Step("Rules", str(first.exchange.rules))]
+    for number, blow in enumerate(blows, start=1):
+        steps += [Step(f"Blow {number}", headline(blow))] * (len(blows) > 1)
+        steps += (
+            _feint(blow, *blow.feint)
+            if blow.feint
+            else [*_attack(blow), *_defense(blow), *_mishaps(blow), *_fragments(blow), *hit_steps(blow)]
         )
-    steps += [Step("Note", caveat) for caveat in caveats(blow.exchange)]
-    unused = [f"Not needed for this blow: {listed(blow.unused_rolls)}."] if blow.unused_rolls else []
-    return Report(headline(blow), steps, notes=unused)
+    if rolled := [
+        f"{each.name} {each.value}" for blow in blows for each in blow.rolls.values() if not each.typed
+    ]:
+        steps.append(
+            Step("Rolled", ", ".join(rolled) + (f" (seed {first.seed})" if first.seed is not None else ""))
+        )
+    steps += [Step("Note", words) for words in _notes(last)]
+    steps += unmodeled.step(words for blow in blows for words in unmodeled.in_blow(blow.exchange))
+    unused = [f"Not needed for this blow: {listed(last.unused_rolls)}."] if last.unused_rolls else []
+    return Report(_turn_headline(blows) if blows[1:] else headline(first), steps, notes=unused)
 
 
-def blow_json(blow: Blow) -> dict[str, Any]:
-    report, hit = blow_report(blow), blow.hit
+def blow_json(result: Blow | Turn) -> dict[str, Any]:
+    """The keys that describe one blow are the first's."""
+    blows = result.blows if isinstance(result, Turn) else (result,)
+    report, blow, after = blow_report(result), blows[0], blows[-1].defender_after
+    hit, groups = blow.hit, [group for each in blows for group in by_carrier(each)]
     return {
         "rules": str(blow.exchange.rules),
         "headline": report.headline,
@@ -76,22 +83,44 @@ def blow_json(blow: Blow) -> dict[str, Any]:
         "location": blow.location,
         "part": hit.place.id if hit else None,
         "shield": bool(hit and hit.shielded),
-        "injury": blow.injury,
+        "injury": result.injury,
         "wound": wounds.wound_json(hit) if hit else None,
+        "hits": [
+            wounds.wound_json(group[0])
+            | {"part": group[0].place.id, "injury": sum(each.wound.injury for each in group)}
+            for group in groups
+        ],
+        "knockback": sum(each.harm.knockback for group in groups for each in group),
+        "after": {
+            **{name: getattr(after, name) for name in ("hp", "shock", "stunned", "posture")},
+            "fp": fp_left(blow.exchange.defender, after),
+            "fate": slug(after.fate.word),
+        },
         "weapon": str(blow.exchange.attack.weapon),
         "skill": blow.skill.total,
         "defenses": [{"kind": each.kind, "score": each.score.total} for each in blow.plan.active],
-        "rolls": {name: each.value for name, each in blow.rolls.items()},
+        "blows": [
+            {"outcome": each.outcome, "skill": each.skill.total, "injury": each.injury} for each in blows
+        ],
+        "rolls": {name: rolled.value for each in blows for name, rolled in each.rolls.items()},
         "seed": blow.seed,
         "working": report.working,
+        "unmodeled": list(
+            dict.fromkeys(words for each in blows for words in unmodeled.in_blow(each.exchange))
+        ),
     }
 
 
 def headline(blow: Blow) -> str:
     attacker, defender, weapon = blow.exchange.attacker, blow.exchange.defender, blow.exchange.attack.weapon
     weapon_of = f"{attacker}'s {weapon.mode.lower() if weapon.name == 'Natural Attacks' else weapon.name}"
-    if blow.hit:
+    if blow.feint:
+        result = f"-{blow.feint[1]} to defend against {attacker}" if blow.feint[1] else "not fooled"
+        main = f"{attacker} feints: {defender} is {'at ' * bool(blow.feint[1])}{result}"
+    elif blow.hit:
         main = _hit_headline(blow, blow.hit, weapon_of)
+    elif blow.exchange.scene.blast is not None:
+        main = f"{defender} is clear of {weapon_of}"
     elif blow.outcome == "miss":
         main = f"{weapon_of} misses {defender}"
     elif blow.defense.by_pd:
@@ -102,34 +131,85 @@ def headline(blow: Blow) -> str:
     after = [f"{fighter} {MISHAPS[blunder.mishap]}" for fighter, blunder in blunders if blunder]
     if blow.hit and (state := _new_state(blow.exchange.defending, blow.defender_after)):
         after.append(f"{defender} is {state}")
+    if (recoil := blow.recoil) and (recoil.wound.injury or recoil.harm.fells):
+        after.append(
+            f"{attacker} takes {recoil.wound.injury or 'no'} injury{' and falls' * recoil.harm.fells}"
+        )
     return " ".join(map(sentence, [main, *after]))
 
 
-def check_words(check: Check, rolled: int, verdict: Verdict) -> str:
-    result = _VERDICTS.get((check.peril, verdict), "passes" if verdict is Verdict.PASSED else "unconscious")
-    return f"{wounds.PERILS[check.peril]}: {sum_of(check.score)}; rolled {rolled}: {result}"
-
-
-def caveats(exchange: Exchange) -> Iterator[str]:
-    """What the attack has that is not modeled."""
-    weapon = exchange.attack.weapon
-    if weapon.damage.rider:
-        yield f'"{weapon.damage.rider}" (explosion, magic or a linked effect) is not applied: this is one direct hit.'
-    if weapon.ranged and weapon.ranged.rate_of_fire > 1:
-        yield f"rapid fire (RoF {weapon.ranged.rate_of_fire}) is not applied: this is one shot."
-    if exchange.attack.maneuver is Maneuver.ALL_OUT_DOUBLE:
-        yield "this is one blow of the All-Out Attack: resolve the other by itself."
-
-
 def _hit_headline(blow: Blow, hit: Hit, weapon_of: str) -> str:
-    defender = blow.exchange.defender
-    verb = ("hits", "glances off" if not hit.wound.injury else "grazes", "barely touches")[blow.glances]
+    defender, count = blow.exchange.defender, len(by_carrier(blow))
+    if blow.exchange.scene.blast is not None or count > 1:
+        fragments = sum(each.strike.role is Role.FRAGMENT for each in blow.hits)
+        how = (
+            f" with {counted(fragments, 'fragment')}" if fragments else f" {count} times" if count > 1 else ""
+        )
+        verb = "hits" if blow.exchange.scene.blast is None else "catches"
+        return f"{weapon_of} {verb} {defender}{how}: {_toll(blow.hits)}"
+    verb = ("hits", "glances off" if not blow.injury else "grazes", "barely touches")[blow.glances]
     verb = "critically hits" if blow.contact is Contact.CRITICAL else verb
-    if hit.shielded and hit.wound.damage <= hit.impact.protection.shield:
+    if hit.shielded and not blow.injury and hit.wound.damage <= hit.impact.protection.shield:
         return f"{weapon_of} {'glances off' if blow.glances else 'strikes'} {defender}'s shield: no injury"
     where = f"{defender}'s {hit.place}{' through the shield' if hit.shielded else ''}"
-    result = ", ".join([f"{hit.wound.injury or 'no'} injury", *wounds.highlights(hit)])
-    return f"{weapon_of} {verb} {where}: {result}"
+    return f"{weapon_of} {verb} {where}: {_toll(blow.hits)}"
+
+
+def _turn_headline(blows: Sequence[Blow]) -> str:
+    first, hits = blows[0].exchange, [hit for blow in blows for hit in blow.hits]
+    landed = (
+        f"{sum(bool(blow.hit) for blow in blows)} of {counted(sum(not blow.feint for blow in blows), 'blow')}"
+    )
+    state = _new_state(first.defending, blows[-1].defender_after)
+    return " ".join(
+        map(
+            sentence,
+            [
+                f"{first.attacker} lands {landed} on {first.defender}: {_toll(hits)}",
+                *[f"{first.defender} is {state}"] * bool(state),
+            ],
+        )
+    )
+
+
+def _toll(hits: Sequence[Hit]) -> str:
+    injury, fatigue = sum(hit.wound.injury for hit in hits), sum(hit.wound.fatigue for hit in hits)
+    losses = [f"{fatigue} FP"] * bool(fatigue) + [f"{injury or 'no'} injury"] * bool(injury or not fatigue)
+    is_one = sum(hit.strike.role not in CARRIED for hit in hits) == 1
+    highlights = (words for hit in hits for words in wounds.highlights(hit, with_armor=is_one))
+    return ", ".join([*losses, *dict.fromkeys(highlights)])
+
+
+def _notes(blow: Blow) -> Iterator[str]:
+    """What is left to do."""
+    weapon, after = blow.exchange.attack.weapon, blow.attacker_after
+    if after.attacks_left and not blow.defender_after.is_out and blow.exchange.scene.blast is None:
+        yield f"{blow.exchange.attacker} has {counted(after.attacks_left, 'more attack')} this turn"
+    if Flag.PER_POINT in weapon.damage.flags:
+        yield "this is the damage for 1 point of energy; --points gives more"
+    if weapon.unwieldy and not after.weapon_ready and not blow.attacker_blunder:
+        yield f"{weapon.name} is now unready: it takes ST {-(-3 * weapon.st // 2)} to keep it in line"
+
+
+def _feint(blow: Blow, resistance: Score, penalty: int) -> list[Step]:
+    attack, defense = (blow.rolls.get(name + blow.label) for name in ("attack", "defense"))
+    steps = [
+        Step(
+            "Feint", f"{blow.exchange.attack.weapon}: {sum_of(blow.skill)}; rolled {attack and attack.value}"
+        )
+    ]
+    result = f"the feint wins by {penalty}" if penalty else "the feint fails"
+    return [
+        *steps,
+        Step("Contest", f"{sum_of(resistance)}; rolled {defense.value}: {result}" if defense else result),
+    ]
+
+
+def _fragments(blow: Blow) -> Iterator[Step]:
+    rolled = blow.rolls.get(f"fragments{blow.label}")
+    for score, count in (figures for why, figures in blow.reasons if why is Why.FRAGMENTS):
+        if score and rolled:
+            yield Step("Fragments", f"{sum_of(score)}; rolled {rolled.value}: {counted(count, 'hit')}")
 
 
 def _new_state(before: State, after: State) -> str:
@@ -137,17 +217,27 @@ def _new_state(before: State, after: State) -> str:
         return after.fate.word if after.fate is not before.fate else ""
     fell = after.posture is Posture.PRONE and before.posture is not Posture.PRONE
     return listed(
-        word for word, now in (("down", fell), ("stunned", after.stunned and not before.stunned)) if now
+        word
+        for word, now in (
+            ("down", fell),
+            ("stunned", after.stunned and not before.stunned),
+            ("berserk", after.berserk and not before.berserk),
+        )
+        if now
     )
 
 
 def _attack(blow: Blow) -> Iterator[Step]:
     exchange = blow.exchange
     opening = f"{exchange.attack.weapon}: {sum_of(blow.skill)}"
-    if "attack" not in blow.rolls:
+    if (yards := exchange.scene.blast) is not None:
+        within = "" if blow.contact is Contact.HIT else f", past its reach of {reach(blow.strike)}"
+        yield Step("Blast", f"{exchange.attack.weapon}, at {counted(yards, 'yard')}{within}")
+        return
+    if f"attack{blow.label}" not in blow.rolls:
         yield Step("Attack", f"{opening}; below 3 there is no roll")
         return
-    rolled = blow.rolls["attack"].value
+    rolled = blow.rolls[f"attack{blow.label}"].value
     result = {
         Contact.FUMBLE: "a critical miss",
         Contact.MISS: "a miss",
@@ -157,23 +247,20 @@ def _attack(blow: Blow) -> Iterator[Step]:
         Contact.HIT: "a hit",
         Contact.CRITICAL: "a critical hit",
     }[blow.contact]
+    if blow.coming > 1:
+        critical = ", the first critical" * (blow.contact is Contact.CRITICAL)
+        result = f"{blow.coming} hits{critical}, by a margin of {blow.skill.total - rolled}"
     yield Step("Attack", f"{opening}; rolled {rolled}: {result}")
+    if blow.place and (words := place_words(blow, blow.label, blow.place)):
+        yield Step("Location", words)
 
 
 def _near_thing(rolled: int, target: int) -> str:
     return "fails by 1" if failed_by(rolled, target) else "succeeds by 0"
 
 
-def _location(blow: Blow) -> Iterator[Step]:
-    dice = [
-        f"{name} roll {blow.rolls[name].value}" for name in ("location", "side", "part") if name in blow.rolls
-    ]
-    if blow.place and dice:
-        yield Step("Location", f"{', '.join(dice)}: {blow.place}")
-
-
 def _defense(blow: Blow) -> Iterator[Step]:
-    if blow.outcome == "miss":
+    if blow.contact in MISSES or blow.exchange.scene.blast is not None:
         return
     plan = blow.plan
     if not plan.active:
@@ -181,18 +268,26 @@ def _defense(blow: Blow) -> Iterator[Step]:
         causes = ["a critical hit allows none"] if is_critical else worded(blow.reasons, reasons.DEFENSE)
         yield Step("Defense", ": ".join(["none", *causes]))
     for name, defense, attempt in zip(ACTIVE_DICE, plan.active, blow.defense.attempts, strict=False):
-        rolled = blow.rolls[name].value
+        rolled = blow.rolls[name + blow.label].value
         if attempt.glances:
             result = f"{_near_thing(rolled, defense.score.total)}, a glancing blow"
         elif attempt.is_critical:
             result = "a critical success" if attempt.succeeds else "a critical failure"
         else:
             result = "succeeds" if attempt.succeeds else "fails"
+        if attempt.by_shield:
+            result = "succeeds only by the shield's DB"
+        elif attempt.succeeds and blow.coming > 1:
+            result += f", and avoids {attempt.stops} of the {blow.coming} hits"
         with_weapon = f"{defense.weapon.name}: " if defense.weapon else ""
         yield Step("Defense", f"{with_weapon}{sum_of(defense.score)}; rolled {rolled}: {result}")
-    if plan.pd_alone and "pd" in blow.rolls:
+    broke = blow.rolls.get(f"break{blow.label}")
+    yield from (
+        Step("Breakage", words) for words in worded(blow.reasons, reasons.breakage(broke and broke.value))
+    )
+    if plan.pd_alone and (pd := blow.rolls.get(f"pd{blow.label}")):
         result = "turns the blow" if blow.defense.by_pd else "fails"
-        yield Step("PD alone", f"{sum_of(plan.pd_alone)}; rolled {blow.rolls['pd'].value}: {result}")
+        yield Step("PD alone", f"{sum_of(plan.pd_alone)}; rolled {pd.value}: {result}")
 
 
 def _mishaps(blow: Blow) -> Iterator[Step]:
@@ -201,60 +296,8 @@ def _mishaps(blow: Blow) -> Iterator[Step]:
         (exchange.attacker, blow.attacker_blunder, "critical"),
         (exchange.defender, blow.defender_blunder, "fumble"),
     ):
-        if blunder:
-            dice = [str(blow.rolls[name].value) for name in (die, f"{die}-again") if name in blow.rolls]
+        if blunder and blunder.mishap is not Mishap.SHATTERS:
+            names = (die + blow.label, f"{die}-again{blow.label}")
+            dice = [str(blow.rolls[name].value) for name in names if name in blow.rolls]
             table = f"critical miss table, {' then '.join(dice)}: " if dice else ""
             yield Step("Mishap", f"{table}{fighter} {MISHAPS[blunder.mishap]}")
-
-
-def _landing(blow: Blow, hit: Hit) -> Iterator[Step]:
-    exchange, strike = blow.exchange, blow.strike
-    if "critical" in blow.rolls:
-        yield Step(
-            "Critical", f"rolled {blow.rolls['critical'].value} on the table: {_critical(hit.critical)}"
-        )
-    yield from (Step("Cover", cover + _cover_roll(blow, hit)) for cover in worded(hit.reasons, reasons.COVER))
-    rolled = blow.rolls["damage"].value if "damage" in blow.rolls else strike.dice.maximum
-    strong = " with All-Out Attack (Strong)" if exchange.attack.maneuver is Maneuver.ALL_OUT_STRONG else ""
-    how = "at its maximum," if hit.critical.maximum else "rolled" if strike.dice.number else "is"
-    checks = [figures for why, figures in blow.reasons if why is Why.CHECK]
-    effects = [*wounds.effects(hit), *wounds.hp_left(exchange.defending, blow.defender_after)]
-    if blow.defender_after.fate is Fate.DEAD and hit.harm.fate is not Fate.DEAD and not checks:
-        effects.append("dead at -5 x HP")
-    yield from wounds.wound_steps(hit, f"{strike.dice} {strike.type.word}{strong} {how} {rolled}", effects)
-    made: list[Peril] = []
-    for check, verdict in checks:
-        value = blow.rolls[numbered(check.peril, made.count(check.peril))].value
-        made.append(check.peril)
-        yield Step("Check", check_words(check, value, verdict))
-
-
-def _cover_roll(blow: Blow, hit: Hit) -> str:
-    rolled = f"; rolled {blow.rolls['cover'].value}" if "cover" in blow.rolls else ""
-    if not hit.shielded:
-        return rolled and f"{rolled}: not in the way"
-    is_all_out = blow.exchange.defending.maneuver in ALL_OUT_ATTACKS
-    return f"{rolled}: in the way{', even in an All-Out Attack' * is_all_out}"
-
-
-def _critical(critical: Critical) -> str:
-    if critical == NORMAL_BLOW:
-        return "normal damage"
-    effects = (
-        (critical.times != 1, f"damage x{critical.times}"),
-        (critical.maximum, "maximum damage"),
-        (
-            critical.pierce is not Pierce.NOTHING,
-            "ignores DR" if critical.pierce is Pierce.ALL else "halves DR",
-        ),
-        (critical.edged_limit is not None, f"an edge does at most {critical.edged_limit} injury"),
-        (critical.to_eye, "strikes the eye"),
-        (critical.major_wound, "a major wound if anything gets past DR"),
-        (critical.double_shock, "double shock if anything gets past DR"),
-        (critical.cripples, "cripples a limb that it strikes"),
-        (critical.stuns, "stuns"),
-        (critical.disarms, "the victim drops what is held"),
-        (critical.fate is not Fate.CONSCIOUS, f"the victim is {critical.fate.word}"),
-        (bool(critical.aside), critical.aside),
-    )
-    return "; ".join(words for applies, words in effects if applies)

@@ -9,6 +9,7 @@ from gambeson.fights.duel import Beat, Duel, DuelResult
 from gambeson.fights.plans import Condition, Plan
 from gambeson.model.choices import Defense
 from gambeson.model.state import State
+from gambeson.report import unmodeled
 from gambeson.report.blocks import Report, Step, Table, counted, listed, percent
 from gambeson.report.blow import headline
 from gambeson.report.encounter import conditions
@@ -23,7 +24,11 @@ _PROSPECTS = {
     "disarmed": "has no limb left to fight with",
     "crippled": "has a leg or the weapon arm crippled",
 }
-_TROUBLES = {"weapon not ready": "without a ready weapon", "shield not ready": "without a ready shield"}
+_TROUBLES = {
+    "shield broken": "without a shield",
+    "weapon not ready": "without a ready weapon",
+    "shield not ready": "without a ready shield",
+}
 
 
 def duel_report(results: Sequence[DuelResult]) -> Report:
@@ -64,10 +69,16 @@ def duel_report(results: Sequence[DuelResult]) -> Report:
         cut_short = f"when it is played out, it is a draw after {limits.TURNS:,} turns"
         steps.append(Step("Note", f"only a very rare blow can decide this fight; {cut_short}"))
     if any(each.too_large for each in results):
-        steps.append(Step("Sampled", "this duel has too many states to solve exactly"))
+        steps.append(
+            Step("Sampled", "this duel has too many states to solve, or HP that come back or have no end")
+        )
+    left_out = unmodeled.step(words for duel in duels for words in _unmodeled(duel))
+    steps += left_out
     note = (
         f"Seed {results[-1].seed}. In brackets, the 95% confidence interval."
         if any(each.runs for each in results)
+        else "Solved with no sampling, but for what is not modeled."
+        if left_out
         else "Solved exactly, with no sampling."
     )
     tables = [
@@ -86,6 +97,7 @@ def duel_json(result: DuelResult) -> dict[str, Any]:
         **{name: getattr(result, name) for name in ("first", "second", "draw", "mean_turns")},
         "exact": result.runs is None,
         **sampled,
+        "unmodeled": _unmodeled(duel),
         "fighters": [
             {"name": plan.attacker.fighter.name, **prospects._asdict(), "plans": dict(plan_rows(plan))}
             for plan, prospects in zip(duel.plans, result.prospects, strict=True)
@@ -128,6 +140,10 @@ def story_lines(duel: Duel, beats: Iterable[Beat]) -> Iterator[str]:
         before = beat.states
     ending = duel.ending(beat)
     yield f"{names[1 - ending[0]]} wins." if ending else "It is a draw."
+
+
+def _unmodeled(duel: Duel) -> list[str]:
+    return unmodeled.in_fight((each.fighter for each in duel.contenders), duel.rules)
 
 
 def _names(duel: Duel) -> tuple[str, str]:

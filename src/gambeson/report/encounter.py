@@ -3,9 +3,14 @@
 from collections.abc import Iterator
 
 from gambeson.model.choices import Maneuver, Posture
+from gambeson.model.fighter import Fighter
 from gambeson.model.state import State
 from gambeson.report.blocks import counted, listed, spaced
-from gambeson.report.blow import blow_report, check_words
+from gambeson.report.blow import blow_report
+from gambeson.report.hit import check_words
+from gambeson.rules.hands import carried_shield, hands
+from gambeson.rules.reloading import shots_left
+from gambeson.table.blow import Turn
 from gambeson.table.encounter import Combatant
 from gambeson.table.referee import Answered, Struck
 from gambeson.table.store import Entry
@@ -23,9 +28,12 @@ def conditions(state: State) -> Iterator[str]:
             (not state.weapon_ready, "weapon not ready"),
             (not state.shield_ready, "shield not ready"),
             (state.off_balance, "off balance"),
+            (state.berserk, "berserk"),
+            (state.grappled, "held"),
         )
         yield from (words for applies, words in troubles if applies)
     yield from (f"{spaced(place)} crippled" for place in state.crippled)
+    yield from ["shield broken"] * state.shield_broken
 
 
 def spent(state: State) -> Iterator[str]:
@@ -35,6 +43,10 @@ def spent(state: State) -> Iterator[str]:
         (state.parries, f"{state.parries} {'parry' if state.parries == 1 else 'parries'}"),
         (state.blocks, counted(state.blocks, "block")),
         (state.retreated, "retreated"),
+        (state.attacks_left, f"{counted(state.attacks_left, 'attack')} left"),
+        (state.feint, f"has feinted {state.foe} for -{state.feint}"),
+        (state.evaluated, f"+{state.evaluated} from evaluating {state.foe}"),
+        (state.aimed, f"aimed at {state.foe} for {counted(state.aimed, 'turn')}"),
     )
     return (words for applies, words in used if applies and not state.is_out)
 
@@ -45,7 +57,7 @@ def joined_entry(names: list[str], side: str) -> Entry:
 
 
 def blow_entry(struck: Struck) -> Entry:
-    report = blow_report(struck.blow)
+    report = blow_report(Turn(struck.blows))
     return Entry(" ".join([*map(_answered, struck.first), report.headline]), report.working)
 
 
@@ -64,6 +76,42 @@ def volley_entry(shots: list[Struck]) -> Entry:
     headline = f"A volley of {counted(len(blows), 'shot')}: {hurt or 'nobody is hurt'}."
     working = [line for entry in map(blow_entry, shots) for line in (entry.headline, *entry.working[1:])]
     return Entry(headline + f" {shielded} met a shield." * bool(shielded), working)
+
+
+def blast_entry(results: list[Struck]) -> Entry:
+    exchange, entries = results[0].blow.exchange, list(map(blow_entry, results))
+    hurt = listed(
+        f"{each.blow.exchange.defender} takes {each.blow.injury}" for each in results if each.blow.injury
+    )
+    headline = f"{exchange.attacker}'s {exchange.attack.weapon.name} goes off: {hurt or 'nobody is hurt'}."
+    return Entry(headline, [line for entry in entries for line in (entry.headline, *entry.working[1:])])
+
+
+def prepared_entry(combatant: Combatant, fighter: Fighter, maneuver: Maneuver) -> Entry:
+    name, state = combatant.name, combatant.state
+    if maneuver is not Maneuver.READY:
+        return Entry(f"{name} {_PREPARATIONS[maneuver].format(state=state)}.", [])
+    weapon = hands(fighter, state).weapon
+    facts = [
+        *conditions(state),
+        *[f"{counted(state.readying, 'turn')} into a longer Ready"] * bool(state.readying),
+        *[f"{counted(shots_left(weapon, state), 'shot')} in {weapon.name}"]
+        * bool(weapon.ranged and weapon.ranged.magazine),
+        *["shield slung"] * bool((shield := carried_shield(fighter, state)) and shield.table.slung),
+    ]
+    return Entry(f"{name} spends the turn recovering: {listed(facts) or 'ready'}.", [])
+
+
+_PREPARATIONS = {
+    Maneuver.ALL_OUT_DEFENSE: "takes All-Out Defense: +2 to defend",
+    Maneuver.DOUBLE_DEFENSE: "takes All-Out Defense: two defenses against each blow",
+    Maneuver.SHELTER: "shelters in complete guard",
+    Maneuver.EVALUATE: "evaluates {state.foe}: +{state.evaluated} to attack next turn",
+    Maneuver.AIM: "aims at {state.foe}, turn {state.aimed}",
+    Maneuver.WAIT: "waits",
+    Maneuver.CONCENTRATE: "concentrates",
+    Maneuver.DO_NOTHING: "does nothing",
+}
 
 
 def rolls_entry(made: list[Answered]) -> Entry:

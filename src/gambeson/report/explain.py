@@ -13,12 +13,13 @@ from gambeson.report.odds import odds_report
 from gambeson.report.tactics import tactics_report
 from gambeson.report.wound import wound_report
 from gambeson.rules.resolution import Blow
+from gambeson.table.blow import Turn
 
 if TYPE_CHECKING:
     from gambeson.fights.battle import BattleResult
     from gambeson.fights.duel import DuelResult
 
-    Result = Blow | BareWound | Odds | Move | DuelResult | BattleResult
+    Result = Blow | Turn | BareWound | Odds | Move | DuelResult | BattleResult
 
 
 def explain(result: "Result | Sequence[Result]") -> Report:
@@ -28,7 +29,7 @@ def explain(result: "Result | Sequence[Result]") -> Report:
     """
     results: list[Any] = result if isinstance(result, list) else [result]
     match results:
-        case [Blow() as blow]:
+        case [Blow() | Turn() as blow]:
             return blow_report(blow)
         case [BareWound() as wound]:
             return wound_report(wound)

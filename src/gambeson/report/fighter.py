@@ -5,6 +5,7 @@ from typing import Any
 
 from gambeson.exact import profile
 from gambeson.exact.workshop import Rework, rework
+from gambeson.files.traits import written
 from gambeson.model.armor import WOVEN, Armor, ArmorKind
 from gambeson.model.body import Place, Region
 from gambeson.model.choices import ALL_ROUND, Defense, Direction, Guard
@@ -13,6 +14,7 @@ from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.weapon import Ranged, Weapon
 from gambeson.names import decimal
+from gambeson.report import unmodeled
 from gambeson.report.blocks import Report, Step, Table, listed, spaced, sum_of
 from gambeson.report.places import grouped, place_list
 from gambeson.report.wound import json_figure
@@ -32,6 +34,7 @@ def fighter_report(fighter: Fighter, rules: Ruleset) -> Report:
     steps = [Step("Rules", str(rules)), Step("Body", vital_statistics(fighter, rules))]
     if fighter.traits:
         steps.append(Step("Traits", trait_list(fighter)))
+    steps += unmodeled.step(unmodeled.of_fighter(fighter, rules))
     steps += [Step(kind.title(), sum_of(score)) for kind, score in defenses.items()]
     if passive := profile.pd_alone(fighter, rules):
         steps.append(Step("PD alone", f"{sum_of(passive)}, at the torso"))
@@ -80,6 +83,9 @@ def fighter_json(fighter: Fighter, rules: Ruleset) -> dict[str, Any]:
         ],
         "shield": stance.shield.name if stance.shield else None,
         "cover": {spot.id: shields.cover_chance(ignore, spot, stance, rules) for spot in body.spots},
+        "fp": fighter.fp,
+        "traits": list(written(fighter)),
+        "unmodeled": unmodeled.of_fighter(fighter, rules),
         "notes": list(assumptions(fighter, rules)),
     }
 
@@ -89,6 +95,8 @@ def vital_statistics(fighter: Fighter, rules: Ruleset) -> str:
     facts = (
         (True, f"ST {fighter.st}, DX {fighter.dx}, HT {fighter.ht}, HP {hp}"),
         (now != hp, f"now {now}"),
+        (fighter.fp != fighter.ht or fighter.current_fp is not None, f"FP {fighter.fp}"),
+        (fighter.current_fp is not None, f"now {fighter.current_fp}"),
         (True, f"Basic Speed {decimal(stats.basic_speed(fighter))}"),
         (fighter.toughness, f"Toughness {fighter.toughness}"),
         (fighter.sm, f"SM {fighter.sm:+}"),
@@ -99,12 +107,11 @@ def vital_statistics(fighter: Fighter, rules: Ruleset) -> str:
 
 
 def trait_list(fighter: Fighter) -> str:
-    return ", ".join(trait.at(level) for trait, level in fighter.traits.items())
+    return ", ".join(written(fighter))
 
 
 def weapon_damage(fighter: Fighter, weapon: Weapon, rules: Ruleset) -> str:
-    damage = weapon.damage._replace(dice=stats.damage_dice(fighter, weapon, rules), muscle=None)
-    return f"{damage} {damage.rider}".strip()
+    return str(weapon.damage._replace(dice=stats.damage_dice(fighter, weapon, rules), muscle=None))
 
 
 def weapon_table(fighter: Fighter, rules: Ruleset) -> Table:
@@ -117,6 +124,8 @@ def weapon_table(fighter: Fighter, rules: Ruleset) -> Table:
             (weapon.unbalanced, "unbalanced"),
             (weapon.two_handed, "two-handed"),
             (weapon.sharpness != "normal", weapon.sharpness),
+            (weapon.unwieldy and 2 * fighter.st < 3 * weapon.st, "unready after a blow"),
+            (weapon.tags, ", ".join(sorted(weapon.tags))),
         )
         rows.append(
             [
@@ -140,7 +149,11 @@ def weapon_table(fighter: Fighter, rules: Ruleset) -> Table:
 def _ranged(ranged: Ranged) -> str:
     reach = f"{ranged.half_damage or '-'}/{f'{ranged.minimum}-' * bool(ranged.minimum)}{ranged.maximum} yards"
     accuracy = f"Acc {ranged.accuracy}" + f"+{ranged.scope}" * bool(ranged.scope)
-    return f"{spaced(ranged.missile)}, {reach}, {accuracy}"
+    rate = f", RoF {ranged.rate_of_fire}{f'x{ranged.pellets}' * (ranged.pellets > 1)}, Rcl {ranged.recoil}"
+    shots = (
+        f", Shots {held.shots}({held.readies}{'i' * held.one_by_one})" if (held := ranged.magazine) else ""
+    )
+    return f"{spaced(ranged.missile)}, {reach}, {accuracy}{rate * (ranged.rate_of_fire * ranged.pellets > 1)}{shots}"
 
 
 def protection_table(fighter: Fighter, rules: Ruleset) -> Table:
@@ -176,7 +189,7 @@ def piece_table(fighter: Fighter, rules: Ruleset) -> Table | None:
             [
                 piece.name,
                 kind_and_why(piece),
-                split_words(book(rules).book_dr(piece)) + (", flexible" if piece.flexible else ""),
+                split_words(book(rules).book_dr(piece)) + "".join(f", {words}" for words in _marks(piece)),
                 *([pair_words(rework(piece, rules))] if rules.edge_protection == "on" else []),
                 place_list(fighter.body, piece.covers) + facing,
             ]
@@ -189,6 +202,18 @@ def piece_table(fighter: Fighter, rules: Ruleset) -> Table | None:
     )
     is_reworked = rules.edge_protection == "on"
     return Table("Armor", columns, rows, note if is_reworked else "") if rows else None
+
+
+def _marks(piece: Armor) -> Iterator[str]:
+    marks = (
+        (piece.flexible, "flexible"),
+        (piece.hardened, f"Hardened {piece.hardened}"),
+        (piece.wears, str(piece.wears)),
+        (piece.force_field, "force field"),
+        (piece.only, f"only against {listed(sorted(piece.only))}"),
+        (piece.bane, f"not against {listed(sorted(piece.bane), 'or')}"),
+    )
+    return (words for applies, words in marks if applies)
 
 
 def pair_words(result: Rework) -> str:

@@ -5,9 +5,10 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
-from gambeson.exact.odds import Odds
-from gambeson.report.blocks import Report, Step, Table, listed, percent, sentence, sum_of
-from gambeson.report.blow import caveats
+from gambeson.errors import BadInput
+from gambeson.exact.odds import Odds, OddsOfSeveral
+from gambeson.report import unmodeled
+from gambeson.report.blocks import Report, Step, Table, counted, listed, percent, sentence, sum_of
 
 CHANCES = {  # the property of `Odds`, and what people call it
     "miss": "a miss",
@@ -30,8 +31,13 @@ _MOST_BINS = 20
 def odds_report(results: Sequence[Odds]) -> Report:
     names = [str(each.exchange.rules) for each in results]
     steps = [Step(name, scores(each)) for name, each in zip(names, results, strict=True)]
-    steps += [Step("Note", caveat) for caveat in caveats(results[0].exchange)]
-    return Report(odds_headline(results), steps, [chance_table(results), _histogram(results, names)])
+    tables = [chance_table(results), _histogram(results, names)]
+    if runs := max(each.runs or 0 for each in results):
+        steps.append(
+            Step("Sampled", f"there are too many ways for this to go, so it was played {runs:,} times")
+        )
+    steps += unmodeled.step(words for each in results for words in unmodeled.in_blow(each.exchange))
+    return Report(odds_headline(results), steps, tables)
 
 
 def odds_json(result: Odds) -> dict[str, Any]:
@@ -41,13 +47,18 @@ def odds_json(result: Odds) -> dict[str, Any]:
         "injury": {str(injury): str(chance) for injury, chance in {0: Fraction(0), **result.injury}.items()},
         "mean_injury": str(result.mean_injury()),
         "chances": {name: str(getattr(result, name)) for name in CHANCES},
+        "exact": result.runs is None,
+        "unmodeled": unmodeled.in_blow(result.exchange),
     }
 
 
 def odds_headline(results: Sequence[Odds]) -> str:
     first, *others = results
+    if first.shape.feint and not first.turn:
+        raise BadInput("A Feint does no harm by itself. Ask for all-out-feint with --turn.", "feint")
     if not others:
-        return f"It lands {percent(first.hit)} of the time and hurts {percent(first.hurts)}: mean injury {mean(first)}."
+        lands = f"{'Some blow' if first.turn else 'It'} lands {percent(first.hit)} of the time"
+        return f"{lands} and hurts {percent(first.hurts)}: mean injury {mean(first)}."
     means = listed(f"{mean(each)} under {each.exchange.rules}" for each in results)
     return f"Mean injury is {means}. {_greatest_change(first, others)}"
 
@@ -55,7 +66,10 @@ def odds_headline(results: Sequence[Odds]) -> str:
 def scores(result: Odds) -> str:
     defenses = " then ".join(sum_of(defense.score) for defense in result.active) or "no active defense"
     passive = ", and PD by location" if result.meets_pd else ""
-    return f"{result.attack.weapon}, {sum_of(result.skill)}; against {defenses}{passive}"
+    if (yards := result.exchange.scene.blast) is not None:
+        return f"{result.attack.weapon}, at {counted(yards, 'yard')}"
+    opening = f"a whole turn, starting with {'a Feint: ' * result.shape.feint}" if result.turn else ""
+    return f"{opening}{result.attack.weapon}, {sum_of(result.skill)}; against {defenses}{passive}"
 
 
 def mean(result: Odds) -> str:
@@ -63,9 +77,12 @@ def mean(result: Odds) -> str:
 
 
 def chance_table(results: Sequence[Odds]) -> Table:
-    chances = {words: [getattr(each, name) for each in results] for name, words in CHANCES.items()}
+    chances = {words: [getattr(each, name) for each in results] for name, words in _chances(results).items()}
     rows = [[sentence(words)[:-1], *map(percent, row)] for words, row in chances.items() if any(row)]
     rows.append(["Mean injury", *map(mean, results)])
+    rows += [["Mean FP lost", *(f"{float(each.fatigue):.2f}" for each in results)]] * any(
+        each.fatigue for each in results
+    )
     note = "Of all attempts. Knockdown is ending on the ground, stunned, unconscious or dead."
     return Table("The chance of", ("", *(str(each.exchange.rules) for each in results)), rows, note)
 
@@ -98,11 +115,19 @@ def injury_rows(results: Sequence[Odds]) -> list[list[object]]:
     return [["injury", *(str(each.exchange.rules) for each in results)], *rows]
 
 
+def _chances(results: Sequence[Odds]) -> dict[str, str]:
+    if any(isinstance(each, OddsOfSeveral) for each in results):
+        return {"hit": "any hit landing"} | {
+            name: CHANCES[name] for name in ("major_wound", "crippling", "knockdown")
+        }
+    return CHANCES
+
+
 def _greatest_change(first: Odds, others: Sequence[Odds]) -> str:
     changes = [
         (abs(getattr(other, name) - getattr(first, name)), name, other)
         for other in others
-        for name in CHANCES
+        for name in _chances([first, *others])
         if name != "hit"
     ]
     size, name, other = max(changes, key=lambda change: change[0])

@@ -13,6 +13,7 @@ from gambeson.model.body import Place
 from gambeson.model.damage import CR, CUT, IMP, PI, DamageType, Strike
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
+from gambeson.model.tags import with_type
 from gambeson.report import fighter as sheet
 from gambeson.report.diagram import body_diagram
 from gambeson.report.handout import rules_in_words
@@ -70,8 +71,8 @@ def handout(rules: Ruleset) -> str:
 def _zones(fighter: Fighter, rules: Ruleset, damages: list[int], has_cover: bool) -> Iterator[Zone]:
     def zone(place: Place, shielded: bool = False) -> Zone:
         def injury(damage: int, kind: DamageType, glances: int) -> int:
-            strike = Strike(Dice(0, damage), kind)
-            return bare_wound.hit_on(fighter, place, strike, rules, glances, shielded).wound.injury
+            strike = Strike(Dice(0, damage), kind, tags=with_type(frozenset(), kind))
+            return bare_wound.fixed_hit(fighter, place, strike, rules, glances, shielded).wound.injury
 
         glances = range(1 if rules.glancing == "off" else 3)
         rows = {kind: [[injury(damage, kind, n) for n in glances] for damage in damages] for kind in _TYPES}

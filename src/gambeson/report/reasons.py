@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from gambeson.model.armor import Layer
 from gambeson.model.body import Place, Region
-from gambeson.model.damage import PIERCING
+from gambeson.model.damage import IGNORES_DR, PIERCING
 from gambeson.model.harm import Pierce
 from gambeson.model.reasons import Reason, Why
 from gambeson.names import Ratio, decimal
@@ -35,11 +35,33 @@ COVER: Wording = {
     ),
     Why.AROUND_THE_SHIELD: lambda shield: f"the blow goes around the {shield.name}",
     Why.COVER: _cover,
+    Why.STRIKES_SHIELD: lambda shield: f"the blow strikes the {shield.name}",
 }
+
+
+def obstacle(rolled: int | None) -> Wording:
+    def words(chance: int, in_the_way: bool) -> str:
+        if not chance:
+            return "the blow goes around the cover"
+        return f"other cover, {chance} in 6{f'; rolled {rolled}' * bool(rolled)}: {'not ' * (not in_the_way)}in the way"
+
+    return {Why.OBSTACLE: words}
+
+
+def breakage(rolled: int | None) -> Wording:
+    return {
+        Why.BREAKAGE: lambda weapon, chance, breaks: (
+            f"{weapon.name} breaks {chance} in 6; rolled {rolled}: it {'breaks' if breaks else 'holds'}"
+        )
+    }
+
+
 DAMAGE: Wording = {
     Why.LEAST_DAMAGE: "raised to the minimum of {}".format,
     Why.CRITICAL_DAMAGE: "x{} for the critical".format,
     Why.HALF_DAMAGE: "halved at this range".format,
+    Why.ARROW_DAMAGE: "{}% for an arrow".format,
+    Why.BLAST_DAMAGE: lambda yards: f"divided by 3 x {counted(yards, 'yard')}",
     Why.GLANCING_DAMAGE: {1: "halved by the glance", 2: "quartered by two glances"}.__getitem__,
 }
 
@@ -59,7 +81,13 @@ ARMOR: Wording = {
     Why.SLOPE: lambda glances, slope: f"x{decimal(slope)} {_for_glances(glances)}",
     Why.SLOPE_BY_PD: _slopes,
     Why.CHINK: "armor halved at a chink".format,
-    Why.DIVISOR: lambda divisor: f"divided by the armor divisor ({decimal(divisor)})",
+    Why.DIVISOR: lambda divisor: (
+        "ignored by this attack"
+        if divisor == IGNORES_DR
+        else f"divided by the armor divisor ({decimal(divisor)})"
+    ),
+    Why.HARDENED: lambda layer, divisor: f"but {layer.name} only by ({decimal(divisor)}), being Hardened",
+    Why.PELLETS: "x{} against the pellets".format,
     Why.PIERCED: {
         Pierce.HALF_DOWN: "halved by the critical",
         Pierce.HALF_UP: "halved by the critical, rounding up",
@@ -74,7 +102,12 @@ TOUGHNESS: Wording = {
     ),
 }
 CAP: Wording = {Why.CAP: str}
-MULTIPLIER: Wording = {Why.LOCATION: str, Why.TOLERANCE: str, Why.AS_TORSO: "as the torso".format}
+MULTIPLIER: Wording = {
+    Why.LOCATION: str,
+    Why.TOLERANCE: str,
+    Why.AS_TORSO: "as the torso".format,
+    Why.VULNERABLE: lambda times, tags: f"Vulnerability x{times} to {listed(tags)}",
+}
 
 
 def _times(points: int, thirtieths: int, why: str = "") -> str:
@@ -105,7 +138,10 @@ def wounding(why: str, cap_rule: str) -> Wording:
             f"Toughness absorbs {points}{_times(points, times) * (times != WHOLE)}"
         ),
         Why.REDUCED: "Damage Reduction divides by {}, rounding up".format,
-        Why.CAPPED: lambda injury, cap: f"{injury} capped at {cap} ({cap_rule})",
+        Why.CAPPED: lambda injury, cap: (
+            f"{injury} capped at {cap} ({cap_rule})" if cap else f"but {cap_rule}"
+        ),
+        Why.FATIGUE: lambda fp, hp: f"{fp} FP" + f", of which {hp} past 0 also cost HP" * bool(hp),
     }
 
 
@@ -126,7 +162,14 @@ EFFECTS: Wording = {
     Why.MAJOR_BY_CRITICAL: "major wound (the critical)".format,
     Why.SHOCK: "shock -{} next turn".format,
     Why.NO_SHOCK: "no shock ({})".format,
-    Why.KNOCKBACK: lambda yards, damage: f"knocked back {counted(yards, 'yard')} by {damage} damage",
+    Why.KNOCKBACK: lambda yards, damage, doubled: (
+        f"knocked back {counted(yards, 'yard')} by {damage} damage{', doubled' * doubled}"
+    ),
+    Why.UNCRIPPLED: "not crippled ({})".format,
+    Why.SLAIN: lambda by_bane: "slain by his bane" if by_bane else "destroyed by 10 x HP in one blow",
+    Why.WORN: "{} loses {} DR".format,
+    Why.SHIELD_DAMAGE: "the shield loses {} HP".format,
+    Why.SLAM: "the slam deals {} and takes {} back".format,
 }
 RIDERS: Wording = {
     Why.NO_POISON: "poison on the weapon does not reach the victim".format,

@@ -7,12 +7,16 @@ from gambeson.exact.tactics import Move, answers
 from gambeson.model.action import Attack
 from gambeson.model.choices import Maneuver
 from gambeson.model.scenario import Goal
+from gambeson.report import unmodeled
 from gambeson.report.blocks import Report, Step, Table, percent
 
 _MANEUVERS = {
     Maneuver.ALL_OUT_ATTACK: "All-Out (Determined)",
     Maneuver.ALL_OUT_STRONG: "All-Out (Strong)",
     Maneuver.ALL_OUT_DOUBLE: "All-Out (Double)",
+    Maneuver.COMMITTED_ATTACK: "Committed (Determined)",
+    Maneuver.COMMITTED_STRONG: "Committed (Strong)",
+    Maneuver.DEFENSIVE_ATTACK: "Defensive",
     Maneuver.MOVE_AND_ATTACK: "Move and Attack",
 }
 
@@ -39,6 +43,7 @@ def tactics_report(moves: Sequence[Move], goal: Goal, top: int) -> Report:
     steps = [
         Step("Rules", str(best.odds.exchange.rules)),
         Step("Ranked", f"{len(moves)} options, by {ranking}"),
+        *unmodeled.step(words for move in moves[:top] for words in unmodeled.in_blow(move.odds.exchange)),
     ]
     return Report(
         f"Best{caution}: {move_words(best.odds.attack)}, for {worth_words(best, goal)}.", steps, tables
@@ -57,12 +62,15 @@ def move_json(move: Move) -> dict[str, Any]:
         "mean_injury": float(move.mean_injury),
         "hp_taken": float(move.hp_taken),
         "down": float(move.odds.knockdown),
+        "unmodeled": unmodeled.in_blow(move.odds.exchange),
     }
 
 
 def move_words(attack: Attack) -> str:
     where = f"at {'a chink in ' * attack.chinks}the {attack.aim}" if attack.aim else "at a random location"
     extras = (
+        (attack.shots > 1, f"{attack.shots} shots"),
+        (attack.rapid_strike, "Rapid Strike"),
         (attack.bypass, "around the shield"),
         (attack.deceptive, f"Deceptive {attack.deceptive}"),
         (attack.telegraphic, "Telegraphic"),

@@ -10,13 +10,16 @@ from gambeson.model.damage import EDGED
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Check, Fate, Peril
 from gambeson.model.reasons import Reason, Why
+from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import State
+from gambeson.model.traits import Trait
 from gambeson.names import decimal
 from gambeson.report import reasons
-from gambeson.report.blocks import Report, Step, listed, sentence
+from gambeson.report.blocks import Report, Step, counted, listed, sentence
 from gambeson.report.reasons import worded
-from gambeson.rules.consequences import advance, fresh
+from gambeson.rules.health import CERTAIN_DEATH, DESTRUCTION, fp_left, health, is_undying
 from gambeson.rules.resolution import Hit
+from gambeson.rules.stats import hit_points
 
 PERILS = {
     Peril.KNOCKBACK: "roll to stay standing",
@@ -25,19 +28,22 @@ PERILS = {
     Peril.KNOCKOUT: "knockout roll",
     Peril.DEATH: "death check",
     Peril.CONSCIOUSNESS: "consciousness roll",
+    Peril.BERSERK: "roll not to go berserk",
+    Peril.EXHAUSTION: "roll to go on at 0 FP",
+    Peril.DISTRACTION: "roll to keep an Aim or concentration",
+    Peril.SHIELD: "roll for the shield to hold",
     Peril.STUN: "roll to shake off stun",
 }
 
 
 def wound_report(result: BareWound) -> Report:
     victim, rules, hit = result
-    strike, before = hit.impact.force.strike, fresh(victim, rules)
-    after = advance(victim, before, [hit.harm], rules)
-    owed = [_owed(check, victim) for check in after.owed if check.peril is not Peril.KNOCKBACK]
+    strike, before, after = hit.strike, hit.before, hit.victim
+    rolls = [_owed(check, victim) for check in after.owed if check.peril is not Peril.KNOCKBACK]
     standing = [reason for reason in hit.reasons if reason.why is not Why.KNOCKBACK]  # he has no ST
-    results = [*effects(hit._replace(reasons=standing)), *hp_left(before, after), *owed]
+    results = [*effects(hit._replace(reasons=standing)), *hp_left(before, after, victim, rules), *rolls]
     steps = [Step("Rules", str(rules)), *wound_steps(hit, f"{strike.dice.add} {strike.type.word}", results)]
-    harm = f"{hit.wound.injury} injury" if hit.wound.injury else "no injury"
+    harm = f"{hit.wound.fatigue} FP, " * bool(hit.wound.fatigue) + f"{hit.wound.injury or 'no'} injury"
     return Report(sentence(", ".join([f"{harm} to the {hit.place}", *highlights(hit)])), steps)
 
 
@@ -50,7 +56,7 @@ def wound_json(hit: Hit) -> dict[str, Any]:
     return {
         **{
             name: getattr(wound, name)
-            for name in ("injury", "blunt", "edged", "penetrated", "damage", "trauma")
+            for name in ("injury", "blunt", "edged", "penetrated", "damage", "trauma", "fatigue")
         },
         "crippled": harm.crippled is not None,
         "major_wound": harm.major_wound,
@@ -65,14 +71,16 @@ def json_figure(figure: float) -> int | str:
     return "inf" if figure == math.inf else int(figure)
 
 
-def highlights(hit: Hit) -> Iterator[str]:
+def highlights(hit: Hit, *, with_armor: bool = True) -> Iterator[str]:
     """The few words that go with the injury in a headline."""
-    if state := armor_state(hit):
+    if with_armor and (state := armor_state(hit)):
         yield state
     if hit.harm.crippled:
         yield reasons.crippling(hit.place, severed=hit.harm.severed)
     elif hit.harm.major_wound:
         yield "a major wound"
+    if hit.harm.knockback and not hit.wound.injury and hit.strike.flags:
+        yield f"knocked back {counted(hit.harm.knockback, 'yard')}"
 
 
 def armor_state(hit: Hit) -> str:
@@ -131,11 +139,26 @@ def effects(hit: Hit) -> Iterator[str]:
     yield from worded(hit.reasons, reasons.RIDERS)
 
 
-def hp_left(before: State, after: State) -> Iterator[str]:
+def hp_left(before: State, after: State, victim: Fighter, rules: Ruleset) -> Iterator[str]:
+    now, full = health(victim, after.hp, rules), hit_points(victim, rules)
+    if after.fp_lost != before.fp_lost:
+        yield f"FP {fp_left(victim, before)} -> {fp_left(victim, after)}"
     if after.hp != before.hp:
         yield f"HP {before.hp} -> {after.hp}"
-    if after.hp <= 0 and not after.is_out:
+    if now.fainting is not None and not after.is_out:
         yield "a consciousness roll at the start of each turn"
+    if now.fate is not Fate.CONSCIOUS and now.fate > before.fate:
+        times = (
+            DESTRUCTION if is_undying(victim) else 1 if Trait.UNNATURAL in victim.traits else CERTAIN_DEATH
+        )
+        yield f"{now.fate.word} at -{f'{times} x ' * (times > 1)}HP{f' ({Trait.UNNATURAL})' * (times == 1)}"
+    elif is_undying(victim) and after.hp <= -full and after.hp < before.hp and not after.baned:
+        why = Trait.UNKILLABLE if Trait.UNKILLABLE in victim.traits else Trait.SUPERNATURAL_DURABILITY
+        yield f"no death check ({why})"
+
+
+def owed(state: State) -> list[str]:
+    return [f"owes a {PERILS[check.peril]} at {check.score.total}" for check in state.owed]
 
 
 def _owed(check: Check, victim: Fighter) -> str:

@@ -1,19 +1,23 @@
 """What follows from a wound: crippling, shock, knockback, and the rolls that it calls for (B419-423)."""
 
 from gambeson.model.body import EXTREMITIES, LIMBS, Place, Region
-from gambeson.model.damage import CR, CUT, IMP, POINTED, DamageType
+from gambeson.model.damage import CR, CUT, FAT, IMP, POINTED, Flag, Strike
 from gambeson.model.fighter import Fighter
-from gambeson.model.harm import Check, Critical, Harm, Peril, Wound
+from gambeson.model.harm import Critical, Fate, Harm, Wound
 from gambeson.model.reasons import Note, Why
 from gambeson.model.ruleset import Ruleset
-from gambeson.model.score import Score, Term
 from gambeson.model.traits import Trait
 from gambeson.rules.editions import book
-from gambeson.rules.flesh import Anatomy
+from gambeson.rules.editions.edition import Reaction
+from gambeson.rules.flesh import Anatomy, vulnerability
+from gambeson.rules.footing import Mettle
 from gambeson.rules.glancing import resistance_bonus
 from gambeson.rules.hands import bears_weight, holds_weapon
+from gambeson.rules.health import DESTRUCTION, is_undying
+from gambeson.rules.perils import footing_check, ht_check
 from gambeson.rules.stats import hit_points
 from gambeson.rules.wound import Force
+from gambeson.stages import ignore
 
 
 def harm(
@@ -24,13 +28,22 @@ def harm(
     force: Force,
     wound: Wound,
     critical: Critical,
+    mettle: Mettle,
     rules: Ruleset,
 ) -> Harm:
-    edition, hp = book(rules), hit_points(defender, rules)
-    damage_type = force.strike.type
+    edition, hp, strike = book(rules), hit_points(defender, rules), force.strike
+    damage_type, is_durable = strike.type, Trait.SUPERNATURAL_DURABILITY in defender.traits
+    if damage_type is FAT:  # it has no shock, and makes no major wound
+        return Harm(wound.injury, fatigue=wound.fatigue)
     bit = wound.through > 0 and wound.injury > 0
 
-    crippled, severed = _crippling(note, place, anatomy.cripples_over, wound, critical)
+    crippled, severed = _crippling(
+        ignore if mettle.is_unbreakable else note, place, anatomy.cripples_over, wound, critical
+    )
+    if crippled and mettle.is_unbreakable:
+        note(Why.UNCRIPPLED, Trait.SUPERNATURAL_DURABILITY)
+        crippled = severed = False
+    severed = severed or (crippled and Trait.BRITTLE in defender.traits and place.region is not Region.EYE)
     major = True
     if 2 * wound.injury > hp:
         note(Why.MAJOR_WOUND, hp)
@@ -44,20 +57,29 @@ def harm(
     doubled = (critical.double_shock and bit) or (
         damage_type is CR and anatomy.region is Region.GROIN and defender.male
     )
-    shock, shock_limit = _shock(note, defender, edition.shock(wound.injury, hp), doubled, edition.shock_limit)
+    shock, shock_limit = _shock(
+        note, defender, mettle, edition.shock(wound.injury, hp), doubled, edition.shock_limit
+    )
 
-    reaction = edition.reaction(defender, hp, anatomy.region, damage_type, wound, major)
+    reaction = (
+        Reaction()
+        if is_durable
+        else edition.reaction(defender, hp, anatomy.region, damage_type, wound, major)
+    )
     checks = [ht_check(defender, peril, term) for peril, term in reaction.rolls]
-    if yards := _knockback(defender, wound, damage_type, rules):
-        note(Why.KNOCKBACK, yards, wound.damage)
-        balance = (
-            ("DX", defender.dx) if defender.dx >= defender.acrobatics else ("Acrobatics", defender.acrobatics)
-        )
-        checks.insert(0, Check(Peril.KNOCKBACK, Score.of(balance, ("distance", 1 - yards))))
+    if yards := _knockback(defender, wound, strike, rules):
+        note(Why.KNOCKBACK, yards, wound.damage, Flag.DOUBLE_KNOCKBACK in strike.flags)
+        checks.insert(0, footing_check(defender, ("distance", 1 - yards)))
     if damage_type in (CUT, IMP) and wound.injury and not wound.penetrated:
         note(Why.NO_POISON)
     if force.glances:
         note(Why.RESISTANCE, resistance_bonus(force.glances), damage_type)
+
+    by_bane = _is_bane(defender, strike) if wound.injury and is_undying(defender) else None
+    fate = max(reaction.fate, Fate.CONSCIOUS if is_durable else critical.fate)
+    if (by_bane and mettle.is_doomed) or (is_durable and wound.injury >= DESTRUCTION * hp):
+        note(Why.SLAIN, by_bane)
+        fate = Fate.DEAD
 
     return Harm(
         wound.injury,
@@ -67,12 +89,20 @@ def harm(
         crippled=place.whole if crippled else None,
         severed=severed,
         knockback=yards,
-        stuns=reaction.stuns or critical.stuns,
+        stuns=(reaction.stuns or critical.stuns) and not is_durable and not mettle.berserk,
         fells=crippled and bears_weight(place),
         disarms=critical.disarms or (crippled and holds_weapon(defender, place)),
-        fate=max(reaction.fate, critical.fate),
+        fate=fate,
         checks=tuple(checks),
+        distracts=mettle.is_intent and wound.injury > 0,
+        rage=min(wound.injury, hp // 4 + 1) * (Trait.BERSERK in defender.traits),
+        by_bane=by_bane,
     )
+
+
+def _is_bane(victim: Fighter, strike: Strike) -> bool:
+    is_durable = Trait.SUPERNATURAL_DURABILITY in victim.traits and Trait.UNKILLABLE not in victim.traits
+    return bool(victim.banes & strike.tags) or (is_durable and vulnerability(ignore, victim, strike.tags) > 1)
 
 
 def _crippling(
@@ -92,23 +122,22 @@ def _crippling(
     return True, False
 
 
-def ht_check(fighter: Fighter, peril: Peril, *modifiers: Term) -> Check:
-    """An HT roll, with whatever the fighter's traits add to it."""
-    traits = [(str(trait), level * trait.row.helps.get(peril, 0)) for trait, level in fighter.traits.items()]
-    return Check(peril, Score.of(("HT", fighter.ht), *modifiers, *traits))
-
-
 def add_shock(shock: int, more: int, limit: int | None) -> int:
     return shock + more if limit is None else max(shock, min(shock + more, limit))
 
 
 def _shock(
-    note: Note, victim: Fighter, shock: int, doubled: bool, limit: int | None
+    note: Note, victim: Fighter, mettle: Mettle, shock: int, doubled: bool, limit: int | None
 ) -> tuple[int, int | None]:
     if not shock:
         return 0, None
-    if Trait.HIGH_PAIN_THRESHOLD in victim.traits:
-        note(Why.NO_SHOCK, Trait.HIGH_PAIN_THRESHOLD)
+    numb = [
+        trait
+        for trait in (Trait.HIGH_PAIN_THRESHOLD, Trait.SUPERNATURAL_DURABILITY)
+        if trait in victim.traits
+    ]
+    if numb or mettle.berserk:
+        note(Why.NO_SHOCK, numb[0] if numb else Trait.BERSERK)
         return 0, None
     doublings = doubled + (Trait.LOW_PAIN_THRESHOLD in victim.traits)
     limit = 2 * limit if limit and doublings else limit
@@ -116,7 +145,9 @@ def _shock(
     return shock, limit
 
 
-def _knockback(victim: Fighter, wound: Wound, damage_type: DamageType, rules: Ruleset) -> int:
-    if rules.edge_protection == "on" and damage_type in POINTED:
+def _knockback(victim: Fighter, wound: Wound, strike: Strike, rules: Ruleset) -> int:
+    if Flag.NO_KNOCKBACK in strike.flags or (rules.edge_protection == "on" and strike.type in POINTED):
         return 0
-    return book(rules).knockback(wound, damage_type, victim.st)
+    if Flag.DOUBLE_KNOCKBACK in strike.flags:
+        wound = wound._replace(damage=2 * wound.damage)
+    return book(rules).knockback(wound, strike.type, victim.st)

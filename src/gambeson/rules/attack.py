@@ -1,5 +1,6 @@
 """The attack roll."""
 
+from functools import partial
 from typing import NamedTuple
 
 from gambeson.chance import Roll
@@ -7,7 +8,8 @@ from gambeson.dice import THREE_DICE
 from gambeson.errors import IllegalMove
 from gambeson.model.action import Attack, Scene
 from gambeson.model.body import Place, Region
-from gambeson.model.choices import Direction, Maneuver, Posture
+from gambeson.model.choices import Direction, Effort, Maneuver, Posture
+from gambeson.model.damage import Strike
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.score import Score, Term, counted_terms
@@ -19,6 +21,8 @@ from gambeson.rules.editions import book
 from gambeson.rules.footing import Footing
 from gambeson.rules.glancing import glances
 from gambeson.rules.hands import OFF_HAND, hands, taking_up
+from gambeson.rules.stats import is_master
+from gambeson.rules.strikes import Load, rapid_fire_bonus, reach
 from gambeson.rules.success import failed_by, is_critical_failure, is_critical_success, succeeds
 
 LEAST_SKILL = 3  # below this there is no roll (B345)
@@ -55,19 +59,48 @@ class AttackRoll(NamedTuple):
     may_stray: bool
 
 
-def wielding_terms(attacker: Fighter, attacking: State, weapon: Weapon, rules: Ruleset) -> tuple[Term, ...]:
+def wielding_terms(
+    attacker: Fighter, attacking: State, defender: Fighter, weapon: Weapon, off_hand: bool, rules: Ruleset
+) -> tuple[Term, ...]:
     """What the attacker's own state does to his skill."""
     held = hands(attacker, taking_up(attacker, attacking, weapon))
     return counted_terms(
-        ("off hand", OFF_HAND * held.is_off_hand(weapon)),
+        ("off hand", OFF_HAND * held.is_off_hand(weapon, off_hand)),
         ("own large shield", -2 * shields.is_hampered(attacker, held.shield, rules)),
         ("shock", -attacking.shock),
         (attacking.posture, 0 if weapon.ranged else _MELEE_POSTURE[attacking.posture]),
+        ("grappled", -4 * attacking.grappled),
+        ("Evaluate", attacking.evaluated * (attacking.foe == defender.name and not weapon.ranged)),
+        *((effect.name, effect.attack) for effect in attacking.effects),
     )
 
 
-def target_terms(aim: Place | None, chinks: bool, stance: shields.Stance, rules: Ruleset) -> tuple[Term, ...]:
+def pace_terms(
+    attacker: Fighter, load: Load, rapid_strike: bool, dual_weapon: bool, effort: Effort | None
+) -> tuple[Term, ...]:
+    """What striking or shooting more than once does to it."""
+    halvings = is_master(attacker) + (effort is Effort.FLURRY_OF_BLOWS)
+    return counted_terms(
+        ("Rapid Strike", (-6, -3, -1)[halvings] * rapid_strike),
+        ("Dual-Weapon Attack", -4 * dual_weapon),
+        (f"{load.shots} shots", rapid_fire_bonus(load.shots)),
+    )
+
+
+def target_size_terms(defender: Fighter, footing: Footing) -> tuple[Term, ...]:
+    """For a shot."""
+    return ("size", defender.sm), (
+        f"target {footing.posture}",
+        -2 * (footing.posture is not Posture.STANDING),
+    )
+
+
+def target_terms(
+    aim: Place | None, chinks: bool, feint: bool, stance: shields.Stance, scene: Scene, rules: Ruleset
+) -> tuple[Term, ...]:
     """What the place aimed at, and the shield before it, do to his skill."""
+    if feint:
+        return ()
     terms: list[Term] = []
     if aim and chinks:
         terms.append((f"chink at the {aim}", -8 if aim.region is Region.TORSO else -10))
@@ -78,8 +111,9 @@ def target_terms(aim: Place | None, chinks: bool, stance: shields.Stance, rules:
     return counted_terms(
         *terms,
         (
-            "around the shield",
-            rules.bypass_penalty * (stance.bypassed and shields.gives_cover(stance, rules)),
+            "around the cover" if scene.obstacle else "around the shield",
+            rules.bypass_penalty
+            * (stance.bypassed and (scene.obstacle > 0 or shields.gives_cover(stance, rules))),
         ),
         ("passive shield", shields.passive_penalty(stance.shield, stance.direction, rules)),
     )
@@ -93,6 +127,8 @@ def style_terms(
     maneuver: Maneuver,
     deceptive: int,
     telegraphic: bool,
+    effort: Effort | None,
+    feint: bool,
     scene: Scene,
     rules: Ruleset,
 ) -> tuple[Term, ...]:
@@ -100,22 +136,24 @@ def style_terms(
     is_determined, is_moving = maneuver is Maneuver.ALL_OUT_ATTACK, maneuver is Maneuver.MOVE_AND_ATTACK
     if ranged := weapon.ranged:
         aiming = ranged.accuracy + min(scene.aim - 1, book(rules).aim_limit) + scene.braced
+        size, posture = target_size_terms(defender, footing)
         return counted_terms(
             ("modifier", scene.modifier),
             ("range and speed" if scene.speed else "range", range_penalty((scene.range or 0) + scene.speed)),
-            ("size", defender.sm),
+            size,
             ("Aim", aiming if scene.aim else 0),
             ("scope", min(ranged.scope, scene.aim)),  # B412
             ("All-Out Attack", 1 * is_determined),
             ("Move and Attack", min(-2, ranged.bulk) * is_moving),
-            (f"target {footing.posture}", -2 * (footing.posture is not Posture.STANDING)),
+            posture,
         )
     relative = ("relative size", min(_MOST_RELATIVE_SIZE, defender.sm - attacker.sm))
     return counted_terms(
         ("modifier", scene.modifier),
-        relative if rules.relative_size else ("size", defender.sm),
+        ("size", 0) if feint else relative if rules.relative_size else ("size", defender.sm),
         ("All-Out Attack", 4 * is_determined),
-        ("Move and Attack", -4 * is_moving),
+        ("Committed Attack", 2 * (maneuver is Maneuver.COMMITTED_ATTACK)),
+        ("Move and Attack", -4 * _is_hurried(maneuver, weapon, effort)),
         ("Deceptive Attack", -2 * deceptive),
         ("Telegraphic Attack", _TELEGRAPHED * telegraphic),
     )
@@ -126,15 +164,18 @@ def attack_score(
     target_terms: tuple[Term, ...],
     wielding_terms: tuple[Term, ...],
     style_terms: tuple[Term, ...],
+    pace_terms: tuple[Term, ...],
     scene: Scene,
     rules: Ruleset,
 ) -> Score:
     """The attacker's effective skill."""
-    score = Score.of(("skill", attack.weapon.skill), *target_terms, *wielding_terms, *style_terms)
+    score = Score.of(
+        ("skill", attack.weapon.skill), *target_terms, *wielding_terms, *style_terms, *pace_terms
+    )
     if ranged := attack.weapon.ranged:
         too_hasty = not scene.aim and score.total < (ranged.snap_shot or USUAL_SNAP_SHOT)
         return score.plus(("snap shot", book(rules).snap_shot_penalty)) if too_hasty else score
-    if attack.maneuver is Maneuver.MOVE_AND_ATTACK:
+    if _is_hurried(attack.maneuver, attack.weapon, attack.effort):
         score = score.plus(("Move and Attack's cap of 9", min(0, 9 - score.total)))
     if attack.deceptive and score.total < _LEAST_DECEPTIVE_SKILL:
         raise IllegalMove(
@@ -142,6 +183,10 @@ def attack_score(
             "deceptive",
         )
     return score
+
+
+def _is_hurried(maneuver: Maneuver, weapon: Weapon, effort: Effort | None) -> bool:
+    return maneuver is Maneuver.MOVE_AND_ATTACK and not weapon.slams and effort is not Effort.HEROIC_CHARGE
 
 
 def room_to_deceive(skill: int) -> int:
@@ -163,20 +208,43 @@ def attack_roll(skill: Score, weapon: Weapon, telegraphic: bool, may_stray: bool
 
 
 def roll_attack(roll: Roll, attack_roll: AttackRoll, rules: Ruleset) -> Contact:
-    def read(rolled: int) -> Contact:
-        if is_critical_success(rolled, attack_roll.critical_target):
-            return Contact.CRITICAL
-        strays = attack_roll.may_stray and failed_by(rolled, attack_roll.target) == 1
-        if glances(rolled, attack_roll.target, rules):
-            return Contact.STRAY_GLANCE if strays else Contact.GLANCE
-        if succeeds(rolled, attack_roll.target):
-            return Contact.HIT
-        if strays:
-            return Contact.STRAY
-        fumbled = is_critical_failure(rolled, attack_roll.target, by_ten=not attack_roll.ranged)
-        return Contact.FUMBLE if fumbled and rules.criticals == "table" else Contact.MISS
+    if attack_roll.target < LEAST_SKILL:
+        return Contact.MISS
+    return roll("attack", THREE_DICE, partial(_contact, attack_roll, rules))
 
-    return roll("attack", THREE_DICE, read) if attack_roll.target >= LEAST_SKILL else Contact.MISS
+
+def caught(strike: Strike) -> Contact:
+    """By a blast that has gone off."""
+    return Contact.HIT if strike.yards <= reach(strike) else Contact.MISS
+
+
+def roll_burst(
+    roll: Roll, attack_roll: AttackRoll, weapon: Weapon, load: Load, rules: Ruleset
+) -> tuple[Contact, int]:
+    """The same, and the shots that hit: one, and one more for each full multiple of Recoil to spare (B373)."""
+    recoil = weapon.ranged.recoil if weapon.ranged and weapon.ranged.pellets == 1 else 1
+
+    def read(rolled: int) -> tuple[Contact, int]:
+        contact = _contact(attack_roll, rules, rolled)
+        return contact, 0 if contact in MISSES else min(
+            load.shots, 1 + max(0, attack_roll.target - rolled) // recoil
+        )
+
+    return roll("attack", THREE_DICE, read) if attack_roll.target >= LEAST_SKILL else (Contact.MISS, 0)
+
+
+def _contact(attack_roll: AttackRoll, rules: Ruleset, rolled: int) -> Contact:
+    if is_critical_success(rolled, attack_roll.critical_target):
+        return Contact.CRITICAL
+    strays = attack_roll.may_stray and failed_by(rolled, attack_roll.target) == 1
+    if glances(rolled, attack_roll.target, rules):
+        return Contact.STRAY_GLANCE if strays else Contact.GLANCE
+    if succeeds(rolled, attack_roll.target):
+        return Contact.HIT
+    if strays:
+        return Contact.STRAY
+    fumbled = is_critical_failure(rolled, attack_roll.target, by_ten=not attack_roll.ranged)
+    return Contact.FUMBLE if fumbled and rules.criticals == "table" else Contact.MISS
 
 
 def range_penalty(yards: int) -> int:

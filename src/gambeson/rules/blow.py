@@ -1,16 +1,20 @@
 """The order of a blow, written once. Resolving it with dice, exact odds, duels and battles all follow this list.
 
 Each stage gives one fact, and reads the facts that its function's parameters name.
+A blow has only the stages that its `Shape` calls for, so a plain one pays for none of the rest.
 """
 
 from functools import cache
+from typing import NamedTuple
 
 from gambeson.model.action import Attack, Reply, Scene
+from gambeson.model.damage import COR, LARGE_AREA, Strike
 from gambeson.model.events import Event
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import NORMAL_BLOW
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import State
+from gambeson.model.weapon import Weapon
 from gambeson.rules import (
     aftermath,
     attack,
@@ -18,33 +22,98 @@ from gambeson.rules import (
     criticals,
     defense,
     defense_rolls,
-    exchange,
+    feints,
     flesh,
+    further_hits,
     layers,
+    legality,
     location,
     protection,
     shields,
+    slams,
+    strikes,
+    wear,
     wound,
 )
+from gambeson.rules.attack import Contact
 from gambeson.rules.consequences import advance
 from gambeson.rules.editions import book
 from gambeson.rules.footing import Footing
+from gambeson.rules.layers import Guise
+from gambeson.rules.strikes import Load
 from gambeson.stages import Leg, Stage
+
+
+class Shape(NamedTuple):
+    feint: bool = False
+    blast: bool = False  # it has already gone off
+    area: bool = False
+    burst: bool = False
+    carries: bool = False
+    fragments: bool = False
+    slam: bool = False
+    obstacle: bool = False
+    wears: bool = False  # armor, or a shield
+
+    @property
+    def has_more(self) -> bool:
+        """Than one hit."""
+        return self.burst or self.carries or self.fragments
+
+
+class Stages(NamedTuple):
+    """All that follows the declaration. To follow the defender's state as well, give it as `victim`."""
+
+    delivery: Leg
+    first_hit: tuple[Leg, ...]
+    further_hit: tuple[Leg, ...] = ()  # again and again, for as long as any is `pending`
+
+    @property
+    def once(self) -> tuple[Leg, ...]:
+        return self.delivery, *self.first_hit
+
+
+def _shape(
+    defender: Fighter, weapon: Weapon, strike: Strike, load: Load, feint: bool, scene: Scene, rules: Ruleset
+) -> Shape:
+    corrodes = COR in (strike.type, load.carries and load.carries.type)
+    return (
+        Shape(feint=True)
+        if feint
+        else Shape(
+            blast=scene.blast is not None,
+            area=bool(strike.flags & LARGE_AREA),
+            burst=load.shots > 1 and scene.blast is None,
+            carries=load.carries is not None,
+            fragments=load.fragments is not None,
+            slam=weapon.slams,
+            obstacle=scene.obstacle > 0,
+            wears=corrodes or rules.shield_damage or any(piece.wears for piece in defender.armor),
+        )
+    )
+
 
 # The facts that a blow starts from. It sees the defender's state only as his footing.
 GIVEN = ("attacker", "attacking", "defender", "footing", "reply", "scene", "attack", *Attack._fields)
 
+_OUTFIT = (Stage("guise", lambda strike: Guise(strike.type, strike.tags)), Stage("outfit", layers.outfit))
 # These roll no dice, and raise `IllegalMove` for what the rules forbid.
 DECLARATION = (
-    Stage("legal_style", exchange.check_style),
-    Stage("legal_aim", exchange.check_aim),
-    Stage("strike", exchange.strike_with),
-    Stage("outfit", layers.outfit),
+    Stage("legal_style", legality.check_style),
+    Stage("legal_aim", legality.check_aim),
+    Stage("strike", strikes.strike_with),
+    Stage("load", strikes.load),
+    Stage("legal_options", legality.check_options),
+    Stage("shape", _shape),
+    Stage("wear", lambda footing: footing.wear),
+    Stage("mettle", lambda footing: footing.mettle),
+    *_OUTFIT,
     Stage("guard", shields.guard),
     Stage("stance", shields.stance),
     Stage("target_terms", attack.target_terms),
     Stage("wielding_terms", attack.wielding_terms),
     Stage("style_terms", attack.style_terms),
+    Stage("pace_terms", attack.pace_terms),
     Stage("skill", attack.attack_score),
     Stage("may_stray", attack.may_stray),
     Stage("attack_roll", attack.attack_roll),
@@ -59,9 +128,28 @@ def _victim(defender: Fighter, victim: State, to_defender: tuple[Event, ...], ru
     return advance(defender, victim, to_defender, rules)
 
 
-def _delivery(has_pd: bool) -> Leg:
-    return (
-        Stage("contact", attack.roll_attack),
+def _contact(shape: Shape) -> Leg:
+    if shape.burst:
+        return (
+            Stage("burst", attack.roll_burst),
+            Stage("contact", lambda burst: burst[0]),
+            Stage("coming", lambda burst: burst[1]),
+        )
+    if shape.feint:
+        contact: Leg = (
+            Stage("resistance", feints.resistance),
+            Stage("feinted", feints.roll_feint),
+            Stage("contact", lambda: Contact.MISS),
+        )
+    else:
+        contact = (Stage("contact", attack.caught if shape.blast else attack.roll_attack),)
+    return *contact, Stage("coming", lambda: 1)
+
+
+def _delivery(shape: Shape, has_pd: bool) -> Leg:
+    return _those(
+        *_contact(shape),
+        shape.area and Stage("aim", lambda defender: defender.body.center),
         Stage("course", location.course),
         Stage("place", location.roll_location, when="course", can_wait=True),
         Stage("passive", defense_rolls.passive_defense if has_pd else lambda: (), when="course"),
@@ -70,24 +158,47 @@ def _delivery(has_pd: bool) -> Leg:
         Stage("attacker_blunder", criticals.attacker_blunder),
         Stage("defender_blunder", criticals.defender_blunder),
         Stage("spent", defense_rolls.spent),
-        Stage("to_attacker", lambda attacker_blunder: (attacker_blunder,) if attacker_blunder else ()),
+        Stage(
+            "to_attacker",
+            (lambda feinted: (feinted,))
+            if shape.feint
+            else lambda attacker_blunder: (attacker_blunder,) if attacker_blunder else (),
+        ),
         Stage("to_defender", lambda spent, defender_blunder: tuple(filter(None, (spent, defender_blunder)))),
         Stage("victim", _victim),
         Stage("landing", defense_rolls.landing),
         Stage("lands", lambda landing: landing is not None),
+        Stage("is_exposed", lambda lands: lands),
         Stage("glances", defense_rolls.glance_count),
+        shape.has_more and Stage("hits", defense_rolls.hits_landed),
+        shape.has_more and Stage("pending", further_hits.rest_of_burst),
+        shape.has_more and Stage("pending", further_hits.roll_fragments),
     )
 
 
-CRITICAL = (
+_NO_CRITICAL = Stage("critical", lambda: NORMAL_BLOW)
+_CRITICAL = (
     Stage("critical", criticals.roll_critical_hit, when="landing"),
     Stage("place", criticals.place_struck, when="landing"),
 )
-COVER = (
-    Stage("cover", shields.cover_chance, when="lands"),
-    Stage("shielded", shields.roll_cover, when="lands"),
-    Stage("layers", layers.layers_met, when="lands"),
-    Stage("region", lambda place: place.region, when="lands"),
+_ON_THE_SHIELD = (
+    Stage("shielded", lambda defense: any(attempt.by_shield for attempt in defense.attempts)),
+    Stage("place", shields.roll_past_shield, when="lands"),
+)
+_SHIELD = (
+    Stage("cover", shields.cover_chance, when="is_exposed"),
+    Stage("shielded", shields.roll_cover, when="is_exposed"),
+)
+_NEXT_HIT = (
+    Stage("further", lambda pending: pending[0]),
+    Stage("pending", lambda pending: pending[1:]),
+    Stage("strike", lambda further: further.strike),
+    Stage("glances", lambda further: further.glances),
+    Stage("lands", lambda: True),
+    Stage("is_exposed", lambda further: further.behind is None),
+    _NO_CRITICAL,
+    *_OUTFIT,
+    Stage("place", further_hits.roll_place),
 )
 ARMOR = (
     Stage("anatomy", flesh.anatomy, when="region"),
@@ -95,26 +206,57 @@ ARMOR = (
     Stage("protection", protection.protection_of, when="region"),
     Stage("impact", wound.impact, when="region"),
 )
-WOUND = (
-    Stage("force", lambda impact: impact.force, when="impact"),
-    Stage("basic", wound.roll_damage, when="force"),
-    Stage("wound", wound.wound, when="impact"),
-    Stage("harm", aftermath.harm, when="wound"),
-    Stage("to_defender", lambda harm: (harm,) if harm else ()),
-    Stage("victim", _victim),
-)
 AFTERMATH = (Stage("victim", checks.settle),)
 
 
-def legs(rules: Ruleset) -> tuple[Leg, ...]:
-    """All that follows the declaration. To follow the defender's state as well, give it as `victim`."""
-    return _legs(book(rules).has_pd, rules.criticals == "table")
+def _cover(shape: Shape) -> Leg:
+    return _those(
+        Stage("layers", layers.layers_met, when="lands"),
+        shape.area and Stage("layers", layers.large_area, when="lands"),
+        shape.obstacle and Stage("obstacle", shields.roll_obstacle, when="is_exposed"),
+        shape.obstacle and Stage("layers", lambda obstacle, layers: (obstacle or ()) + layers, when="lands"),
+        Stage("region", lambda place: place.region, when="lands"),
+    )
 
 
 @cache
-def _legs(has_pd: bool, has_tables: bool) -> tuple[Leg, ...]:
-    critical = CRITICAL if has_tables else (Stage("critical", lambda: NORMAL_BLOW),)
-    return _delivery(has_pd), critical + COVER, ARMOR, WOUND, AFTERMATH
+def wounding(shape: Shape = Shape()) -> Leg:
+    return _those(
+        Stage("force", lambda impact: impact.force, when="impact"),
+        Stage("basic", wound.roll_damage, when="force"),
+        Stage("wound", wound.wound, when="impact"),
+        Stage("harm", aftermath.harm, when="wound"),
+        shape.slam and Stage("recoil", slams.roll_recoil, when="wound"),
+        shape.slam and Stage("harm", slams.bowled_over, when="wound"),
+        Stage("to_defender", lambda harm: (harm,) if harm else ()),
+        shape.wears and Stage("damaged", wear.damage_done, when="wound"),
+        shape.wears and Stage("wear", wear.worn_further),
+        shape.wears
+        and Stage(
+            "to_defender", lambda to_defender, damaged: (*to_defender, damaged) if damaged else to_defender
+        ),
+        Stage("victim", _victim),
+        shape.carries and Stage("pending", further_hits.carried),
+    )
+
+
+def stages(shape: Shape, rules: Ruleset) -> Stages:
+    strikes_shields = rules.shield_damage and rules.shield == "book"
+    return _stages(shape, book(rules).has_pd, rules.criticals == "table", strikes_shields)
+
+
+@cache
+def _stages(shape: Shape, has_pd: bool, has_tables: bool, strikes_shields: bool) -> Stages:
+    first = (_CRITICAL if has_tables else (_NO_CRITICAL,)) + (_ON_THE_SHIELD if strikes_shields else _SHIELD)
+    cover, rest = _cover(shape), (ARMOR, wounding(shape), AFTERMATH)
+    further = (*_NEXT_HIT, *_SHIELD, *cover, Stage("layers", further_hits.layers_reached))
+    return Stages(
+        _delivery(shape, has_pd), (first + cover, *rest), (further, *rest) if shape.has_more else ()
+    )
+
+
+def _those(*stages: Stage | bool) -> Leg:
+    return tuple(stage for stage in stages if isinstance(stage, Stage))
 
 
 def given(

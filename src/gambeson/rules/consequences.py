@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable
 
-from gambeson.model.action import Action, Attack, Preparation
-from gambeson.model.choices import ALL_OUT_ATTACKS, Guard, Maneuver, Posture
-from gambeson.model.events import Blunder, Defended, Event, Moment
+from gambeson.model.action import Attack, Preparation
+from gambeson.model.choices import Maneuver, Posture
+from gambeson.model.events import Blunder, Damaged, Defended, Event, Feinted, Moment
 from gambeson.model.fighter import Fighter
-from gambeson.model.harm import Fate, Harm, Mishap, Peril, Verdict
+from gambeson.model.harm import Check, Fate, Harm, Mishap, Peril, Verdict
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import State
+from gambeson.model.traits import Trait
 from gambeson.model.weapon import Grip
-from gambeson.rules.aftermath import add_shock, ht_check
+from gambeson.rules.aftermath import add_shock
 from gambeson.rules.editions import book
 from gambeson.rules.hands import (
-    fit_weapons,
     hands,
     holds_shield,
     holds_weapon,
@@ -21,15 +21,22 @@ from gambeson.rules.hands import (
     letting_go,
     taking_up,
 )
-from gambeson.rules.health import health
-from gambeson.rules.stats import current_hp
+from gambeson.rules.health import CERTAIN_DEATH, fp_left, health, is_undying, regeneration
+from gambeson.rules.maneuvers import act, end_turn, exerting, facing, start_turn
+from gambeson.rules.perils import BERSERK_BONUS, SHIELD_CHECK, ht_check, self_control_check, will_check
+from gambeson.rules.stats import current_hp, hit_points
+from gambeson.rules.wear import worn_further
 
-_COMMITTING = ALL_OUT_ATTACKS | {Maneuver.MOVE_AND_ATTACK}
-_LOSSES = (Mishap.BREAKS, Mishap.UNREADY, Mishap.DROPS, Mishap.FLIES)
+_LOSSES = (Mishap.BREAKS, Mishap.SHATTERS, Mishap.UNREADY, Mishap.DROPS, Mishap.FLIES)
+_LASTING = (  # what stays with a fighter who is out
+    *("crippled", "fp_lost", "baned", "effects", "wear", "weapon", "dropped", "broken", "fired"),
+    *("shield_moved", "shield_lost", "shield_broken"),
+)
 
 
 def fresh(fighter: Fighter, rules: Ruleset) -> State:
-    return consistent(fighter, State(current_hp(fighter, rules)), rules)
+    fp_lost = 0 if fighter.current_fp is None else fighter.fp - fighter.current_fp
+    return consistent(fighter, State(current_hp(fighter, rules), fp_lost=fp_lost), rules)
 
 
 def advance(fighter: Fighter, state: State, events: Iterable[Event], rules: Ruleset) -> State:
@@ -43,12 +50,20 @@ def advance(fighter: Fighter, state: State, events: Iterable[Event], rules: Rule
                 state = _defend(fighter, state, event, rules)
             case Blunder():
                 state = _blunder(fighter, state, event)
+            case Feinted():
+                state = facing(state, event.foe)._replace(feint=event.penalty)
+            case Damaged():
+                state = _wear(fighter, state, event)
+            case Moment.SECOND_PASSES:
+                state = state._replace(
+                    hp=min(hit_points(fighter, rules), state.hp + regeneration(fighter, rules))
+                )
             case Moment.TURN_STARTS:
-                state = _start_turn(fighter, state, rules)
+                state = start_turn(fighter, state, rules)
             case Moment.TURN_ENDS:
-                state = _end_turn(fighter, state, rules)
+                state = end_turn(fighter, state, rules)
             case Attack() | Preparation():
-                state = _act(fighter, state, event, rules)
+                state = act(fighter, state, event, rules)
         state = consistent(fighter, state, rules)
     return state
 
@@ -56,22 +71,44 @@ def advance(fighter: Fighter, state: State, events: Iterable[Event], rules: Rule
 def consistent(fighter: Fighter, state: State, rules: Ruleset) -> State:
     """Draw the consequences that hold whatever led here, and drop each roll whose cause is gone."""
     now = health(fighter, state.hp, rules)
-    if now.is_dead or state.is_out:
-        fate = Fate.DEAD if now.is_dead else state.fate
+    is_spent = fp_left(fighter, state) <= -fighter.fp < 0
+    fate = max(state.fate, now.fate, Fate.UNCONSCIOUS if is_spent else Fate.CONSCIOUS)
+    if fate is not Fate.CONSCIOUS:
         owed = tuple(check for check in state.owed if check.peril is Peril.DEATH and fate is not Fate.DEAD)
-        lasting = {name: getattr(state, name) for name in ("crippled", "weapon", "dropped", "broken")}
+        lasting = {name: getattr(state, name) for name in _LASTING}
         return letting_go(fighter, State(state.hp, fate, posture=Posture.PRONE, owed=owed, **lasting))
+    if state.berserk and (state.stunned or state.shock):
+        state = state._replace(stunned=False, shock=0)
     if state.posture in (Posture.STANDING, Posture.CROUCHING) and is_lame(fighter, state):
         state = state._replace(posture=Posture.PRONE)
     if state.owed:
-        gone = {Peril.STUN: not state.stunned, Peril.CONSCIOUSNESS: now.fainting is None}
+        gone = {
+            Peril.STUN: not state.stunned,
+            Peril.CONSCIOUSNESS: now.fainting is None,
+            Peril.EXHAUSTION: fp_left(fighter, state) > 0,
+            Peril.BERSERK: state.berserk,
+            Peril.DISTRACTION: not state.aimed and state.maneuver is not Maneuver.CONCENTRATE,
+            Peril.SHIELD: state.shield_broken or not state.shield_lost,
+        }
         state = state._replace(owed=tuple(check for check in state.owed if not gone.get(check.peril)))
     return state
 
 
 def _suffer(fighter: Fighter, state: State, harm: Harm, rules: Ruleset) -> State:
-    hp = state.hp - harm.injury
-    deaths = health(fighter, hp, rules).death_checks - health(fighter, state.hp, rules).death_checks
+    hp, baned = state.hp - harm.injury, state.baned if harm.by_bane is None else harm.by_bane
+    owed, fate = state.owed + harm.checks, max(state.fate, harm.fate)
+    if harm.rage and not state.berserk and 4 * state.rage <= (full := hit_points(fighter, rules)):
+        state = state._replace(rage=min(state.rage + harm.rage, full // 4 + 1))
+        owed += (self_control_check(fighter),) * (4 * state.rage > full)
+    if harm.distracts:
+        owed += (_distraction(fighter, state),)
+    if harm.injury and (baned or not is_undying(fighter)):
+        before, now = health(fighter, state.hp, rules), health(fighter, hp, rules)
+        fate = Fate.DEAD if now.is_doomed else fate
+        owed += tuple(
+            ht_check(fighter, Peril.DEATH, berserk=state.berserk)
+            for _ in range(now.death_checks - before.death_checks)
+        )
     if harm.crippled and harm.crippled not in state.crippled:
         place, held = fighter.body.places[harm.crippled], hands(fighter, state)
         uses_other_hand = held.weapon.two_handed or not held.weapon_arm
@@ -83,8 +120,27 @@ def _suffer(fighter: Fighter, state: State, harm: Harm, rules: Ruleset) -> State
         shock=add_shock(state.shock, harm.shock, harm.shock_limit),
         posture=Posture.PRONE if harm.fells else state.posture,
         stunned=state.stunned or harm.stuns,
-        fate=max(state.fate, harm.fate),
-        owed=state.owed + harm.checks + tuple(ht_check(fighter, Peril.DEATH) for _ in range(deaths)),
+        fate=fate,
+        owed=owed,
+        baned=baned,
+        fp_lost=min(state.fp_lost + harm.fatigue, 2 * fighter.fp),
+    )
+
+
+def _distraction(fighter: Fighter, state: State) -> Check:
+    return will_check(
+        fighter, Peril.DISTRACTION, ("concentrating", -3 * (state.maneuver is Maneuver.CONCENTRATE))
+    )
+
+
+def _wear(fighter: Fighter, state: State, damaged: Damaged) -> State:
+    lost, hp = state.shield_lost + damaged.shield, max(1, fighter.shield.hp if fighter.shield else 1)
+    rolls = max(1, lost // hp) - max(1, state.shield_lost // hp)  # at each multiple of its HP below zero
+    return state._replace(
+        wear=worn_further(state.wear, damaged),
+        shield_lost=lost,
+        shield_broken=state.shield_broken or lost >= (CERTAIN_DEATH + 1) * hp,
+        owed=state.owed + (SHIELD_CHECK,) * min(rolls, CERTAIN_DEATH),
     )
 
 
@@ -100,9 +156,19 @@ def _answer(fighter: Fighter, state: State, verdict: Verdict) -> State:
             return state._replace(posture=Posture.PRONE)
         case Peril.KNOCKDOWN, Verdict.FAILED:
             return letting_go(fighter, state)._replace(posture=Posture.PRONE, stunned=True)
-        case Peril.DEATH, Verdict.FAILED:
+        case Peril.BERSERK, _:
+            owed = (
+                each._replace(score=each.score.plus(BERSERK_BONUS)) if each.peril is Peril.DEATH else each
+                for each in state.owed
+            )
+            return state._replace(berserk=True, owed=tuple(owed))
+        case Peril.DISTRACTION, _:
+            return state._replace(aimed=0, maneuver=Maneuver.READY)
+        case Peril.SHIELD, _:
+            return state._replace(shield_broken=True)
+        case Peril.DEATH, Verdict.FAILED if Trait.BRITTLE not in fighter.traits:
             return state._replace(fate=max(state.fate, Fate.MORTALLY_WOUNDED))
-        case Peril.DEATH, Verdict.FAILED_BADLY:
+        case Peril.DEATH, Verdict.FAILED | Verdict.FAILED_BADLY:
             return state._replace(fate=Fate.DEAD)
     return state._replace(fate=max(state.fate, Fate.UNCONSCIOUS))
 
@@ -112,6 +178,9 @@ def _defend(fighter: Fighter, state: State, defended: Defended, rules: Ruleset) 
         state = taking_up(fighter, state, weapon)._replace(parries=state.parries + 1)
         if weapon.unbalanced and book(rules).unbalanced_needs_ready:
             state = letting_go(fighter, state)
+    if defended.tried:
+        owed = state.owed + (_distraction(fighter, state),) * (state.maneuver is Maneuver.CONCENTRATE)
+        state = (exerting(fighter, state) if defended.feverish else state)._replace(aimed=0, owed=owed)
     if defended.retreated_from is not None:
         state = state._replace(retreated=True, retreated_from=defended.retreated_from)
     return state._replace(blocks=state.blocks + defended.blocked, guard=defended.guard)
@@ -122,7 +191,8 @@ def _blunder(fighter: Fighter, state: State, blunder: Blunder) -> State:
     mishap, weapon = blunder.mishap, blunder.weapon
     if mishap in _LOSSES and weapon and weapon.grip is Grip.HELD:
         return state._replace(
-            weapon_ready=False, broken=state.broken + (weapon.name,) * (mishap is Mishap.BREAKS)
+            weapon_ready=False,
+            broken=state.broken + (weapon.name,) * (mishap in (Mishap.BREAKS, Mishap.SHATTERS)),
         )
     if mishap is Mishap.SHIELD_UNREADY or (mishap in _LOSSES and weapon and weapon.grip is Grip.SHIELD):
         return state._replace(shield_ready=False)
@@ -133,65 +203,3 @@ def _blunder(fighter: Fighter, state: State, blunder: Blunder) -> State:
     if mishap is Mishap.KNOCKS_SELF_OUT:
         return state._replace(fate=max(state.fate, Fate.UNCONSCIOUS))
     return state
-
-
-def _start_turn(fighter: Fighter, state: State, rules: Ruleset) -> State:
-    owed, fainting = state.owed, health(fighter, state.hp, rules).fainting
-    if fainting is not None:
-        owed += (ht_check(fighter, Peril.CONSCIOUSNESS, ("far below 0 HP", fainting)),)
-    if state.stunned and book(rules).shakes_stun_first:
-        owed += (ht_check(fighter, Peril.STUN),)
-    return state._replace(
-        owed=owed,
-        guard=Guard.WEAPON if state.maneuver is Maneuver.SHELTER else state.guard,
-        maneuver=Maneuver.READY,
-        acted=False,
-        attacks_left=0,
-        parries=0,
-        blocks=0,
-        retreated=False,
-        retreated_from=None,
-        off_balance=False,
-    )
-
-
-def _end_turn(fighter: Fighter, state: State, rules: Ruleset) -> State:
-    """Complete guard that he took up against a blow has now cost him this turn's attack, and ends."""
-    shakes_stun = state.stunned and not book(rules).shakes_stun_first
-    return state._replace(
-        owed=state.owed + (ht_check(fighter, Peril.STUN),) * shakes_stun,
-        guard=Guard.COMPLETE if state.maneuver is Maneuver.SHELTER else Guard.WEAPON,
-        shock=0,
-        acted=True,
-        attacks_left=0,
-    )
-
-
-def _act(fighter: Fighter, state: State, action: Action, rules: Ruleset) -> State:
-    # Nothing more that he does in a turn gives back the defenses that he gave up for it.
-    maneuver = state.maneuver if state.maneuver in _COMMITTING else action.maneuver
-    if isinstance(action, Attack):
-        left = (
-            state.attacks_left - 1 if state.attacks_left else int(action.maneuver is Maneuver.ALL_OUT_DOUBLE)
-        )
-        state = taking_up(fighter, state, action.weapon)
-        if action.weapon.unbalanced and book(rules).unbalanced_needs_ready:
-            state = letting_go(fighter, state)
-        return state._replace(maneuver=maneuver, acted=True, attacks_left=left)
-    if action.maneuver is Maneuver.READY:
-        state = _recover(fighter, state, action)
-    guard = {Maneuver.SHELTER: Guard.COMPLETE, Maneuver.READY: Guard.WEAPON}.get(action.maneuver, state.guard)
-    return state._replace(maneuver=maneuver, acted=True, attacks_left=0, guard=guard)
-
-
-def _recover(fighter: Fighter, state: State, action: Preparation) -> State:
-    """From lying to kneeling takes one turn. The next has him standing, with weapon and shield ready."""
-    if not is_lame(fighter, state):
-        is_lying = state.posture in (Posture.PRONE, Posture.CRAWLING)
-        state = state._replace(posture=Posture.KNEELING if is_lying else Posture.STANDING)
-        if is_lying:
-            return state
-    if weapon := action.weapon or next(iter(fit_weapons(fighter, hands(fighter, state))), None):
-        state = taking_up(fighter, state, weapon)
-    held = hands(fighter, state)
-    return state._replace(weapon_ready=not held.why_unfit(held.weapon), shield_ready=True)

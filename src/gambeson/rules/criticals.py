@@ -1,7 +1,7 @@
 """The critical tables (B556-557). The rows for critical hits belong to the editions."""
 
 from gambeson.chance import Roll
-from gambeson.dice import THREE_DICE
+from gambeson.dice import ONE_DIE, THREE_DICE
 from gambeson.model.action import Scene
 from gambeson.model.body import Place
 from gambeson.model.choices import Defense, Direction
@@ -9,6 +9,7 @@ from gambeson.model.damage import CR, POINTED
 from gambeson.model.events import Blunder
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import NORMAL_BLOW, Critical, Mishap
+from gambeson.model.reasons import Note, Why
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.traits import Trait
 from gambeson.model.weapon import BARE_HANDED, Missile, Quality, Weapon
@@ -66,8 +67,14 @@ def attacker_blunder(roll: Roll, weapon: Weapon, contact: Contact, defense: Defe
     return None
 
 
-def defender_blunder(roll: Roll, plan: DefensePlan, defense: DefenseResult) -> Blunder | None:
-    tried = zip(plan.active, defense.attempts, strict=False)
+def defender_blunder(roll: Roll, note: Note, plan: DefensePlan, defense: DefenseResult) -> Blunder | None:
+    """A botched defense, or a weapon that breaks in parrying."""
+    tried = list(zip(plan.active, defense.attempts, strict=False))
+    if tried and tried[-1][1].succeeds and (parry := tried[-1][0]).breakage:
+        breaks = roll("break", ONE_DIE, lambda rolled: rolled <= parry.breakage)
+        note(Why.BREAKAGE, parry.weapon, parry.breakage, breaks)
+        if breaks:
+            return Blunder(Mishap.SHATTERS, parry.weapon)
     botched = [active for active, attempt in tried if attempt.is_critical and not attempt.succeeds]
     if not botched:
         return None

@@ -9,18 +9,22 @@ from gambeson.model.choices import (
     ALL_OUT_ATTACKS,
     ALL_OUT_DEFENSES,
     ATTACKS,
+    COMMITTED_ATTACKS,
     Defense,
     Direction,
     Guard,
     Maneuver,
     Posture,
+    Technique,
 )
+from gambeson.model.damage import LARGE_AREA
 from gambeson.model.fighter import Fighter
 from gambeson.model.reasons import Note, Why
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.score import Score, Term, counted_terms
+from gambeson.model.state import State
 from gambeson.model.traits import Trait
-from gambeson.model.weapon import BARE_HANDED, GUNFIRE, Missile, Style, Weapon
+from gambeson.model.weapon import BARE_HANDED, GUNFIRE, Grip, Missile, Quality, Style, Weapon
 from gambeson.rules import shields
 from gambeson.rules.defense_scores import (
     block_score,
@@ -33,6 +37,9 @@ from gambeson.rules.defense_scores import (
 from gambeson.rules.editions import book
 from gambeson.rules.footing import Footing
 from gambeson.rules.hands import OFF_HAND
+from gambeson.rules.legality import check_edition
+from gambeson.rules.stats import is_master
+from gambeson.rules.strikes import has_areas
 
 _POSTURE = dict(zip(Posture, (0, 0, -2, -2, -3, -3), strict=True))  # B551
 _SIDES = (Direction.SHIELD_SIDE, Direction.WEAPON_SIDE)
@@ -44,17 +51,36 @@ class Threat(NamedTuple):
     attacker: str
     weapon: Weapon
     terms: tuple[Term, ...] = ()  # added to every defense against it
+    weight: float = 0
 
 
 class ActiveDefense(NamedTuple):
     kind: Defense
     score: Score
     weapon: Weapon | None = None  # that parries
+    breakage: int = 0  # its chance in 6 of breaking
+    db: int = 0  # a success by less than this strikes the shield
 
 
-def threat(attacker: Fighter, weapon: Weapon, deceptive: int, telegraphic: bool) -> Threat:
-    terms = counted_terms(("Deceptive Attack", -deceptive), ("Telegraphic Attack", 2 * telegraphic))
-    return Threat(attacker.name, weapon, terms)
+def threat(
+    attacker: Fighter,
+    attacking: State,
+    defender: Fighter,
+    weapon: Weapon,
+    deceptive: int,
+    telegraphic: bool,
+    dual_weapon: bool,
+) -> Threat:
+    terms = counted_terms(
+        ("Deceptive Attack", -deceptive),
+        ("Telegraphic Attack", 2 * telegraphic),
+        ("Dual-Weapon Attack", -dual_weapon),
+        ("Feint", -attacking.feint * (attacking.foe == defender.name and not weapon.ranged)),
+    )
+    bodily = (
+        attacker.st if weapon.slams else attacker.st / 20 if weapon.grip in (Grip.FIST, Grip.BODY) else 0
+    )  # B376
+    return Threat(attacker.name, weapon, terms, weapon.weight or bodily)
 
 
 def active_defenses(
@@ -68,7 +94,7 @@ def active_defenses(
 ) -> tuple[ActiveDefense, ...]:
     """The defenses that the defender will try, in order: one, two with Double Defense, or none."""
     wanted = reply.defense
-    if cause := _why_defenseless(footing, scene):
+    if cause := _why_defenseless(defender, footing, scene):
         if wanted not in (Defense.BEST, Defense.NONE):
             raise IllegalMove(f"{defender} cannot {wanted}: {cause}. Use defense none.", "defense")
         note(Why.DEFENSELESS, cause)
@@ -76,13 +102,19 @@ def active_defenses(
         return ()
     if reply.retreat and (cause := _why_no_retreat(footing, threat)):
         raise IllegalMove(f"{defender} cannot retreat {cause} (B377).", "retreat")
+    if reply.feverish:
+        check_edition(Technique.FEVERISH, "feverish", rules)
+        if footing.maneuver in COMMITTED_ATTACKS:
+            raise IllegalMove("A Committed Attack allows no Feverish Defense.", "feverish")
     options = _Options(defender, footing, reply, threat, scene, rules)
     offers = {Defense.DODGE: options.dodge(), Defense.PARRY: options.parry(), Defense.BLOCK: options.block()}
+    if threat.weapon.damage.flags & LARGE_AREA and has_areas(rules):
+        offers |= dict.fromkeys((Defense.PARRY, Defense.BLOCK), "an area can only be dived out of")
     legal = [offer for offer in offers.values() if not isinstance(offer, str)]
     if isinstance(refusal := offers.get(wanted), str):
-        others = " or ".join(offer.kind for offer in legal)
+        others = " or ".join(offer.kind for offer in legal) or "defense none"
         raise IllegalMove(f"{defender} cannot {wanted}: {refusal}. Try {others}.", "defense")
-    legal.sort(key=lambda offer: (offer.kind is not wanted, -offer.score.total))
+    legal.sort(key=lambda offer: (offer.kind is not wanted, offer.breakage > 0, -offer.score.total))
     return tuple(legal[: 2 if footing.maneuver is Maneuver.DOUBLE_DEFENSE else 1])
 
 
@@ -92,14 +124,20 @@ def retreat_from(footing: Footing, reply: Reply, threat: Threat) -> str | None:
     return threat.attacker if reply.retreat or (has_retreated and not threat.weapon.ranged) else None
 
 
-def _why_defenseless(footing: Footing, scene: Scene) -> str | None:
+def _why_defenseless(defender: Fighter, footing: Footing, scene: Scene) -> str | None:
+    if scene.blast is not None:
+        return "the blast is already upon him"
     if scene.unaware or footing.is_out:
         return "the blow is not seen coming"
     if footing.maneuver in ALL_OUT_ATTACKS:
         return "an All-Out Attack gives up every defense"
-    if scene.from_ is Direction.REAR and not scene.runaround:
+    if scene.from_ is Direction.REAR and not scene.runaround and not _sees_behind(defender):
         return "the blow comes from behind"
     return None
+
+
+def _sees_behind(defender: Fighter) -> bool:
+    return Trait.PERIPHERAL_VISION in defender.traits or Trait.ALL_ROUND_VISION in defender.traits
 
 
 def _why_no_retreat(footing: Footing, threat: Threat) -> str | None:
@@ -107,6 +145,10 @@ def _why_no_retreat(footing: Footing, threat: Threat) -> str | None:
         return "from a ranged attack"
     if footing.stunned:
         return "while stunned"
+    if footing.grappled:
+        return "while held"
+    if footing.maneuver in COMMITTED_ATTACKS:
+        return "after a Committed Attack"
     if footing.posture in (Posture.KNEELING, Posture.SITTING):
         return f"while {footing.posture}"
     if footing.retreated and footing.retreated_from != threat.attacker:
@@ -125,10 +167,11 @@ class _Options:
     scene: Scene
     rules: Ruleset
 
-    def dodge(self) -> ActiveDefense:
-        return self._in_the_moment(
-            Defense.DODGE, dodge_score(self.defender, self.rules, self.footing.reeling)
-        )
+    def dodge(self) -> ActiveDefense | str:
+        if self.footing.committed is Grip.BODY:
+            return "the whole body went into a Committed Attack"
+        score = dodge_score(self.defender, self.rules, self.footing.reeling, self.footing.tired)
+        return self._in_the_moment(Defense.DODGE, score)
 
     def parry(self) -> ActiveDefense | str:
         defender, held, coming, rules = self.defender, self.footing.hands, self.threat.weapon, self.rules
@@ -160,8 +203,18 @@ class _Options:
                 -(coming.missile is Missile.THROWN) - 2 * (coming.missile is Missile.SMALL_THROWN),
             ),
             ("repeated parry", repeats * repeat_penalty(defender, weapon.style)),
+            (
+                "Defensive Attack",
+                int(
+                    self.footing.maneuver is Maneuver.DEFENSIVE_ATTACK
+                    and not (weapon.unbalanced or self.footing.blocks)
+                ),
+            ),
+            ("behind him", -2 * (self.scene.from_ is Direction.REAR and not self.scene.runaround)),
         )
-        return self._in_the_moment(Defense.PARRY, score, weapon)
+        return self._in_the_moment(Defense.PARRY, score, weapon)._replace(
+            breakage=_breakage(weapon, self.threat)
+        )
 
     def _why_no_parry(self, weapon: Weapon) -> str | None:
         footing, coming = self.footing, self.threat.weapon
@@ -175,7 +228,11 @@ class _Options:
             return "Move and Attack allows no parry"
         if weapon.two_handed and footing.hands.shield and not footing.hands.shield.table.slung:
             return f"{weapon.name} takes two hands, and one holds the shield"
-        if weapon.unbalanced and footing.maneuver in ATTACKS:
+        if footing.committed is weapon.grip:
+            return f"{weapon.name} went into a Committed Attack"
+        if _breakage(weapon, self.threat) > 6:
+            return f"{weapon.name} is far too light, and would only break"
+        if weapon.unbalanced and footing.maneuver in ATTACKS - {Maneuver.DEFENSIVE_ATTACK}:
             return f"{weapon.name} is unbalanced and has just attacked"
         if (
             self.scene.from_ is Direction.SHIELD_SIDE
@@ -200,6 +257,8 @@ class _Options:
             return "there is no shield in hand"
         if not footing.hands.can_block:
             return "the shield is not ready" if footing.hands.other_arm else "the shield arm is crippled"
+        if footing.committed is Grip.SHIELD:
+            return "the shield went into a Committed Attack"
         if self.scene.from_ not in shields.SHIELD_ARC:
             return f"the shield does not reach the {self.scene.from_.replace('-', ' ')}"
         extra = max(0, footing.blocks + 1 - book(rules).blocks_a_turn(footing.maneuver in ALL_OUT_DEFENSES))
@@ -208,6 +267,7 @@ class _Options:
         score = block_score(self.defender, shield, rules).plus(
             ("flail", -2 * (coming.style is Style.FLAIL)),
             ("repeated block", extra * repeat_penalty(self.defender, Style.PLAIN)),
+            ("Defensive Attack", int(footing.maneuver is Maneuver.DEFENSIVE_ATTACK and not footing.parries)),
         )
         return self._in_the_moment(Defense.BLOCK, score)
 
@@ -215,22 +275,35 @@ class _Options:
         """Add what every defense gains or loses from the situation."""
         footing, scene, rules = self.footing, self.scene, self.rules
         retreat = book(rules).retreat_bonus(kind, weapon.style if weapon else None)
+        bonuses = standing_bonuses(footing.hands.shield, kind, scene.from_, self.threat.weapon.missile, rules)
+        is_behind = scene.from_ is Direction.REAR and Trait.ALL_ROUND_VISION not in self.defender.traits
         score = score.plus(
-            *standing_bonuses(footing.hands.shield, kind, scene.from_, self.threat.weapon.missile, rules),
+            *bonuses,
             ("retreat", retreat * (retreat_from(footing, self.reply, self.threat) is not None)),
             ("All-Out Defense", 2 * (footing.maneuver is Maneuver.ALL_OUT_DEFENSE)),
             (footing.posture, _POSTURE[footing.posture]),
             ("stunned", -4 * footing.stunned),
             ("off balance", -2 * footing.off_balance),
             ("unseen attacker", -4 * scene.unseen),
-            ("from the side", -2 * (scene.from_ in _SIDES)),
-            ("runaround", -2 * (scene.from_ is Direction.REAR)),
+            ("from the side", -2 * (scene.from_ in _SIDES and not _sees_behind(self.defender))),
+            ("runaround" if scene.runaround else "from behind", -2 * is_behind),
+            ("Committed Attack", -2 * (footing.maneuver in COMMITTED_ATTACKS)),
+            ("held", (-1 if kind is Defense.DODGE else -2) * footing.grappled),
+            ("Feverish Defense", 2 * self.reply.feverish),
+            *footing.effects,
             *self.threat.terms,
             ("modifier", scene.defense_modifier),
         )
-        return ActiveDefense(kind, score, weapon)
+        return ActiveDefense(
+            kind, score, weapon, db=bonuses[0][1] * (rules.shield_damage and rules.shield == "book")
+        )
 
 
 def repeat_penalty(fighter: Fighter, style: Style) -> int:
-    is_master = Trait.WEAPON_MASTER in fighter.traits or Trait.TRAINED_BY_A_MASTER in fighter.traits
-    return (-4, -2, -1)[is_master + (style is Style.FENCING)]
+    return (-4, -2, -1)[is_master(fighter) + (style is Style.FENCING)]
+
+
+def _breakage(weapon: Weapon, threat: Threat) -> int:
+    """Parrying three times its own weight, it breaks 2 in 6; and 1 more for each further multiple (B376)."""
+    times = int(threat.weight / weapon.weight) if weapon.weight else 0
+    return times - 1 + {Quality.CHEAP: 2, Quality.FINE: -1}.get(weapon.quality, 0) if times >= 3 else 0

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from gambeson.chance import Roll
 from gambeson.dice import THREE_DICE
+from gambeson.model.action import Reply
 from gambeson.model.body import Place
 from gambeson.model.choices import Defense, Guard
 from gambeson.model.events import Defended
@@ -26,6 +27,7 @@ class DefensePlan(NamedTuple):
 
     active: tuple[ActiveDefense, ...] = ()
     pd_alone: Score | None = None
+    hits: int = 1  # that are coming
 
 
 class Attempt(NamedTuple):
@@ -34,15 +36,14 @@ class Attempt(NamedTuple):
     succeeds: bool
     glances: bool
     is_critical: bool
+    stops: int  # hits
+    by_shield: bool = False  # it succeeds only by the shield's DB, which therefore takes the blow
 
 
 class DefenseResult(NamedTuple):
     attempts: tuple[Attempt, ...] = ()  # one for each of the plan's active defenses that was rolled
     by_pd: bool = False
-
-    @property
-    def stopped(self) -> bool:
-        return self.by_pd or any(attempt.succeeds for attempt in self.attempts)
+    stopped: bool = False  # every hit
 
 
 def armor_pd(outfit: Outfit, place: Place, rules: Ruleset) -> int:
@@ -59,12 +60,16 @@ def passive_defense(outfit: Outfit, place: Place, stance: shields.Stance, rules:
 
 
 def defense_plan(
-    defenses: tuple[ActiveDefense, ...], passive: tuple[Term, ...] | None, contact: Contact, rules: Ruleset
+    defenses: tuple[ActiveDefense, ...],
+    passive: tuple[Term, ...] | None,
+    contact: Contact,
+    coming: int,
+    rules: Ruleset,
 ) -> DefensePlan:
     if contact in MISSES or contact is Contact.CRITICAL:
         return DefensePlan()
     if not passive:
-        return DefensePlan(defenses)
+        return DefensePlan(defenses, hits=coming)
     if rules.pd == "split" or not defenses:
         return DefensePlan(defenses, Score.of(*passive))
     return DefensePlan(tuple(defense._replace(score=defense.score.plus(*passive)) for defense in defenses))
@@ -73,19 +78,34 @@ def defense_plan(
 def roll_defense(roll: Roll, plan: DefensePlan, rules: Ruleset) -> DefenseResult:
     attempts: tuple[Attempt, ...] = ()
     for name, defense in zip(ACTIVE_DICE, plan.active, strict=False):
-        attempts += (roll(name, THREE_DICE, partial(_read_active, defense.score.total, rules)),)
+        attempts += (roll(name, THREE_DICE, partial(_read_active, defense, plan.hits, rules)),)
         if attempts[-1].succeeds:
-            return DefenseResult(attempts)
+            return DefenseResult(attempts, stopped=attempts[-1].stops == plan.hits)
     pd = plan.pd_alone
-    return DefenseResult(attempts, bool(pd and roll("pd", THREE_DICE, partial(succeeds, target=pd.total))))
+    by_pd = bool(pd and roll("pd", THREE_DICE, partial(succeeds, target=pd.total)))
+    return DefenseResult(attempts, by_pd, stopped=by_pd)
 
 
-def _read_active(target: int, rules: Ruleset, rolled: int) -> Attempt:
+def _read_active(defense: ActiveDefense, hits: int, rules: Ruleset, rolled: int) -> Attempt:
+    target = defense.score.total
     glanced = glances(rolled, target, rules)
     stops = succeeds(rolled, target) and not glanced
     is_critical = is_critical_success if stops else is_critical_failure
     critical = rules.criticals == "table" and is_critical(rolled, book(rules).defense_critical_target(target))
-    return Attempt(stops, glanced, critical)
+    if not stops:
+        return Attempt(False, glanced, critical, 0)
+    if defense.db and not succeeds(rolled, target - defense.db) and not is_critical_success(rolled, target):
+        return Attempt(True, False, False, 0, by_shield=True)
+    spare = hits if is_critical_success(rolled, target) else max(0, target - rolled)  # B375
+    return Attempt(True, False, critical, min(hits, 1 + spare * (defense.kind is Defense.DODGE)))
+
+
+def hits_landed(coming: int, contact: Contact, defense: DefenseResult) -> int:
+    return (
+        0
+        if contact in MISSES or defense.stopped
+        else coming - sum(attempt.stops for attempt in defense.attempts)
+    )
 
 
 def landing(contact: Contact, defense: DefenseResult) -> Contact | None:
@@ -101,11 +121,15 @@ def glance_count(contact: Contact, defense: DefenseResult) -> int:
     return (contact in GLANCES) + any(attempt.glances for attempt in defense.attempts)
 
 
-def spent(plan: DefensePlan, defense: DefenseResult, retreat_from: str | None, guard: Guard) -> Defended:
+def spent(
+    plan: DefensePlan, defense: DefenseResult, retreat_from: str | None, guard: Guard, reply: Reply
+) -> Defended:
     tried = plan.active[: len(defense.attempts)]
     return Defended(
         next((each.weapon for each in tried if each.weapon), None),
         any(each.kind is Defense.BLOCK for each in tried),
         retreat_from if tried else None,
         guard,
+        bool(tried),
+        bool(tried) and reply.feverish,
     )

@@ -1,6 +1,7 @@
 """Dodge, Parry and Block as they would stand on a sheet, before the situation has its say."""
 
 from fractions import Fraction
+from itertools import compress
 
 from gambeson.model.choices import Defense, Direction
 from gambeson.model.fighter import Fighter
@@ -17,7 +18,7 @@ from gambeson.rules.stats import arms, basic_speed
 _HALF = Fraction(1, 2)
 
 
-def dodge_score(fighter: Fighter, rules: Ruleset, reeling: bool = False) -> Score:
+def dodge_score(fighter: Fighter, rules: Ruleset, reeling: bool = False, tired: bool = False) -> Score:
     edition, speed = book(rules), basic_speed(fighter)
     base = int(speed * 2) if rules.full_skill_defenses else int(speed) + edition.defense_base
     score = Score.of(
@@ -28,8 +29,8 @@ def dodge_score(fighter: Fighter, rules: Ruleset, reeling: bool = False) -> Scor
     )
     if score.total < 1:
         score = score.plus(("minimum", 1 - score.total))
-    if reeling:
-        score = score.plus(("reeling", edition.reeling_dodge(score.total) - score.total))
+    for cause in compress(("reeling", "very tired"), (reeling, tired)):
+        score = score.plus((cause, edition.reeling_dodge(score.total) - score.total))
     return score
 
 

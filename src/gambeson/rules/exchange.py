@@ -1,29 +1,24 @@
 """One attack as declared: who strikes whom, how each stands, and what each chooses."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gambeson.errors import BadInput, IllegalMove
 from gambeson.model.action import Attack, Reply, Scene
-from gambeson.model.body import Place, Region
-from gambeson.model.choices import ALL_OUT_ATTACKS, ATTACKS, Direction, Maneuver, Technique
-from gambeson.model.damage import BURN, FAT, POINTED, DamageType, Strike
+from gambeson.model.body import Place
+from gambeson.model.choices import COMMITTED_ATTACKS, Direction, Maneuver
+from gambeson.model.damage import LARGE_AREA, Damage, Flag
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.situation import Situation
 from gambeson.model.state import State
-from gambeson.model.weapon import Missile, Weapon
+from gambeson.model.tags import tags_in
+from gambeson.model.weapon import Weapon
 from gambeson.names import slug
-from gambeson.rules.editions import book
+from gambeson.rules.consequences import fresh
 from gambeson.rules.hands import hands
-from gambeson.rules.stats import arms, current_hp, damage_dice, fists, hit_points
-
-_TITLES = {
-    Technique.DECEPTIVE: "Deceptive Attack",
-    Technique.TELEGRAPHIC: "Telegraphic Attack",
-    Technique.CHINKS: "chinks in armor",
-    Maneuver.MOVE_AND_ATTACK: "Move and Attack",
-    Maneuver.ALL_OUT_DEFENSE: "Increased Defense",
-}
+from gambeson.rules.legality import check_edition
+from gambeson.rules.slams import SHIELD_RUSH, SLAM, slam
+from gambeson.rules.stats import arms, current_hp, fists, hit_points
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,15 +48,23 @@ def declare(
         raise IllegalMove(
             "A runaround attack ends behind the defender, so it comes from the rear.", "runaround"
         )
+    if bool(situation.obstacle) != bool(situation.obstacle_dr):
+        raise BadInput("Cover needs both its chance in 6 (obstacle) and its DR (obstacle-dr).", "obstacle")
     if situation.cover and not defender.shield:
         raise IllegalMove(f"{defender} has no shield to give cover.", "cover")
     chosen = {
         name: getattr(situation, name) for name in (*Attack._fields[3:], *Reply._fields, *Scene._fields)
     }
     chosen["parry_with"] = situation.parry_with and defender.weapon(situation.parry_with, "parry_with")
+    chosen["aim"] = situation.aim or attacking.aimed * (attacking.foe == defender.name)
+    opens_with_feint = situation.maneuver is Maneuver.ALL_OUT_FEINT and not attacking.attacks_left
+    chosen["feint"] = situation.feint or situation.maneuver is Maneuver.FEINT or opens_with_feint
+    weapon = choose_weapon(attacker, situation, hands(attacker, attacking).weapon, rules)
+    if not weapon.ranged or situation.maneuver is Maneuver.MOVE_AND_ATTACK:
+        chosen["aim"] = situation.aim
     attack = Attack(
         situation.maneuver,
-        choose_weapon(attacker, situation, hands(attacker, attacking).weapon),
+        as_used(weapon, situation),
         choose_aim(defender, situation),
         *map(chosen.__getitem__, Attack._fields[3:]),
     )
@@ -82,109 +85,58 @@ def _states(
         maneuver=situation.defender_maneuver,
         parries=situation.parries,
         blocks=situation.blocks,
+        fp_lost=fresh(defender, rules).fp_lost
+        if situation.defender_fp is None
+        else defender.fp - situation.defender_fp,
+        grappled=situation.grappled,
+        committed=arms(defender)[0].grip if situation.defender_maneuver in COMMITTED_ATTACKS else None,
     )
-    return State(current_hp(attacker, rules), shock=situation.shock, posture=situation.posture), defending
+    attacking = State(current_hp(attacker, rules), shock=situation.shock, posture=situation.posture)
+    return attacking._replace(fp_lost=fresh(attacker, rules).fp_lost), defending
 
 
-def choose_weapon(attacker: Fighter, situation: Situation, in_hand: Weapon | None = None) -> Weapon:
+def choose_weapon(
+    attacker: Fighter, situation: Situation, in_hand: Weapon | None = None, rules: Ruleset = Ruleset()
+) -> Weapon:
     """The weapon named; else the one in hand, or the first ranged one if the situation is a shot."""
     in_hand, named = in_hand or arms(attacker)[0], situation.weapon
-    if named and slug(named) == "punch" and not any("punch" in slug(str(each)) for each in attacker.weapons):
-        return fists(attacker.dx)
     if named:
+        wanted = slug(named)
+        if wanted in map(slug, ("punch", SLAM, SHIELD_RUSH)) and not any(
+            wanted in slug(str(each)) for each in attacker.weapons
+        ):
+            return (
+                fists(attacker.dx)
+                if wanted == "punch"
+                else slam(attacker, situation.speed, wanted != slug(SLAM), rules)
+            )
         return attacker.weapon(named)
-    if not in_hand.ranged and (situation.range is not None or situation.aim or situation.massed):
+    if situation.blast is not None and not situation.damage:
+        return next(
+            (each for each in (in_hand, *attacker.weapons) if each.damage.flags & LARGE_AREA), in_hand
+        )
+    if not in_hand.ranged and (
+        situation.range is not None or situation.aim or situation.massed or situation.shots > 1
+    ):
         return next((weapon for weapon in attacker.weapons if weapon.ranged), in_hand)
     return in_hand
+
+
+def as_used(weapon: Weapon, situation: Situation) -> Weapon:
+    """With the damage and tags that are given for this blow."""
+    damage = Damage.parse(situation.damage) if situation.damage else weapon.damage
+    if situation.points > 1:
+        if Flag.PER_POINT not in damage.flags:
+            raise IllegalMove(f"The damage of {weapon} is not by the point.", "points")
+        damage = damage._replace(
+            dice=damage.dice.repeated(situation.points), flags=damage.flags - {Flag.PER_POINT}
+        )
+    if damage is weapon.damage and not situation.tags:
+        return weapon
+    return replace(weapon, damage=damage, tags=weapon.tags | tags_in(situation.tags or ""))
 
 
 def choose_aim(defender: Fighter, situation: Situation) -> Place | None:
     if situation.at is None:
         return None if situation.massed else defender.body.center
     return None if slug(situation.at) == "random" else defender.place(situation.at)
-
-
-def strike_with(
-    attacker: Fighter, weapon: Weapon, maneuver: Maneuver, chinks: bool, scene: Scene, rules: Ruleset
-) -> Strike:
-    check_type(weapon.damage.type)
-    dice = damage_dice(attacker, weapon, rules)
-    if maneuver is Maneuver.ALL_OUT_STRONG:
-        dice = dice.plus(book(rules).strong_bonus(dice))
-    half_at = weapon.ranged.half_damage if weapon.ranged else None
-    return Strike(
-        dice,
-        weapon.damage.type,
-        weapon.damage.divisor,
-        weapon.sharpness,
-        weapon.ep_divisor,
-        weapon.meets_ep,
-        half_damage=half_at is not None and scene.range is not None and scene.range >= half_at,
-        chinks=chinks,
-        beam=weapon.missile is Missile.BEAM,
-    )
-
-
-def check_type(damage_type: DamageType) -> None:
-    if damage_type is FAT:
-        raise IllegalMove("Fatigue damage costs FP, which Gambeson does not track.", "type")
-
-
-def check_edition(option: Maneuver | Technique, field: str, rules: Ruleset) -> None:
-    if option in book(rules).lacks:
-        raise IllegalMove(f"{rules.edition} has no {_TITLES[option]}.", field)
-
-
-def check_style(
-    weapon: Weapon, maneuver: Maneuver, deceptive: int, telegraphic: bool, scene: Scene, rules: Ruleset
-) -> None:
-    """Whether this weapon can be used in this way, at this range."""
-    check_edition(maneuver, "maneuver", rules)
-    if maneuver not in ATTACKS:
-        choices = ", ".join(each for each in Maneuver if each in ATTACKS)
-        raise IllegalMove(f"{maneuver} makes no attack. Choose from: {choices}.", "maneuver")
-    for used, technique in ((deceptive, Technique.DECEPTIVE), (telegraphic, Technique.TELEGRAPHIC)):
-        if used:
-            check_edition(technique, technique, rules)
-        if used and weapon.ranged:
-            raise IllegalMove(f"{_TITLES[technique]} is for melee, and {weapon} is ranged.", technique)
-    if deceptive and telegraphic:
-        raise IllegalMove("An attack cannot be both Deceptive and Telegraphic (MA113).", "telegraphic")
-    if not weapon.ranged:
-        if scene.range or scene.aim or scene.speed:
-            raise IllegalMove(f"{weapon} is a melee weapon: it takes no range, speed or aim.", "range")
-    elif maneuver in ALL_OUT_ATTACKS and maneuver is not Maneuver.ALL_OUT_ATTACK:
-        raise IllegalMove(f"{maneuver} is for melee. With {weapon}, use all-out-attack.", "maneuver")
-    elif scene.aim and maneuver is Maneuver.MOVE_AND_ATTACK:
-        raise IllegalMove("Move and Attack loses the benefit of Aim (B365).", "aim")
-    elif scene.range and scene.range > weapon.ranged.maximum:
-        raise IllegalMove(f"{weapon} reaches {weapon.ranged.maximum} yards, not {scene.range}.", "range")
-    elif scene.range is not None and scene.range < weapon.ranged.minimum:
-        raise IllegalMove(f"{weapon} cannot hit nearer than {weapon.ranged.minimum} yards.", "range")
-
-
-def check_aim(
-    weapon: Weapon, aim: Place | None, bypass: bool, chinks: bool, scene: Scene, rules: Ruleset
-) -> None:
-    """Whether this weapon can be aimed there."""
-    damage_type = weapon.damage.type
-    narrow = damage_type in POINTED or (damage_type is BURN and weapon.missile is Missile.BEAM)
-
-    def refusal(rest: str, field: str) -> IllegalMove:
-        return IllegalMove(f"{weapon} does {damage_type.word} damage{rest}", field)
-
-    if scene.massed and bypass:
-        raise IllegalMove("Massed fire never goes around a shield. Leave out bypass.", "bypass")
-    if chinks:
-        check_edition(Technique.CHINKS, "chinks", rules)
-    if chinks and not narrow:
-        raise refusal("; only a point or a tight beam finds a chink (B400).", "chinks")
-    if aim is None:
-        if chinks:
-            raise IllegalMove("A chink must be aimed at: name a location.", "chinks")
-    elif aim.region is Region.EYE and not narrow:
-        raise refusal("; only a point or a tight beam can aim at the eye. Try the face.", "at")
-    elif aim.region is Region.EYE and scene.from_ is Direction.REAR:
-        raise IllegalMove("The eye cannot be struck from behind. Try the skull.", "at")
-    elif aim.region is Region.VITALS and not narrow and damage_type not in book(rules).reaches_vitals:
-        raise refusal(", which cannot aim at the vitals. Try the torso.", "at")

@@ -6,26 +6,33 @@ from typing import NamedTuple
 
 from gambeson.model.body import EXTREMITIES, LIMBS, Region
 from gambeson.model.damage import (
+    CARRIED,
     CR,
     CUT,
     EDGED,
+    FAT,
     IMP,
+    LARGE_AREA,
     PI,
     PI_HUGE,
     PI_LARGE,
     PI_SMALL,
     POINTED,
+    TOX,
     DamageType,
+    Flag,
     Strike,
 )
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Critical
 from gambeson.model.reasons import Note, Why
 from gambeson.model.ruleset import Ruleset
+from gambeson.model.tags import with_type
 from gambeson.model.traits import Trait
 from gambeson.names import Ratio
 from gambeson.rules.editions import book
 from gambeson.rules.editions.edition import Cap, Edition
+from gambeson.rules.footing import Mettle
 from gambeson.rules.stats import hit_points
 from gambeson.stages import ignore
 
@@ -39,6 +46,10 @@ _USUAL: dict[DamageType, Ratio] = {
     PI_HUGE: 2,
 }
 _POINTS = (IMP, PI_HUGE, PI_LARGE, PI, PI_SMALL)  # in the order of a trait's `divides`
+_IMMUNITIES = {
+    TOX: (Trait.IMMUNE_TO_POISON, Trait.IMMUNE_TO_METABOLIC_HAZARDS),
+    FAT: (Trait.IMMUNE_TO_METABOLIC_HAZARDS,),
+}
 _ORGANS = frozenset({Region.SKULL, Region.EYE, Region.VITALS})
 
 
@@ -52,10 +63,13 @@ class Flesh(NamedTuple):
     crushing: int  # the same for a crushing blow here
     reduction: int = 1  # Damage Reduction's divisor
     cap: int | None = None  # the most injury that one blow can do
+    fp: int = 0  # that he has to lose, if it is fatigue damage
 
 
 def anatomy(note: Note, defender: Fighter, region: Region, strike: Strike, rules: Ruleset) -> Anatomy:
     edition = book(rules)
+    is_general = strike.type is FAT or (region is Region.VITALS and strike.role in CARRIED)
+    region = Region.TORSO if is_general else region
     wounds_as = edition.wounds_as(_as_built(defender, region), strike.type)
     if wounds_as is not Region.TORSO:
         note(Why.LOCATION, wounds_as)
@@ -71,12 +85,17 @@ def flesh(
     anatomy: Anatomy,
     strike: Strike,
     critical: Critical,
+    mettle: Mettle,
     rules: Ruleset,
 ) -> Flesh:
     edition, traits = book(rules), defender.traits
-    if critical.edged_limit is not None and strike.type in EDGED:
-        cap: Cap | None = Cap(critical.edged_limit, "this critical")
-    elif Trait.DIFFUSE in traits:
+    if immunity := next((trait for trait in _IMMUNITIES.get(strike.type, ()) if trait in traits), None):
+        cap: Cap | None = Cap(0, str(immunity))
+    elif Flag.NO_WOUNDING in strike.flags:
+        cap = Cap(0, "No Wounding")
+    elif critical.edged_limit is not None and strike.type in EDGED:
+        cap = Cap(critical.edged_limit, "this critical")
+    elif Trait.DIFFUSE in traits and not strike.flags & LARGE_AREA:
         cap = Cap(1 if strike.type in POINTED else 2, "Diffuse")
     elif anatomy.cripples_over is not None and region is not Region.EYE:
         cap = Cap(max(1, anatomy.cripples_over + edition.limb_cap_over), f"{region} wounds")
@@ -85,11 +104,26 @@ def flesh(
     if cap:
         note(Why.CAP, cap.rule)
     return Flesh(
-        _multiplier(note, traits, anatomy.region, strike.type, edition),
-        _multiplier(ignore, traits, edition.wounds_as(_as_built(defender, region), CR), CR, edition),
+        _multiplier(note, traits, anatomy.region, strike.type, edition)
+        * vulnerability(note, defender, strike.tags),
+        _multiplier(ignore, traits, edition.wounds_as(_as_built(defender, region), CR), CR, edition)
+        * vulnerability(ignore, defender, with_type(strike.tags, CR)),
         max(1, defender.level(Trait.DAMAGE_REDUCTION)),
         cap.most if cap else None,
+        max(0, mettle.fp) * (strike.type is FAT),
     )
+
+
+def vulnerability(note: Note, victim: Fighter, tags: frozenset[str]) -> int:
+    """The worst that applies (B161)."""
+    found = [(times, sorted(against & tags)) for against, times in victim.vulnerabilities if against & tags]
+    if found:
+        note(Why.VULNERABLE, *max(found))
+    return max(found)[0] if found else 1
+
+
+def homogenous_multiplier(damage_type: DamageType, rules: Ruleset) -> int:
+    return _multiplier(ignore, [Trait.HOMOGENOUS], Region.TORSO, damage_type, book(rules))
 
 
 def plain_torso(damage_type: DamageType, rules: Ruleset) -> Flesh:
@@ -115,8 +149,6 @@ def _multiplier(
 def _crippling_threshold(victim: Fighter, region: Region, hp: int, edition: Edition) -> int | None:
     if Trait.DIFFUSE in victim.traits:
         return None
-    if region in LIMBS:
-        return hp // 2
-    if region in EXTREMITIES:
-        return hp // 3
+    if region in LIMBS or region in EXTREMITIES:
+        return hp * (2 if Trait.UNBREAKABLE_BONES in victim.traits else 1) // (2 if region in LIMBS else 3)
     return edition.blinds_over(hp) if region is Region.EYE and Trait.NO_EYES not in victim.traits else None

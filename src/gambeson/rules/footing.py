@@ -2,13 +2,27 @@
 
 from typing import NamedTuple
 
+from gambeson.model.armor import Worn
 from gambeson.model.choices import Guard, Maneuver, Posture
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
+from gambeson.model.score import Term
 from gambeson.model.state import State
+from gambeson.model.traits import Trait
+from gambeson.model.weapon import Grip
 from gambeson.rules.editions import book
 from gambeson.rules.hands import Hands, hands
-from gambeson.rules.health import health
+from gambeson.rules.health import fp_left, health, is_tired
+
+
+class Mettle(NamedTuple):
+    """All of it that changes what a wound does to him."""
+
+    berserk: bool = False
+    is_unbreakable: bool = False  # by Supernatural Durability, while he has 0 HP or more
+    is_doomed: bool = False
+    is_intent: bool = False  # on an Aim or a Concentrate
+    fp: int = 10
 
 
 class Footing(NamedTuple):
@@ -24,16 +38,24 @@ class Footing(NamedTuple):
     blocks: int
     retreated: bool
     retreated_from: str | None
+    committed: Grip | None
+    grappled: bool
+    tired: bool
+    effects: tuple[Term, ...]
+    wear: Worn
+    mettle: Mettle
 
 
 def footing(fighter: Fighter, state: State, rules: Ruleset) -> Footing:
     # The table may change edition while he is on All-Out Defense (Increased). The nearest in 3e is Double.
     is_stranded = state.maneuver is Maneuver.ALL_OUT_DEFENSE and state.maneuver in book(rules).lacks
+    now, is_durable = health(fighter, state.hp, rules), Trait.SUPERNATURAL_DURABILITY in fighter.traits
+    is_intent = bool(state.aimed) or state.maneuver is Maneuver.CONCENTRATE
     return Footing(
         hands(fighter, state),
         state.is_out,
         state.stunned,
-        health(fighter, state.hp, rules).reeling,
+        now.reeling,
         state.off_balance,
         state.posture,
         state.guard,
@@ -42,4 +64,12 @@ def footing(fighter: Fighter, state: State, rules: Ruleset) -> Footing:
         state.blocks,
         state.retreated,
         state.retreated_from,
+        state.committed,
+        state.grappled,
+        is_tired(fighter, state),
+        tuple((effect.name, effect.defense) for effect in state.effects),
+        state.wear,
+        Mettle(
+            state.berserk, is_durable and not now.reeling, now.is_doomed, is_intent, fp_left(fighter, state)
+        ),
     )

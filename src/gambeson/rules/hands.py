@@ -1,11 +1,15 @@
 """What each hand holds, and which weapons that leaves a fighter."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from gambeson.model.body import ARMS, LEGS, Place
 from gambeson.model.fighter import Fighter
 from gambeson.model.shield import Shield
 from gambeson.model.state import State
+from gambeson.model.traits import Trait
 from gambeson.model.weapon import Grip, Weapon
 from gambeson.rules.stats import arms, fists
 
@@ -21,6 +25,7 @@ class Hands(NamedTuple):
     other_arm: bool
     shield: Shield | None  # in use
     can_block: bool
+    is_ambidextrous: bool
 
     def why_unfit(self, weapon: Weapon) -> str | None:
         """Why not even a Ready would let him use it."""
@@ -39,8 +44,9 @@ class Hands(NamedTuple):
             f"{weapon.name} is not ready" if weapon.name in self.unready else None
         )
 
-    def is_off_hand(self, weapon: Weapon) -> bool:
-        return not self.weapon_arm and weapon.grip in (Grip.HELD, Grip.FIST)
+    def is_off_hand(self, weapon: Weapon, by_choice: bool = False) -> bool:
+        is_clumsy = (by_choice or not self.weapon_arm) and not self.is_ambidextrous
+        return is_clumsy and weapon.grip in (Grip.HELD, Grip.FIST)
 
 
 def hands(fighter: Fighter, state: State) -> Hands:
@@ -49,15 +55,37 @@ def hands(fighter: Fighter, state: State) -> Hands:
     weapon_arm = not any(holds_weapon(fighter, place) for place in crippled)
     other_arm = not any(holds_shield(fighter, place) for place in crippled)
     unready = state.dropped + (() if state.weapon_ready or weapon.grip is not Grip.HELD else (weapon.name,))
-    shield = fighter.shield
+    shield = carried_shield(fighter, state)
+    if fighter.shield and (not shield or shield.table.slung):
+        unready += (fighter.shield.name,)
     if shield and not shield.table.slung:
         unready += () if state.shield_ready else (shield.name,)
         needs_other_hand = weapon.two_handed or (not weapon_arm and state.weapon_ready)
         shield = None if weapon.grip is Grip.HELD and needs_other_hand else shield
     can_block = state.shield_ready and other_arm
     return Hands(
-        weapon, state.weapon is not None, unready, state.broken, weapon_arm, other_arm, shield, can_block
+        weapon,
+        state.weapon is not None,
+        unready,
+        state.broken,
+        weapon_arm,
+        other_arm,
+        shield,
+        can_block,
+        Trait.AMBIDEXTERITY in fighter.traits,
     )
+
+
+def carried_shield(fighter: Fighter, state: State) -> Shield | None:
+    """On his arm or on his back, as it now is."""
+    if not fighter.shield or state.shield_broken:
+        return None
+    return _moved(fighter.shield) if state.shield_moved else fighter.shield
+
+
+@lru_cache(maxsize=256)
+def _moved(shield: Shield) -> Shield:
+    return replace(shield, table=shield.other_table or shield.table)
 
 
 def shield_in_use(fighter: Fighter) -> Shield | None:
@@ -105,3 +133,11 @@ def holds_weapon(fighter: Fighter, place: Place) -> bool:
 
 def holds_shield(fighter: Fighter, place: Place) -> bool:
     return place.region in ARMS and place.side is fighter.weapon_side.other
+
+
+def kinds_crippled(fighter: Fighter, state: State, *, other_arm: bool = True) -> tuple[str, ...]:
+    """One place to stand for each kind that is crippled: a leg, the weapon arm, the other arm."""
+    places = crippled_places(fighter, state)
+    tests: list[Callable[[Place], bool]] = [bears_weight, partial(holds_weapon, fighter)]
+    tests += [partial(holds_shield, fighter)] * other_arm
+    return tuple(next(filter(test, fighter.body.spots)).whole for test in tests if any(map(test, places)))

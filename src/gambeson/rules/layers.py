@@ -1,18 +1,28 @@
 """What a blow meets at a place: the layers of armor as the rules in use see it."""
 
+import math
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from gambeson.model.action import Scene
-from gambeson.model.armor import Armor, ArmorKind, Depth, Layer
-from gambeson.model.body import Place
+from gambeson.model.armor import Armor, ArmorKind, Depth, Layer, Worn
+from gambeson.model.body import Place, Region
 from gambeson.model.choices import Direction
-from gambeson.model.damage import KINETIC, DamageType
+from gambeson.model.damage import KINETIC, LARGE_AREA, DamageType, Strike
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
-from gambeson.model.weapon import Weapon
+from gambeson.model.tags import with_type
+from gambeson.model.traits import Trait
 from gambeson.rules import fit, rework, shields
 from gambeson.rules.editions import book
+
+
+class Guise(NamedTuple):
+    """All of a strike that decides which armor counts, and at what figures."""
+
+    type: DamageType
+    tags: frozenset[str]
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -27,13 +37,74 @@ class Outfit:
         return (*layers, Layer(str(place), Depth.BONE, place.dr, place.dr)) if place.dr else layers
 
 
-def outfit(defender: Fighter, weapon: Weapon, scene: Scene, rules: Ruleset) -> Outfit:
-    return outfit_against(defender, weapon.damage.type, scene.from_, rules)
+def outfit(defender: Fighter, guise: Guise, wear: Worn, scene: Scene, rules: Ruleset) -> Outfit:
+    return outfit_against(defender, guise.type, scene.from_, rules, guise.tags, wear)
 
 
-def outfit_against(wearer: Fighter, damage_type: DamageType, direction: Direction, rules: Ruleset) -> Outfit:
-    facing = (piece for piece in wearer.armor if direction in piece.faces)
-    return Outfit(tuple((as_layer(piece, damage_type, rules), piece.covers) for piece in facing))
+def outfit_against(
+    wearer: Fighter,
+    damage_type: DamageType,
+    direction: Direction,
+    rules: Ruleset,
+    tags: frozenset[str] = frozenset(),
+    wear: Worn = (),
+) -> Outfit:
+    tags, lost = with_type(tags, damage_type), dict(wear)
+    pieces = (
+        piece
+        for piece in sorted(wearer.armor, key=lambda piece: not piece.force_field)
+        if direction in piece.faces and not piece.bane & tags and (piece.only & tags or not piece.only)
+    )
+    return Outfit(
+        tuple(
+            (_worn(as_layer(piece, damage_type, rules), lost.get(piece.name, 0)), piece.covers)
+            for piece in pieces
+        )
+    )
+
+
+def large_area(
+    defender: Fighter, outfit: Outfit, strike: Strike, scene: Scene, layers: tuple[Layer, ...]
+) -> tuple[Layer, ...]:
+    """The torso's armor is averaged with the weakest that is exposed, rounding up (B400)."""
+    if not strike.flags & LARGE_AREA:
+        return layers
+    body = defender.body
+    exposed = (
+        spot
+        for spot in body.spots
+        if spot.region is not Region.EYE
+        or (scene.from_ is not Direction.REAR and Trait.NO_EYES not in defender.traits)
+    )
+    torso, weakest = (
+        _sums(outfit.at(body.likeliest_spot(body.center))),
+        min(_sums(outfit.at(spot)) for spot in exposed),
+    )
+    dr, ep, book_dr = (
+        0 if math.inf in (own, least) else int(least - own + 1) // 2
+        for own, least in zip(torso, weakest, strict=True)
+    )
+    return (
+        (*layers, Layer("averaged with the weakest spot", Depth.AVERAGE, dr, book_dr, min(0, ep)))
+        if dr or ep
+        else layers
+    )
+
+
+def _sums(layers: tuple[Layer, ...]) -> tuple[float, float, float]:
+    return (
+        max(0, sum(each.dr for each in layers)),
+        sum(each.ep for each in layers),
+        max(0, sum(each.book_dr for each in layers)),
+    )
+
+
+def _worn(layer: Layer, lost: int) -> Layer:
+    """Wear comes off DR and then off EP. A piece whose book DR is gone is gone."""
+    if not lost:
+        return layer
+    ep = max(0, layer.ep - max(0, lost - layer.dr)) if lost < layer.book_dr else 0
+    return layer._replace(dr=max(0, layer.dr - lost), ep=ep, book_dr=max(0, layer.book_dr - lost))
 
 
 def layers_met(
@@ -49,7 +120,17 @@ def as_layer(piece: Armor, damage_type: DamageType, rules: Ruleset) -> Layer:
     book_dr = int(book(rules).book_dr(piece).against(damage_type))
     dr, ep = _figures(piece, damage_type, rules) or (book_dr, 0)
     depth = Depth.NATURAL if piece.kind is ArmorKind.NATURAL else Depth.WORN
-    return Layer(piece.name, depth, dr, book_dr, ep, piece_pd(piece, damage_type, rules), piece.flexible)
+    return Layer(
+        piece.name,
+        depth,
+        dr,
+        book_dr,
+        ep,
+        piece_pd(piece, damage_type, rules),
+        piece.flexible,
+        piece.hardened,
+        piece.wears,
+    )
 
 
 def reworked_pair(piece: Armor, damage_type: DamageType, rules: Ruleset) -> tuple[int, int]:

@@ -6,6 +6,7 @@ from gambeson.model.body import HitTable, Place, Region
 from gambeson.model.choices import Direction
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
+from gambeson.model.traits import Trait
 from gambeson.names import Choice
 from gambeson.rules.attack import MISSES, STRAYS, Contact
 
@@ -35,6 +36,8 @@ def roll_location(
         place = look_up(table) if table else body.center
         if scene.from_ is Direction.REAR and place.region is Region.FACE:
             place = body.places.get("skull", place)
+    if place.region is Region.EYE and Trait.NO_EYES in defender.traits:
+        place = body.places.get("skull", place)
     while place.parts:
         place = look_up(place.parts)
     return place

@@ -12,7 +12,8 @@ from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import State
 from gambeson.rules.consequences import advance, consistent
 from gambeson.rules.hands import hands
-from gambeson.rules.health import health
+from gambeson.rules.health import health, is_undying
+from gambeson.rules.perils import ht_check
 from gambeson.rules.stats import hit_points
 
 
@@ -33,6 +34,15 @@ def overrule(fighter: Fighter, state: State, settings: Mapping[str, Any], rules:
         after = after._replace(broken=tuple(set(after.broken) - {hands(fighter, after).weapon.name}))
     if changes.get("maneuver") is Maneuver.SHELTER:
         after = after._replace(guard=Guard.COMPLETE)
+    if changes.get("berserk") is False:  # the rolls that rage carried him through fall due (B124)
+        now = health(fighter, after.hp, rules)
+        perils = [Peril.CONSCIOUSNESS] * (now.fainting is not None) + [Peril.DEATH] * (
+            now.death_checks > 0 and not is_undying(fighter)
+        )
+        terms = {Peril.CONSCIOUSNESS: [("far below 0 HP", now.fainting or 0)], Peril.DEATH: []}
+        after = after._replace(
+            owed=after.owed + tuple(ht_check(fighter, peril, *terms[peril]) for peril in perils)
+        )
     if hp > state.hp:
         after = _healed(fighter, after, hp, rules)
     wounds = [Harm(after.hp - hp), *(Harm(crippled=name) for name in crippled if name not in state.crippled)]

@@ -6,24 +6,32 @@ from typing import Any, Literal, NamedTuple
 
 from gambeson import limits
 from gambeson.chance import Roll, Rolled
+from gambeson.dice import Dice
+from gambeson.model.action import Scene
 from gambeson.model.armor import Depth, Layer
 from gambeson.model.body import Place
-from gambeson.model.damage import EDGED, Strike
+from gambeson.model.choices import Direction
+from gambeson.model.damage import CARRIED, CR, EDGED, Flag, Strike
 from gambeson.model.events import Blunder
-from gambeson.model.harm import Critical, Harm, Wound
+from gambeson.model.fighter import Fighter
+from gambeson.model.harm import NORMAL_BLOW, Critical, Harm, Wound
 from gambeson.model.reasons import Reason, noting
+from gambeson.model.ruleset import Ruleset
 from gambeson.model.score import Score
 from gambeson.model.state import State
+from gambeson.model.tags import with_type
+from gambeson.model.weapon import Grip
 from gambeson.rules import blow
 from gambeson.rules.attack import MISSES, Contact
 from gambeson.rules.consequences import advance
 from gambeson.rules.defense_rolls import DefensePlan, DefenseResult
 from gambeson.rules.exchange import Exchange
 from gambeson.rules.footing import footing
+from gambeson.rules.layers import large_area, layers_met, outfit_against
 from gambeson.rules.location import Course
 from gambeson.rules.shields import Stance
 from gambeson.rules.wound import Impact, shield_share
-from gambeson.stages import run
+from gambeson.stages import Facts, run
 
 
 class Hit(NamedTuple):
@@ -37,10 +45,17 @@ class Hit(NamedTuple):
     wound: Wound
     harm: Harm
     reasons: list[Reason]
+    before: State
+    victim: State
+    label: str  # what the names of its dice end in
 
     @staticmethod
     def of(facts: Mapping[str, Any]) -> "Hit":
         return Hit._make(facts[name] for name in Hit._fields)
+
+    @property
+    def strike(self) -> Strike:
+        return self.impact.force.strike
 
     @property
     def shield_stopped(self) -> int:
@@ -67,7 +82,11 @@ class Blow:
     defender_blunder: Blunder | None
     reasons: list[Reason]
     place: Place | None  # where it was headed, if it did not miss
-    hit: Hit | None
+    hits: tuple[Hit, ...]
+    coming: int  # hits, before the defense
+    feint: tuple[Score, int] | None  # what resisted it, and the penalty that it won
+    recoil: Hit | None  # on the attacker, from a slam
+    label: str
     attacker_after: State
     defender_after: State
     rolls: Mapping[str, Rolled] = field(default_factory=dict)
@@ -78,12 +97,19 @@ class Blow:
         return f"<Blow: {self.exchange.attacker} on {self.exchange.defender}, {self.outcome}, {self.injury} injury>"
 
     @property
-    def outcome(self) -> Literal["miss", "defended", "hit"]:
+    def hit(self) -> Hit | None:
+        """The first."""
+        return self.hits[0] if self.hits else None
+
+    @property
+    def outcome(self) -> Literal["miss", "defended", "hit", "feint"]:
+        if self.feint:
+            return "feint"
         return "hit" if self.hit else "miss" if self.contact in MISSES else "defended"
 
     @property
     def injury(self) -> int:
-        return self.hit.wound.injury if self.hit else 0
+        return sum(hit.wound.injury for hit in self.hits)
 
     @property
     def glances(self) -> int:
@@ -98,44 +124,156 @@ class Blow:
         return place.whole
 
 
+def given_by(exchange: Exchange) -> Facts:
+    seen = footing(exchange.defender, exchange.defending, exchange.rules)
+    return blow.given(
+        exchange.attacker,
+        exchange.attacking,
+        exchange.defender,
+        seen,
+        exchange.reply,
+        exchange.scene,
+        exchange.attack,
+    )
+
+
 def declared(exchange: Exchange) -> dict[str, Any]:
     """The facts of a blow before any die is rolled. Raises `IllegalMove` if the rules forbid it."""
-    attacker, defender, rules = exchange.attacker, exchange.defender, exchange.rules
-    seen = footing(defender, exchange.defending, rules)
-    given = blow.given(
-        attacker, exchange.attacking, defender, seen, exchange.reply, exchange.scene, exchange.attack
-    )
     reasons: list[Reason] = []
-    facts = dict(zip(blow.GIVEN, given, strict=True), rules=rules, reasons=reasons, note=noting(reasons))
+    facts = dict(
+        zip(blow.GIVEN, given_by(exchange), strict=True),
+        rules=exchange.rules,
+        reasons=reasons,
+        note=noting(reasons),
+    )
     run(blow.DECLARATION, facts)
     return facts
 
 
-def resolve(roll: Roll, exchange: Exchange, *, settle: bool = True, injury: int | None = None) -> Blow:
-    """With `settle`, the victim makes the rolls that he then owes. `injury` is the GM's, in place of the rules'."""
-    facts = declared(exchange)
-    facts.update(roll=roll, victim=exchange.defending)
+def resolve(
+    roll: Roll,
+    exchange: Exchange,
+    *,
+    settle: bool = True,
+    injury: int | None = None,
+    number: int | None = None,
+) -> Blow:
+    """With `settle`, the victim makes the rolls that he then owes. `injury` is the GM's, in place of the rules'.
+
+    `number` is its place in a whole turn, which its dice are named for: `attack2`, and for its third hit `damage2-3`.
+    """
+    facts, label = declared(exchange), _label(number, 1)
+    stages = blow.stages(facts["shape"], exchange.rules)
+    facts.update(roll=_labeled(roll, label), victim=exchange.defending, label=label)
     overrule = {} if injury is None else _ruling(limits.within(injury, 0, limits.FIGURE, "injury"))
-    delivery, *rest = blow.legs(exchange.rules)
-    run(delivery, facts, overrule)
-    headed = facts["place"]
-    for leg in rest:
-        run(leg if settle or leg is not blow.AFTERMATH else (), facts, overrule)
-    events = (exchange.attack, *facts["to_attacker"])
+    run(stages.delivery, facts, overrule)
+    delivered = {name: facts[name] for name in _AS_DELIVERED}
+    legs, hits, count = stages.first_hit, list[Hit](), int(facts["lands"])
+    while True:
+        facts["before"] = facts["victim"]
+        for leg in legs:
+            run(leg if settle or leg is not blow.AFTERMATH else (), facts, overrule)
+        hits += [Hit.of(facts)] if facts["wound"] else []
+        if not facts.get("pending") or injury is not None:
+            break
+        count += facts["pending"][0].strike.role not in CARRIED
+        legs, reasons = stages.further_hit, list[Reason]()
+        facts.update(label=_label(number, count), reasons=reasons, note=noting(reasons))
+        facts["roll"] = _labeled(roll, facts["label"])
+    attacking = advance(
+        exchange.attacker, exchange.attacking, (exchange.attack, *facts["to_attacker"]), exchange.rules
+    )
+    recoil = (
+        _recoil(roll, exchange, attacking, facts["recoil"], hits[0].wound.damage)
+        if facts.get("recoil")
+        else None
+    )
     return Blow(
         exchange,
-        **{name: facts[name] for name in _AS_THEY_ARE},
-        place=headed,
-        hit=Hit.of(facts) if facts["wound"] else None,
-        attacker_after=advance(exchange.attacker, exchange.attacking, events, exchange.rules),
+        **delivered,
+        hits=tuple(hits),
+        feint=(facts["resistance"], facts["feinted"].penalty) if "feinted" in facts else None,
+        recoil=recoil,
+        attacker_after=recoil.victim if recoil else attacking,
         defender_after=facts["victim"],
     )
 
 
-_AS_THEY_ARE = (
-    *("strike", "stance", "skill", "contact", "plan", "defense"),
-    *("attacker_blunder", "defender_blunder", "reasons"),
+def hit_on(
+    roll: Roll,
+    victim: Fighter,
+    state: State,
+    place: Place,
+    strike: Strike,
+    rules: Ruleset,
+    *,
+    glances: int = 0,
+    shielded: bool = False,
+) -> Hit:
+    """Damage that is simply there, such as a fall's: the stages of the wound alone. He makes no rolls."""
+    seen, reasons = footing(victim, state, rules), list[Reason]()
+    spot, stance = victim.body.likeliest_spot(place), Stance(victim.shield)
+    worn = outfit_against(victim, strike.type, Direction.FRONT, rules, strike.tags, seen.wear)
+    layers = large_area(victim, worn, strike, Scene(), layers_met(worn, spot, shielded, stance, rules))
+    facts: dict[str, Any] = {
+        "roll": roll,
+        "note": noting(reasons),
+        "reasons": reasons,
+        "rules": rules,
+        "label": "",
+        "defender": victim,
+        "victim": state,
+        "before": state,
+        "mettle": seen.mettle,
+        "wear": seen.wear,
+        "strike": strike,
+        "glances": glances,
+        "critical": NORMAL_BLOW,
+        "stance": stance,
+        "place": spot,
+        "region": spot.region,
+        "shielded": shielded,
+        "layers": layers,
+    }
+    run(blow.ARMOR + blow.wounding(blow.Shape(wears=True)), facts)
+    return Hit.of(facts | {"place": place})
+
+
+def _recoil(roll: Roll, exchange: Exchange, state: State, damage: int, dealt: int) -> Hit:
+    """In a shield rush, the shield is in the way of it."""
+    attacker, rules = exchange.attacker, exchange.rules
+    strike = Strike(
+        Dice(0, damage), CR, flags=frozenset({Flag.NO_KNOCKBACK}), tags=with_type(frozenset(), CR)
+    )
+    hit = hit_on(
+        roll,
+        attacker,
+        state,
+        attacker.body.center,
+        strike,
+        rules,
+        shielded=exchange.attack.weapon.grip is Grip.SHIELD,
+    )
+    fells = Harm(fells=damage >= 2 * dealt)
+    return hit._replace(
+        harm=hit.harm._replace(fells=fells.fells), victim=advance(attacker, hit.victim, [fells], rules)
+    )
+
+
+_AS_DELIVERED = (
+    *("strike", "stance", "skill", "contact", "coming", "place", "plan", "defense"),
+    *("attacker_blunder", "defender_blunder", "reasons", "label"),
 )
+
+
+def _label(number: int | None, hit: int) -> str:
+    if hit <= 1:
+        return str(number) if number and number > 1 else ""
+    return f"{number}-{hit}" if number else str(hit)
+
+
+def _labeled(roll: Roll, label: str) -> Roll:
+    return (lambda name, die, read: roll(f"{name}{label}", die, read)) if label else roll
 
 
 def _ruling(injury: int) -> dict[str, Callable[[Any], Any]]:

@@ -60,7 +60,9 @@ def shield_size(shield: Shield | None, direction: Direction, rules: Ruleset) -> 
 def defense_bonus(
     shield: Shield | None, defense: Defense, direction: Direction, missile: Missile | None, rules: Ruleset
 ) -> int:
-    if rules.shield == "cover" or (rules.shield != "book" and defense is not Defense.BLOCK):
+    if (rules.shield == "cover" and not rules.cover_block_bonus) or (
+        rules.shield != "book" and defense is not Defense.BLOCK
+    ):
         return 0
     if missile in GUNFIRE and not book(rules).shield_counts_against_guns:
         return 0
@@ -127,8 +129,35 @@ def roll_cover(roll: Roll, cover: int) -> bool:
     return roll("cover", ONE_DIE, lambda rolled: rolled <= cover) if 0 < cover < 6 else cover == 6
 
 
+def roll_obstacle(roll: Roll, note: Note, scene: Scene, bypass: bool) -> tuple[Layer, ...]:
+    """Cover that is not a shield."""
+    chance = 0 if bypass else scene.obstacle
+    in_the_way = roll("obstacle", ONE_DIE, lambda rolled: rolled <= chance) if 0 < chance < 6 else chance == 6
+    note(Why.OBSTACLE, chance, in_the_way)
+    return (Layer("cover", Depth.OBSTACLE, scene.obstacle_dr, scene.obstacle_dr),) * in_the_way
+
+
+def roll_past_shield(
+    roll: Roll, note: Note, defender: Fighter, place: Place, stance: Stance, shielded: bool
+) -> Place:
+    """Whatever gets through a shield that took the blow strikes its arm 2 times in 6 (B484)."""
+    arm = stance.shield and defender.body.places.get(f"{stance.shield.arm}-arm")
+    if not shielded:
+        return place
+    note(Why.STRIKES_SHIELD, stance.shield)
+    return (
+        defender.body.likeliest_spot(arm)
+        if arm and roll("cover", ONE_DIE, lambda rolled: rolled <= 2)
+        else place
+    )
+
+
 def cover_layer(shield: Shield, rules: Ruleset) -> Layer:
-    dr = shield.slab_dr if rules.cover_dr == "thin-slab" else shield.dr + shield.hp // 4
+    dr = (
+        shield.slab_dr
+        if rules.shield == "cover" and rules.cover_dr == "thin-slab"
+        else shield.dr + shield.hp // 4
+    )
     return Layer(shield.name, Depth.SHIELD, dr, dr)
 
 

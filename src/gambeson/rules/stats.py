@@ -8,6 +8,7 @@ from gambeson.errors import BadInput
 from gambeson.model.damage import Damage
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
+from gambeson.model.traits import Trait
 from gambeson.model.weapon import Grip, Style, Weapon
 from gambeson.rules.editions import book
 
@@ -82,7 +83,19 @@ def damage_dice(fighter: Fighter, weapon: Weapon, rules: Ruleset) -> Dice:
         return damage.dice
     swings = damage.muscle == "sw"
     muscle = (fighter.swing if swings else fighter.thrust) or _by_strength(fighter, rules)[swings]
-    return muscle.plus(damage.dice.add, damage.dice.number)
+    mastery = mastery_bonus(weapon.skill, fighter.dx) * (
+        Trait.WEAPON_MASTER in fighter.traits and weapon.is_mastered
+    )
+    return muscle.plus(damage.dice.add + mastery * muscle.number, damage.dice.number)
+
+
+def is_master(fighter: Fighter) -> bool:
+    return Trait.WEAPON_MASTER in fighter.traits or Trait.TRAINED_BY_A_MASTER in fighter.traits
+
+
+def mastery_bonus(skill: int, dx: int) -> int:
+    """What Weapon Master adds to each die of thrust or swing (B99)."""
+    return max(0, min(2, skill - dx))
 
 
 def _by_strength(fighter: Fighter, rules: Ruleset) -> tuple[Dice, ...]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gambeson.chance import Roll
 from gambeson.errors import IllegalMove
 from gambeson.model.action import Action, Attack, Preparation, Reply
-from gambeson.model.choices import ATTACKS, Defense, Guard, Maneuver
+from gambeson.model.choices import ALL_OUT_ATTACKS, ATTACKS, Defense, Guard, Maneuver
 from gambeson.model.events import Event, Moment
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Peril
@@ -21,9 +21,15 @@ from gambeson.rules.checks import settle
 from gambeson.rules.consequences import advance
 from gambeson.rules.editions import book
 from gambeson.rules.exchange import Exchange
-from gambeson.rules.hands import fit_weapons, hands
+from gambeson.rules.hands import carried_shield, fit_weapons, hands
+from gambeson.rules.legality import TITLES
+from gambeson.rules.reloading import shots_left
 from gambeson.rules.resolution import Blow, declared, resolve
 from gambeson.stages import ignore
+
+OPENING = (Moment.SECOND_PASSES, Moment.TURN_STARTS)
+_NOT_WHILE_HELD = (Maneuver.AIM, Maneuver.FEINT, Maneuver.WAIT, Maneuver.CONCENTRATE)
+_STARTING_ROLLS = (Peril.CONSCIOUSNESS, Peril.STUN, Peril.EXHAUSTION)
 
 
 def why_unable(fighter: Fighter, state: State, action: Action, rules: Ruleset) -> IllegalMove | None:
@@ -42,10 +48,11 @@ def why_unable(fighter: Fighter, state: State, action: Action, rules: Ruleset) -
     if action.maneuver is Maneuver.SHELTER and not can_shelter:
         return IllegalMove(f"{fighter} has no covering shield to shelter behind.", "maneuver")
     if action.maneuver in book(rules).lacks and not isinstance(action, Attack):
-        return IllegalMove(f"{rules.edition} has no such maneuver.", "maneuver")
-    why = action.weapon and (held.why_unusable if isinstance(action, Attack) else held.why_unfit)(
-        action.weapon
-    )
+        return IllegalMove(f"{rules.edition} has no {TITLES[action.maneuver]}.", "maneuver")
+    if why := _why_not_now(fighter, state, action):
+        return IllegalMove(f"{fighter} {why}.", "maneuver")
+    why_not = held.why_unfit if action.maneuver is Maneuver.READY else held.why_unusable
+    why = why_not(action.weapon) if action.weapon else None
     return (
         IllegalMove(f"{fighter} cannot use that: {why}. Ready a weapon, or name another.", "weapon")
         if why
@@ -53,13 +60,35 @@ def why_unable(fighter: Fighter, state: State, action: Action, rules: Ruleset) -
     )
 
 
+def _why_not_now(fighter: Fighter, state: State, action: Action) -> str | None:
+    maneuver, weapon = action.maneuver, action.weapon or hands(fighter, state).weapon
+    is_shot = isinstance(action, Attack) and weapon.ranged
+    if state.grappled and (is_shot or maneuver in _NOT_WHILE_HELD):
+        return "is held, and cannot do that (B371)"
+    if state.berserk and maneuver not in ALL_OUT_ATTACKS and maneuver is not Maneuver.READY and not is_shot:
+        return "is berserk, and must make an All-Out Attack"
+    if isinstance(action, Attack):
+        if action.shots > (left := shots_left(weapon, state)) and not action.massed:
+            return f"has {left or 'no'} {'shot' if left == 1 else 'shots'} left in {weapon.name}. Ready reloads it"
+        if state.has_split and (action.rapid_strike or action.dual_weapon):
+            return "has already split one attack this turn"
+        return "has no FP to spend" if action.effort and not fighter.fp else None
+    if maneuver in ATTACKS:
+        return "needs a foe to strike for that"
+    if maneuver in (Maneuver.AIM, Maneuver.EVALUATE) and not action.foe:
+        return "needs a foe for that"
+    if maneuver is Maneuver.AIM and (not weapon.ranged or not shots_left(weapon, state)):
+        return "has no loaded weapon in hand to aim"
+    return "has no shield to move" if action.moves_shield and not carried_shield(fighter, state) else None
+
+
 def is_in_turn(fighter: Fighter, state: State, action: Action) -> bool:
     """Whether what is left of his turn has room for it. At the table, the GM may allow more."""
-    if state.acted:
+    if state.acted and state.maneuver is not Maneuver.WAIT:
         goes_on = action.maneuver is state.maneuver and isinstance(action, Attack)
         if not state.attacks_left or not (goes_on or action.maneuver is Maneuver.DO_NOTHING):
             return False
-    if isinstance(action, Attack) and action.weapon.grip is Grip.HELD:
+    if isinstance(action, Attack) and action.weapon.grip is Grip.HELD and not action.off_hand:
         return action.weapon.name == hands(fighter, state).weapon.name
     return True
 
@@ -69,13 +98,13 @@ def is_legal(fighter: Fighter, state: State, action: Action, rules: Ruleset) -> 
 
 
 def legal_actions(fighter: Fighter, state: State, rules: Ruleset) -> list[Action]:
-    """Each maneuver that he may take now; an attack once for each weapon, with its target left to be chosen."""
+    """Each maneuver that he may take now; an attack once for each weapon. Its target is left to be chosen."""
     maneuvers = [each for each in Maneuver if each not in book(rules).lacks]
     weapons = fit_weapons(fighter, hands(fighter, state))
     actions: list[Action] = [
         Attack(each, weapon, None) for each in maneuvers if each in ATTACKS for weapon in weapons
     ]
-    actions += [Preparation(each) for each in maneuvers if each not in ATTACKS]
+    actions += [Preparation(each, foe="any") for each in maneuvers if each not in ATTACKS]
     return [action for action in actions if is_legal(fighter, state, action, rules)]
 
 
@@ -96,7 +125,7 @@ def legal_replies(exchange: Exchange) -> Iterator[Reply]:
 
 def put_off(state: State) -> State:
     """It is not his turn after all, so the rolls that start one are not yet owed."""
-    owed = tuple(check for check in state.owed if check.peril not in (Peril.CONSCIOUSNESS, Peril.STUN))
+    owed = tuple(check for check in state.owed if check.peril not in _STARTING_ROLLS)
     return state._replace(owed=owed, acted=True)
 
 
@@ -130,7 +159,7 @@ def take_turn(
     rules: Ruleset,
 ) -> Iterator[Step]:
     """A whole turn. `choose` is given both states, and says what he does next and what meets it."""
-    state = live_through(roll, fighter, state, (Moment.TURN_STARTS,), rules)
+    state = live_through(roll, fighter, state, OPENING, rules)
     if state.is_out:
         yield Step(None, state, foe)
     while state.is_acting and not foe.is_out:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from gambeson.chance import Roll
 from gambeson.dice import HighFaces
-from gambeson.model.damage import CR, CUT, EDGED, DamageType, Strike
+from gambeson.model.damage import CARRIED, CR, CUT, EDGED, FAT, KINETIC, Flag, Role, Strike
 from gambeson.model.harm import Critical, Wound
 from gambeson.model.reasons import Note, Why
 from gambeson.model.ruleset import Ruleset
@@ -42,13 +42,22 @@ def impact(
 ) -> Impact:
     counts_faces = protection.flexible and book(rules).counts_faces
     bruising = range(protection.rigid + 1, protection.dr + 1) if counts_faces else range(0)
+    glances = (
+        0 if strike.role is Role.FOLLOW_UP else glances
+    )  # they multiply its DR, and leave its dice alone
     return Impact(Force(strike, glances, critical.times, critical.maximum, bruising), protection, flesh)
+
+
+def damage_die(strike: Strike) -> str:
+    return "follow-up" if strike.role in CARRIED else "damage"
 
 
 def roll_damage(roll: Roll, note: Note, force: Force) -> Basic:
     strike = force.strike
     rolled = (
-        strike.dice.maximum if force.maximum or not strike.dice.number else roll("damage", strike.dice, int)
+        strike.dice.maximum
+        if force.maximum or not strike.dice.number
+        else roll(damage_die(strike), strike.dice, int)
     )
     least = 0 if strike.type is CR else 1  # B378
     if rolled < least:
@@ -59,8 +68,16 @@ def roll_damage(roll: Roll, note: Note, force: Force) -> Basic:
         note(Why.HALF_DAMAGE)
     if force.glances:
         note(Why.GLANCING_DAMAGE, force.glances)
-    # Each halves it; rounding once or each time is the same.
-    damage = max(rolled, least) * force.times >> (strike.half_damage + force.glances)
+    if strike.percent != 100:
+        note(Why.ARROW_DAMAGE, strike.percent)
+    if strike.yards:
+        note(Why.BLAST_DAMAGE, strike.yards)
+    damage = (
+        max(rolled, least)
+        * force.times
+        * strike.percent
+        // (100 * max(1, 3 * strike.yards) << (strike.half_damage + force.glances))
+    )
     if damage not in force.bruising:
         return Basic(damage)
     return Basic(
@@ -76,7 +93,7 @@ def wound(note: Note, impact: Impact, basic: Basic, rules: Ruleset) -> Wound:
         through = 0
         note(Why.STOPPED, damage, guard.dr)
         if guard.flexible and damage > guard.rigid:
-            trauma = _blunt_trauma(note, basic, guard.rigid, force.strike.type, book(rules))
+            trauma = _blunt_trauma(note, basic, guard.rigid, force.strike, book(rules))
         uncapped = trauma
     else:
         note(Why.THROUGH, damage, guard.dr)
@@ -105,6 +122,11 @@ def wound(note: Note, impact: Impact, basic: Basic, rules: Ruleset) -> Wound:
     if flesh.cap is not None and uncapped > flesh.cap:
         note(Why.CAPPED, uncapped, flesh.cap)
         injury = flesh.cap
+        uncapped *= bool(injury)  # what does no harm cripples nothing
+    fatigue = 0
+    if force.strike.type is FAT and injury:  # B426
+        fatigue, injury = injury, max(0, injury - flesh.fp)
+        note(Why.FATIGUE, fatigue, injury)
     return Wound(
         damage,
         through,
@@ -116,6 +138,7 @@ def wound(note: Note, impact: Impact, basic: Basic, rules: Ruleset) -> Wound:
         injury,
         through > blunt,
         damage >= (guard.dr or 1),
+        fatigue,
     )
 
 
@@ -124,7 +147,9 @@ def shield_share(impact: Impact, wound: Wound) -> int:
     return min(wound.damage, impact.protection.shield)
 
 
-def _blunt_trauma(note: Note, basic: Basic, rigid: int, damage_type: DamageType, edition: Edition) -> int:
+def _blunt_trauma(note: Note, basic: Basic, rigid: int, strike: Strike, edition: Edition) -> int:
+    doubled = CR if strike.type in KINETIC else CUT
+    damage_type = doubled if Flag.DOUBLE_BLUNT_TRAUMA in strike.flags else strike.type
     trauma = edition.blunt_trauma(basic.damage - rigid, damage_type, basic.faces)
     if edition.counts_faces:
         note(Why.TRAUMA_BY_FACES, trauma)

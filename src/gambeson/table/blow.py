@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from gambeson.chance import Die
 from gambeson.dice import ONE_DIE, THREE_DICE
@@ -10,10 +11,25 @@ from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Peril
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.situation import Situation
-from gambeson.rollers import TableDice, numbered
+from gambeson.rollers import TableDice
 from gambeson.rules.defense_rolls import ACTIVE_DICE
 from gambeson.rules.exchange import Exchange, declare
 from gambeson.rules.resolution import Blow, declared, resolve
+from gambeson.rules.whole_turn import first_blow, resolve_turn
+
+
+class Turn(NamedTuple):
+    """All of one turn's blows."""
+
+    blows: tuple[Blow, ...]
+
+    def __repr__(self) -> str:
+        exchange = self.blows[0].exchange
+        return f"<Turn: {exchange.attacker} on {exchange.defender}, {len(self.blows)} blows, {self.injury} injury>"
+
+    @property
+    def injury(self) -> int:
+        return sum(each.injury for each in self.blows)
 
 
 def attack(
@@ -25,12 +41,18 @@ def attack(
     rolls: Mapping[str, int] | None = None,
     seed: int | None = None,
     settle: bool = True,
-) -> Blow:
-    """Resolve one blow from the dice in `rolls`, rolling any that are left out.
-
-    With `settle`, the victim's knockdown and death checks are rolled as well.
-    """
+) -> Blow | Turn:
+    if situation.turn:
+        return whole_turn(first_blow(attacker, defender, situation, rules), situation, rolls or {}, seed)
     return strike(declare(attacker, defender, situation, rules), rolls or {}, seed, settle=settle)
+
+
+def whole_turn(first: Exchange, situation: Situation, rolls: Mapping[str, int], seed: int | None) -> Turn:
+    dice, blows, earlier = TableDice(rolls, _usual_dice(first), seed), [], 0
+    for blow in resolve_turn(dice, first, situation):
+        blows.append(replace(blow, rolls=dict(list(dice.log.items())[earlier:]), seed=dice.seed))
+        earlier = len(dice.log)
+    return Turn((*blows[:-1], replace(blows[-1], unused_rolls=dice.unused())))
 
 
 def strike(
@@ -46,12 +68,11 @@ def strike(
 def _usual_dice(exchange: Exchange) -> dict[str, Die | None]:
     """The dice that are checked even if this blow has no use for them. Any other is checked when it is asked for."""
     table = exchange.defender.body.tables.get("4e")
-    deaths = (numbered(Peril.DEATH, earlier) for earlier in range(9))
     of_three = ("attack", *ACTIVE_DICE, "pd", "critical", "critical-again", "fumble", "fumble-again")
     return {
-        **dict.fromkeys((*of_three, *map(str, Peril), *deaths), THREE_DICE),
-        **dict.fromkeys(("side", "cover"), ONE_DIE),
-        **dict.fromkeys(("part", "trauma")),
+        **dict.fromkeys((*of_three, *map(str, Peril), "fragments"), THREE_DICE),
+        **dict.fromkeys(("side", "cover", "obstacle", "break"), ONE_DIE),
+        **dict.fromkeys(("part", "trauma", "follow-up", "slam")),
         "location": table.dice if table else None,
         "damage": declared(exchange)["strike"].dice,
     }

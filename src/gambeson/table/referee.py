@@ -13,7 +13,7 @@ from gambeson import limits
 from gambeson.dice import THREE_DICE
 from gambeson.errors import BadInput, IllegalMove
 from gambeson.model.action import Attack, Preparation
-from gambeson.model.choices import Maneuver
+from gambeson.model.choices import Maneuver, Technique
 from gambeson.model.events import Event, Moment
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Check, Verdict
@@ -21,6 +21,7 @@ from gambeson.model.reasons import Reason, noting
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.scenario import Group, Scenario, Team
 from gambeson.model.situation import Situation
+from gambeson.model.state import State
 from gambeson.names import slug
 from gambeson.rollers import TableDice
 from gambeson.rules import checks, stats, turn
@@ -28,8 +29,9 @@ from gambeson.rules.consequences import advance, fresh
 from gambeson.rules.exchange import Exchange, choose_weapon, declare
 from gambeson.rules.hands import hands
 from gambeson.rules.overruling import overrule
-from gambeson.rules.resolution import Blow
-from gambeson.table.blow import strike
+from gambeson.rules.resolution import Blow, Hit
+from gambeson.rules.whole_turn import first_blow
+from gambeson.table.blow import strike, whole_turn
 from gambeson.table.encounter import Combatant, Encounter
 
 
@@ -44,7 +46,11 @@ class Answered(NamedTuple):
 
 class Struck(NamedTuple):
     first: list[Answered]  # the rolls that the defender still owed, which decide how he meets it
-    blow: Blow
+    blows: tuple[Blow, ...]
+
+    @property
+    def blow(self) -> Blow:
+        return self.blows[0]
 
 
 @dataclass(frozen=True)
@@ -92,16 +98,27 @@ class Referee:
         later = (n for n in range(at + 1, at + 1 + len(roster)) if not roster[n % len(roster)].state.is_out)
         laps, place = divmod(next(later, at + 1), len(roster))
         encounter = self._happen(encounter, acting.name, Moment.TURN_ENDS)
-        encounter = self._happen(encounter, roster[place].name, Moment.TURN_STARTS)
+        encounter = self._happen(encounter, roster[place].name, *turn.OPENING)
         return replace(encounter, turn=roster[place].name, round=encounter.round + laps)
 
     def prepare(
-        self, encounter: Encounter, name: str, maneuver: Maneuver, weapon: str | None = None
+        self,
+        encounter: Encounter,
+        name: str,
+        maneuver: Maneuver,
+        weapon: str | None = None,
+        foe: str | None = None,
+        moves_shield: bool = False,
     ) -> Encounter:
         """A maneuver that strikes no blow."""
         combatant = encounter.find(name)
         fighter = self.fighter(combatant)
-        action = Preparation(maneuver, fighter.weapon(weapon) if weapon else None)
+        action = Preparation(
+            maneuver,
+            fighter.weapon(weapon) if weapon else None,
+            foe and encounter.find(foe, "foe").name,
+            moves_shield,
+        )
         if refusal := turn.why_unable(fighter, combatant.state, action, self.rules):
             raise refusal
         return self._happen(_begun(encounter), name, action)
@@ -118,19 +135,49 @@ class Referee:
     ) -> tuple[Encounter, Struck]:
         """`injury` overrules the result."""
         striker, victim = encounter.find(attacker, "attacker"), encounter.find(defender, "defender")
-        if striker.name == victim.name:
+        if striker.name == victim.name and situation.blast is None:
             raise IllegalMove(f"{striker.name} is the attacker. Name someone else.", "defender")
         encounter, first = self.settle(_begun(encounter), [victim.name], seed)
         victim = encounter.find(victim.name)
-        exchange = self._exchange(striker, victim, situation)
-        blow = strike(exchange, rolls or {}, seed, settle=False, injury=injury)
-        victim = replace(victim, state=blow.defender_after)
-        if hit := blow.hit:
-            cuts = Counter(victim.cuts) + Counter(hit.armor_cut)
-            victim = replace(
-                victim, cuts=dict(cuts), shield_stopped=victim.shield_stopped + hit.shield_stopped
-            )
-        return encounter.with_(replace(striker, state=blow.attacker_after)).with_(victim), Struck(first, blow)
+        exchange, situation = self._exchange(striker, victim, situation)
+        if situation.turn and injury is not None:
+            raise BadInput("Overrule the injury of one blow at a time.", "injury")
+        if situation.turn:
+            blows = whole_turn(exchange, situation, rolls or {}, seed).blows
+        else:
+            blows = (strike(exchange, rolls or {}, seed, settle=False, injury=injury),)
+        if situation.blast is None:  # else the throw was his action, and this is only what came of it
+            encounter = encounter.with_(replace(striker, state=blows[-1].attacker_after))
+        hits = [hit for blow in blows for hit in blow.hits]
+        return encounter.with_(_tallied(victim, hits, blows[-1].defender_after)), Struck(first, blows)
+
+    def blast(
+        self,
+        encounter: Encounter,
+        attacker: str,
+        victims: Mapping[str, int],
+        situation: Situation = Situation(),
+        seed: int = 0,
+    ) -> tuple[Encounter, list[Struck]]:
+        """His weapon goes off so many yards from each victim. If he has not acted, this is his attack."""
+        limits.within(len(victims), 1, limits.ROSTER, "victims")
+        striker, results = encounter.find(attacker, "attacker"), list[Struck]()
+        for name, yards in victims.items():
+            for victim in encounter.rank(name, "victims"):
+                encounter, struck = self.strike(
+                    encounter,
+                    attacker,
+                    victim.name,
+                    replace(situation, blast=yards),
+                    seed=seed + len(results),
+                )
+                results.append(struck)
+        thrown = results[0].blow.exchange.attack
+        if striker.state.is_acting and not turn.why_unable(
+            self.fighter(striker), encounter.find(attacker).state, thrown, self.rules
+        ):
+            encounter = self._happen(encounter, attacker, thrown)
+        return encounter, results
 
     def volley(
         self,
@@ -222,25 +269,31 @@ class Referee:
             )
         return Scenario(name, (first, second))
 
-    def _exchange(self, striker: Combatant, victim: Combatant, situation: Situation) -> Exchange:
+    def _exchange(
+        self, striker: Combatant, victim: Combatant, situation: Situation
+    ) -> tuple[Exchange, Situation]:
         attacker, state = self.fighter(striker), striker.state
-        if state.attacks_left and situation.maneuver is Maneuver.ATTACK:
-            situation = replace(situation, maneuver=state.maneuver)
-        exchange = declare(attacker, self.fighter(victim), situation, self.rules, (state, victim.state))
-        if refusal := turn.why_unable(attacker, state, exchange.attack, self.rules):
+        situation = _going_on(state, situation)
+        declaring = first_blow if situation.turn else declare
+        exchange = declaring(attacker, self.fighter(victim), situation, self.rules, (state, victim.state))
+        if situation.blast is None and (
+            refusal := turn.why_unable(attacker, state, exchange.attack, self.rules)
+        ):
             raise refusal
-        return exchange
+        return exchange, situation
 
     def _why_no_shot(self, shooter: Combatant, situation: Situation) -> IllegalMove | None:
         fighter = self.fighter(shooter)
         if not any(weapon.ranged for weapon in fighter.weapons):
             return IllegalMove(f"{shooter.name} has no ranged weapon.", "attacker")
         bow = choose_weapon(fighter, situation, hands(fighter, shooter.state).weapon)
-        return turn.why_unable(fighter, shooter.state, Attack(situation.maneuver, bow, None), self.rules)
+        return turn.why_unable(
+            fighter, shooter.state, Attack(situation.maneuver, bow, None, massed=True), self.rules
+        )
 
-    def _happen(self, encounter: Encounter, name: str, event: Event) -> Encounter:
+    def _happen(self, encounter: Encounter, name: str, *events: Event) -> Encounter:
         combatant = encounter.find(name)
-        state = advance(self.fighter(combatant), combatant.state, [event], self.rules)
+        state = advance(self.fighter(combatant), combatant.state, events, self.rules)
         return encounter.with_(replace(combatant, state=state))
 
     def _reopened(self, before: Encounter, after: Encounter) -> Encounter:
@@ -251,6 +304,24 @@ class Referee:
         if displaced := next((each for each in after.roster if was and each.name == was.name), None):
             after = after.with_(replace(displaced, state=turn.put_off(displaced.state)))
         return self._happen(after, now.name, Moment.TURN_STARTS)
+
+
+def _going_on(state: State, situation: Situation) -> Situation:
+    """What he has begun this turn, or is forced to, need not be said again."""
+    if situation.maneuver is Maneuver.ATTACK and (state.attacks_left or state.berserk):
+        situation = replace(
+            situation, maneuver=state.maneuver if state.attacks_left else Maneuver.ALL_OUT_ATTACK
+        )
+    if state.split and not (situation.rapid_strike or situation.dual_weapon):
+        is_dual = state.split is Technique.DUAL_WEAPON
+        situation = replace(situation, rapid_strike=not is_dual, dual_weapon=is_dual, off_hand=is_dual)
+    return situation
+
+
+def _tallied(victim: Combatant, hits: list[Hit], state: State) -> Combatant:
+    cuts = Counter(victim.cuts) + Counter(piece for hit in hits for piece in hit.armor_cut)
+    stopped = victim.shield_stopped + sum(hit.shield_stopped for hit in hits)
+    return replace(victim, state=state, cuts=dict(cuts), shield_stopped=stopped)
 
 
 def _begun(encounter: Encounter) -> Encounter:

@@ -6,7 +6,8 @@ from functools import lru_cache
 from gambeson import limits
 from gambeson.errors import BadInput
 from gambeson.exact import bare_wound
-from gambeson.exact.odds import Matchup, Odds
+from gambeson.exact import odds as exact_odds
+from gambeson.exact.odds import Odds
 from gambeson.exact.tactics import CHOICES, Move, tactics
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
@@ -14,10 +15,11 @@ from gambeson.model.scenario import Goal
 from gambeson.model.situation import Situation
 from gambeson.model.weapon import Weapon
 from gambeson.rules import stats
-from gambeson.rules.exchange import choose_weapon, declare
+from gambeson.rules.exchange import as_used, choose_weapon
 from gambeson.rules.resolution import Blow
 from gambeson.stages import Enumerator
 from gambeson.table import blow
+from gambeson.table.blow import Turn
 from gambeson.table.campaign import Campaign
 from gambeson.web.asks import AttackAsk, Pair, WoundAsk
 
@@ -33,13 +35,13 @@ def fighters(ask: Pair, campaign: Campaign) -> tuple[Fighter, Fighter]:
     return campaign.fighter(ask.attacker, "attacker"), campaign.fighter(ask.defender, "defender")
 
 
-def attack(ask: AttackAsk, campaign: Campaign) -> Blow:
+def attack(ask: AttackAsk, campaign: Campaign) -> Blow | Turn:
     rules = campaign.rules(ask.rules, ask.set)
     return blow.attack(*fighters(ask, campaign), rules, ask.situation, rolls=ask.rolls, seed=ask.seed)
 
 
 def odds(attacker: Fighter, defender: Fighter, rules: Ruleset, situation: Situation) -> Odds:
-    _check_work(attacker, [choose_weapon(attacker, situation)], rules)
+    _check_work(attacker, [as_used(choose_weapon(attacker, situation, rules=rules), situation)], rules)
     return _odds(attacker, defender, rules, str(rules), situation)
 
 
@@ -69,9 +71,7 @@ def _check_work(attacker: Fighter, weapons: list[Weapon], rules: Ruleset) -> Non
 
 @lru_cache(maxsize=64)
 def _odds(attacker: Fighter, defender: Fighter, rules: Ruleset, name: str, situation: Situation) -> Odds:
-    return Matchup(
-        declare(attacker, defender, situation, rules), _enumerator(attacker, defender, rules)
-    ).odds()
+    return exact_odds.odds(attacker, defender, rules, situation, _enumerator(attacker, defender, rules))
 
 
 @lru_cache(maxsize=8)

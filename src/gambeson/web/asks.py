@@ -100,6 +100,27 @@ class Volley(Pair):
     seed: Count | None = None
 
 
+class Blast(Strict):
+    """`attacker`'s weapon goes off. Each of `victims` is a name, a mob or a side, with its distance in yards."""
+
+    action: Literal["blast"]
+    attacker: Name
+    victims: dict[Name, Figure] = Field(max_length=limits.ROSTER)
+    situation: SituationJson = Situation()
+    seed: Count | None = None
+
+
+class Prepare(Strict):
+    """A maneuver that strikes no blow. Ready also gets up and reloads."""
+
+    action: Literal["maneuver"]
+    name: Name
+    maneuver: Maneuver
+    weapon: Name | None = None
+    foe: Name | None = Field(default=None, description="Whom he evaluates or aims at.")
+    moves_shield: bool = Field(default=False, description="With ready: slings the shield, or takes it up.")
+
+
 class Answer(Strict):
     """Makes the first roll that `name` owes; with no name, every roll that anyone owes."""
 
@@ -115,7 +136,10 @@ class Edit(Strict):
     action: Literal["edit"]
     name: Name
     hp: Annotated[int, Field(ge=-10 * limits.FIGURE, le=limits.FIGURE)] | None = None
+    fp: Annotated[int, Field(ge=-limits.FIGURE, le=limits.FIGURE)] | None = None
     shock: Level | None = None
+    berserk: bool | None = None
+    grappled: bool | None = None
     posture: Posture | None = None
     stunned: bool | None = None
     fate: Fate | None = None
@@ -127,7 +151,7 @@ class Edit(Strict):
     blocks: Level | None = None
     shield_stopped: Figure | None = None
     forgive: bool = Field(False, description="Drops the rolls that are owed.")
-    mend: bool = Field(False, description="Clears the tally of cuts.")
+    mend: bool = Field(False, description="Mends his armor and shield, and clears the tally of cuts.")
 
 
 class Personal(Strict):
@@ -139,7 +163,7 @@ class Simple(Strict):
     action: Literal["next", "undo", "redo"]
 
 
-Action = Join | BlowStep | Volley | Answer | Edit | Personal | Simple
+Action = Join | BlowStep | Volley | Blast | Prepare | Answer | Edit | Personal | Simple
 ACTIONS: dict[str, type[Strict]] = {
     action: kind for kind in get_args(Action) for action in get_args(kind.model_fields["action"].annotation)
 }

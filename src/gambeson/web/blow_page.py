@@ -19,6 +19,7 @@ from gambeson.report.diagram import body_diagram
 from gambeson.report.wound import wound_report
 from gambeson.rollers import seed_or_new
 from gambeson.rules import stats
+from gambeson.table.blow import Turn
 from gambeson.table.campaign import Campaign
 from gambeson.web import answers, asks
 from gambeson.web.pages import Fields, OurCampaign, Query, problems_into, render
@@ -40,11 +41,12 @@ def blow(query: Query, campaign: OurCampaign) -> Response:
         values |= {"weapons": [str(weapon) for weapon in stats.arms(attacker)], "places": places_of(defender)}
         diagram = partial(body_diagram, defender, rules)
         ask = validate(asks.AttackAsk, asks.from_form(form))
-        result = answers.attack(ask, campaign)
+        whole = answers.attack(ask, campaign)
+        result = whole.blows[0] if isinstance(whole, Turn) else whole
         situation, strike = ask.situation, result.strike
         values |= {
             "blow": result,
-            "report": blow_report(result),
+            "report": blow_report(whole),
             "damage_dice": str(strike.dice),
         }
         diagram = partial(

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from gambeson import limits
 from gambeson.errors import IllegalMove
 from gambeson.model.choices import Maneuver
 from gambeson.model.state import State
 from gambeson.report import encounter as words
-from gambeson.report.blocks import listed
 from gambeson.rollers import seed_or_new
 from gambeson.rules.resolution import Blow
 from gambeson.table.campaign import Campaign
@@ -51,6 +51,17 @@ def _taken(referee: Referee, encounter: Encounter, step: asks.Action) -> tuple[E
                 encounter, step.attacker, step.defender, step.situation, seed_or_new(step.seed)
             )
             return after, words.volley_entry(shots)
+        case asks.Blast():
+            after, caught = referee.blast(
+                encounter, step.attacker, step.victims, step.situation, seed_or_new(step.seed)
+            )
+            return after, words.blast_entry(caught)
+        case asks.Prepare():
+            after = referee.prepare(
+                encounter, step.name, step.maneuver, step.weapon, step.foe, step.moves_shield
+            )
+            combatant = after.find(step.name)
+            return after, words.prepared_entry(combatant, referee.fighter(combatant), step.maneuver)
         case asks.Answer(name=str(name)):
             after, answered = referee.answer(encounter, name, step.rolled, seed_or_new(step.seed))
             return after, words.rolls_entry([answered])
@@ -68,10 +79,9 @@ def _taken(referee: Referee, encounter: Encounter, step: asks.Action) -> tuple[E
                 f"{encounter.find(step.name).name} leaves the fight.", []
             )
         case asks.Personal():
-            after = referee.prepare(encounter, step.name, Maneuver.READY)
-            combatant = after.find(step.name)
-            now = listed(words.conditions(combatant.state)) or "ready"
-            return after, Entry(f"{combatant.name} spends the turn recovering: {now}.", [])
+            return _taken(
+                referee, encounter, asks.Prepare(action="maneuver", name=step.name, maneuver=Maneuver.READY)
+            )
     after = referee.next_turn(encounter)
     return after, Entry(f"Round {after.round}: {after.turn}'s turn.", [])
 
@@ -79,6 +89,11 @@ def _taken(referee: Referee, encounter: Encounter, step: asks.Action) -> tuple[E
 def _edit(referee: Referee, encounter: Encounter, step: asks.Edit) -> tuple[Encounter, Entry]:
     before = encounter.find(step.name)
     settings = step.model_dump(exclude_none=True, include=set(State._fields))
+    if step.fp is not None:
+        full = referee.fighter(before).fp
+        settings["fp_lost"] = full - limits.within(step.fp, -full, full, "fp")
+    if step.mend:
+        settings |= {"wear": (), "shield_lost": 0, "shield_broken": False}
     if step.crippled is not None:
         names = [name for name in step.crippled.split(",") if name.strip().lower() not in ("", "none")]
         settings["crippled"] = tuple(

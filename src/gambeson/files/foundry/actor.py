@@ -13,10 +13,10 @@ from gambeson.files import figures, guesses
 from gambeson.files.attacks import AttackMode, Wielder, weapons_from
 from gambeson.files.bonuses import Bonuses
 from gambeson.files.foundry.armor import read_armor
-from gambeson.files.foundry.rows import Actor, Export, Row, walk
+from gambeson.files.foundry.rows import Actor, Export, Row, Value, walk
 from gambeson.files.locations import body_fields, body_of
 from gambeson.files.text import Document
-from gambeson.files.traits import Listed, trait_names
+from gambeson.files.traits import Listed, trait_fields
 from gambeson.files.validation import validate
 
 _SIZES = {
@@ -46,8 +46,11 @@ def read_actor(content: Document, fallback_name: str, answers: Document) -> Docu
     scores = figures.attributes(
         {name: each.imported or each.value for name, each in actor.attributes.items()}
     )
-    traits = trait_names((Listed(row.name, notes=row.notes) for row in walk(actor.ads)), notes)
-    bonuses, speed = Bonuses(traits), actor.basicspeed.value or str((scores["dx"] + scores["ht"]) / 4)
+    traits = trait_fields((Listed(row.name, notes=row.notes) for row in walk(actor.ads)), notes)
+    bonuses, speed = (
+        Bonuses(traits["traits"]),
+        actor.basicspeed.value or str((scores["dx"] + scores["ht"]) / 4),
+    )
     shield, included = _shield(actor, bonuses, answers)
     load = next((row for row in actor.encumbrance if row.current), Row(dodge=actor.currentdodge))
     dodge = load.dodge and bonuses.dodge(load.dodge - included, figures.leading_number(speed), load.level)
@@ -71,7 +74,9 @@ def read_actor(content: Document, fallback_name: str, answers: Document) -> Docu
         **guesses.sex_and_hand(actor.traits.gender, actor.traits.hand, notes),
         **{name: str(dice) for name, dice in muscle.items()},
         "dodge_bonus": dodge,
-        "traits": traits,
+        "will": figures.leading_number(actor.attributes.get("WILL", Value()).imported),
+        "fp": actor.fp.max,
+        **traits,
         **body,
         **weapons_from(_attack_modes(actor, scores["dx"], wielder, notes), wielder, notes),
         "armor": read_armor(actor, validate(Export, content).items, body_of(body), notes),
@@ -149,6 +154,7 @@ def _attack_modes(actor: Actor, dx: int, wielder: Wielder, notes: list[str]) -> 
                 skill=row.mode if row.name == "Natural Attacks" else row.name,
                 is_ranged=is_ranged,
                 parry=parry,
+                notes=row.notes,
                 range=row.range,
                 accuracy=row.acc,
                 bulk=row.bulk,

@@ -64,6 +64,7 @@ class Equipment(Foreign):
 class Actor(Foreign):
     attributes: dict[str, Value]
     hp: Value = Field(default=Value(), alias="HP")
+    fp: Value = Field(default=Value(), alias="FP")
     basicspeed: Value = Value()
     thrust: str = ""
     swing: str = ""

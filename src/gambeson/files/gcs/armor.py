@@ -1,5 +1,6 @@
 """Armor and natural DR, piece by piece, from `dr_bonus` features."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -8,9 +9,10 @@ from gambeson.files import figures, guesses
 from gambeson.files.gcs.rows import Feature, Row, enabled
 from gambeson.files.locations import place_name
 from gambeson.files.text import Document
-from gambeson.model.armor import ArmorKind
+from gambeson.model.armor import ArmorKind, Wear
 from gambeson.model.choices import FRONT_HEXES, Direction
 from gambeson.model.damage import DamageType
+from gambeson.model.tags import TYPE_TAGS, known_tags
 from gambeson.names import plain, slug
 
 _FRONT = [direction.value for direction in Direction if direction in FRONT_HEXES]
@@ -20,6 +22,7 @@ _FACINGS = {
 }
 _SIDES = {"front": _FRONT, "back": [Direction.REAR.value], "rear": [Direction.REAR.value]}
 _APPLIED = {"tough-skin", "flexible", "limited", "partial", "can't-wear-armor", "cannot-wear-armor"}
+NOT_APPLIED = "is not applied."
 Ids = tuple[Sequence[str], Sequence[str]]  # top-level locations, and those of sub-tables
 
 
@@ -48,8 +51,18 @@ def natural_armor(trait: Row, ids: Ids, notes: list[str]) -> list[Document]:
         sides = [faces for side, faces in _SIDES.items() if side in words]
         if name.startswith("directional") and len(sides) == 1:
             marks["faces"] = sides[0]
+        elif name.startswith("hardened"):
+            marks["hardened"] = int(modifier.levels) or figures.leading_number(
+                name.removeprefix("hardened-"), 1
+            )
+        elif name in tuple(Wear):
+            marks["wears"] = name
+        elif name == "force-field":
+            marks["force_field"] = True
+        elif name.startswith("bane") and (tags := known_tags(trait.fill(words))):
+            marks["bane"] = sorted(tags)
         elif name not in _APPLIED and not modifier.features and not modifier.children:
-            notes.append(f"{modifier.name} on {trait.name} is not applied.")
+            notes.append(f"{modifier.name} on {trait.name} {NOT_APPLIED}")
     return [piece | marks for piece in pieces(trait.name, "", features, ids, notes, is_natural=True)]
 
 
@@ -72,12 +85,30 @@ def pieces(
         for facing, faces in _FACINGS.items():
             if one_sided := amounts.pop(facing, 0):
                 entries.append(_with_dr(entry | {"faces": faces}, one_sided, {}))
+        for against in [each for each in amounts if each != "all"]:
+            if tags := _tags_named(against):
+                entries.append(
+                    entry
+                    | {"dr": max(0, amounts.pop(against)), "only": tags, "kind": ArmorKind.NATURAL.value}
+                )
         usual, by_type = _book_dr(name, amounts, prose, notes)
         if not by_type and not is_natural:
             by_type = guesses.book_split(name, usual, notes)
         if usual or any(by_type.values()):
             entries.append(_with_dr(entry, usual, by_type))
     return entries
+
+
+def _tags_named(against: str) -> list[str]:
+    """For DR against something that is not a whole damage type, like `cold` or `laser burn`."""
+    types, unknown = figures.types_named(against)
+    is_plain = unknown and not re.match(r"no[nt]?\b|all\b|except|every|other", against)
+    tags = [known_tags(words) - TYPE_TAGS for words in unknown]
+    return (
+        sorted(frozenset(kind.word.split()[-1] for kind in types).union(*tags))
+        if is_plain and all(tags)
+        else []
+    )
 
 
 def _with_dr(entry: Document, usual: int, by_type: dict[DamageType, int]) -> Document:

@@ -65,6 +65,7 @@ class WeaponMode(WeaponText):
     id: str = ""
     type: str = ""
     usage: str = ""
+    usage_notes: str = ""
     hide: bool = False
     damage: WeaponDamage = WeaponDamage()
     defaults: list[Default] = []
@@ -94,6 +95,8 @@ class Row(Foreign):
     tech_level: str = ""
     reference: str = ""
     difficulty: str = ""
+    cr: Number = 0
+    specialization: Words = ""
     cost: str = _either("base_points", "cost_adj", "cost")
     points_per_level: Number = 0
     disabled: bool = False

@@ -1,5 +1,6 @@
 """A GCS sheet as a fighter document."""
 
+import re
 from collections.abc import Iterator
 
 from gambeson import limits
@@ -9,13 +10,14 @@ from gambeson.files import guesses
 from gambeson.files.attacks import AttackMode, Wielder, weapons_from
 from gambeson.files.bonuses import Bonuses
 from gambeson.files.gcs import load
-from gambeson.files.gcs.armor import natural_armor, worn_armor
+from gambeson.files.gcs.armor import NOT_APPLIED, natural_armor, worn_armor
 from gambeson.files.gcs.body import location_ids, read_body
 from gambeson.files.gcs.rows import Row, Sheet, WeaponMode, enabled, in_use, walk
 from gambeson.files.gcs.shields import Carried, carried_shields, included_db, shield_entry
 from gambeson.files.text import Document
-from gambeson.files.traits import Listed, trait_names
+from gambeson.files.traits import Listed, trait_fields
 from gambeson.files.validation import validate
+from gambeson.names import plain
 
 _UNARMED_SKILLS = ("Karate", "Boxing", "Brawling")
 _SKILL_PAGES = {"Acrobatics": "B174", "Judo": "B203", "Parry Missile Weapons": "B212"}
@@ -47,14 +49,36 @@ class _Reader:
                 f"the sheet has no computed {', '.join(missing).upper()}. Open it in GCS and save it."
             )
         sheet, notes = self.sheet, self.notes
-        traits = trait_names((self._listed(row) for row in self.traits if not row.children), notes)
-        bonuses = Bonuses(traits)
+        traits = trait_fields((self._listed(row, row) for row in self.traits if not row.children), notes)
+        traits["traits"] += ["Spells"] * bool(sheet.spells)
+        bonuses = Bonuses(traits["traits"])
         shields = carried_shields(self.items)
         ids = location_ids(sheet.settings.body)
         armor = [piece for row in self.abilities for piece in natural_armor(row, ids, notes)]
         armor += [piece for row in self.items for piece in worn_armor(row, ids, notes)]
+        traits["unmodeled"] += [
+            note.removesuffix(f" {NOT_APPLIED}")[: limits.TEXT]
+            for note in notes
+            if note.endswith(NOT_APPLIED)
+        ]
         speed = self._value("basic_speed", (self._value("dx") + self._value("ht")) / 4)
-        wielder = Wielder(bonuses, int(self._value("st")), bool(shields), included_db(shields, "parry"))
+        wielder = Wielder(
+            bonuses,
+            int(self._value("st")),
+            bool(shields),
+            included_db(shields, "parry"),
+            {
+                short: Dice.parse(dice)
+                for short, name in (("thr", "thrust"), ("sw", "swing"))
+                if (dice := self._dice(name))
+            },
+            int(self._value("dx")),
+            self._mastered_weapons(),
+            any(
+                row.name == "Fast-Draw" and re.match("Arrow|Ammo|Bolt", row.fill(row.specialization))
+                for row in walk(sheet.skills)
+            ),
+        )
         self._note_spare_weapons()
         optional = {
             "encumbrance": self._encumbrance(),
@@ -65,7 +89,7 @@ class _Reader:
             "dodge_bonus": bonuses.dodge(self._dodge(speed) - included_db(shields, "dodge"), speed),
             "acrobatics": self._skill("Acrobatics", "Judo"),
             "parry_missiles": self._skill("Parry Missile Weapons"),
-            "traits": traits,
+            **traits,
             **read_body(sheet.settings.body, notes),
             **weapons_from(self._attack_modes(shields), wielder, notes),
             "armor": armor,
@@ -76,6 +100,8 @@ class _Reader:
             "edition": "4e",
             **{name: max(0, int(self._value(name))) for name in ("st", "dx", "ht")},
             **self._hit_points(),
+            **self._fatigue_points(),
+            "will": max(0, min(limits.MODIFIER, int(self._value("will", self._value("iq", 10))))),
             "basic_speed": speed,
             **{key: value for key, value in optional.items() if value},
             "notes": list(dict.fromkeys(notes)),
@@ -100,6 +126,22 @@ class _Reader:
         self.notes.append(f"The sheet was saved wounded, at {current} of {hp} HP, and starts so.")
         return {"hp": hp, "current_hp": current}
 
+    def _fatigue_points(self) -> Document:
+        fp = max(0, int(self._value("fp", self._value("ht"))))
+        current = int(self.attributes["fp"].current) if "fp" in self.attributes else fp
+        if current >= fp:
+            return {"fp": fp}
+        self.notes.append(f"The sheet was saved tired, at {current} of {fp} FP, and starts so.")
+        return {"fp": fp, "current_fp": current}
+
+    def _mastered_weapons(self) -> str | None:
+        masters = [row for row in self.traits if row.name.startswith("Weapon Master") and not row.children]
+        if not masters or any(
+            each.type == "weapon_bonus" for row in masters for each in row.active_features(is_item=False)
+        ):
+            return None
+        return " ".join(self._listed(row, row).text for row in masters)
+
     def _dice(self, name: str) -> str:
         try:
             return str(Dice.parse(getattr(self.sheet.calc, name, "")))
@@ -119,20 +161,21 @@ class _Reader:
             lift = load.pounds(calc.basic_lift)
         else:
             lift = load.basic_lift(self._value("st") + (calc.lifting_st_bonus if calc else 0))
-        if is_tired and self._value("fp"):
-            self.notes.append("The sheet was saved with low FP. Fatigue is not applied.")
         return load.encumbrance(load.carried_weight(self.sheet.equipment), lift)
 
-    def _listed(self, row: Row) -> Listed:
-        modifiers = tuple(self._listed(each) for each in enabled(row.modifiers) if not each.children)
+    def _listed(self, row: Row, owner: Row) -> Listed:
         return Listed(
-            row.name,
+            owner.fill(row.name),
             int(row.level),
-            row.raw_notes,
+            owner.fill(row.raw_notes),
             row.reference,
             row.points,
             row.points_per_level,
-            modifiers,
+            tuple(self._listed(each, row) for each in enabled(row.modifiers) if not each.children),
+            is_exotic=bool({"Exotic", "Supernatural"} & set(row.tags))
+            and not row.weapons
+            and not row.features,
+            self_control=int(row.cr),
         )
 
     def _skill(self, *names: str) -> int:
@@ -161,6 +204,7 @@ class _Reader:
         spells = {id(row) for row in walk(self.sheet.spells)}
         items = {id(row) for row in self.items}
         for row in (*self.items, *self.abilities):
+            modifiers = self._listed(row, row).modifiers
             for mode in row.weapons:
                 if not mode.hide:
                     yield AttackMode(
@@ -173,6 +217,15 @@ class _Reader:
                         is_item=id(row) in items,
                         is_spell=id(row) in spells,
                         is_shield=any(row is shield.item for shield in shields),
+                        weight=load.pounds(row.weight) if id(row) in items else 0,
+                        features=tuple(
+                            f"{each.name}{f' {each.level}' * bool(each.level)}: {each.notes}"
+                            for each in modifiers
+                        ),
+                        notes=row.fill(
+                            " ".join(filter(None, [mode.usage_notes, row.raw_notes * (id(row) not in items)]))
+                        ),
+                        has_mastery=any("weapon master" in plain(each.name) for each in modifiers),
                         parry=mode.calc.parry,
                         swung=mode.damage.st.endswith("sw") if mode.damage.st else None,
                         **{field: mode.text(field) for field in _AS_WRITTEN},

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from gambeson.dice import Dice
 from gambeson.model.body import EXTREMITIES, HEAD, LIMBS, Region
-from gambeson.model.choices import Maneuver, Technique
+from gambeson.model.choices import COMMITTED_ATTACKS, Maneuver, Technique
 from gambeson.model.damage import CR, CUT, IMP, PI_HUGE, PI_LARGE, PIERCING, POINTED, DamageType, Strike
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import NORMAL_BLOW, Critical, Fate, Peril, Pierce, Wound
@@ -83,7 +83,16 @@ def _reaction(
 THIRD = replace(
     FOURTH,
     name="3e",
-    lacks=frozenset({*Technique, Maneuver.MOVE_AND_ATTACK, Maneuver.ALL_OUT_DEFENSE}),
+    lacks=frozenset(
+        {
+            *Technique,
+            *COMMITTED_ATTACKS,
+            Maneuver.DEFENSIVE_ATTACK,
+            Maneuver.EVALUATE,
+            Maneuver.MOVE_AND_ATTACK,
+            Maneuver.ALL_OUT_DEFENSE,
+        }
+    ),
     hit_points=lambda fighter: fighter.ht,
     feeble_damage={
         **dict.fromkeys(range(5), (Dice(0), Dice(0))),

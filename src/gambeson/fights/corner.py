@@ -1,0 +1,92 @@
+"""One contender in a whole fight: his coarse states, and the rows for the blows that he plans."""
+
+import sys
+from enum import IntEnum
+from functools import cache, partial
+
+from gambeson.chance import Chances
+from gambeson.exact.tables import NONE, Blows, Events, Tables, Track
+from gambeson.fights.coarse import coarsen, is_maimed
+from gambeson.fights.plans import WAIT, Contender, Plan
+from gambeson.model.events import Moment
+from gambeson.model.harm import Fate, Harm
+from gambeson.model.ruleset import Ruleset
+from gambeson.model.state import State
+from gambeson.rules import blow, stats, turn
+from gambeson.rules.consequences import advance
+from gambeson.stages import Stage
+
+
+class Defeat(IntEnum):
+    DISARMED = 0  # conscious, with no limb left to fight with
+    UNCONSCIOUS = 1
+    DEAD = 2  # or mortally wounded
+
+
+def defeat(contender: Contender, state: State) -> Defeat | None:
+    if state.is_out:
+        return Defeat.UNCONSCIOUS if state.fate is Fate.UNCONSCIOUS else Defeat.DEAD
+    return None if contender.weapon(state) else Defeat.DISARMED
+
+
+class Corner(Track):
+    def __init__(self, contender: Contender, rules: Ruleset, tables: Tables) -> None:
+        fighter, self.contender = contender.fighter, contender
+        super().__init__(
+            fighter, stats.hit_points(fighter, rules), rules, tables, partial(coarsen, contender)
+        )
+        self.band(sys.maxsize)
+        self.defeat = cache(lambda state: defeat(contender, self.at(state)))
+        self.is_maimed = cache(lambda state: is_maimed(fighter, self.at(state)))
+        self.is_acting = cache(lambda state: self.at(state).is_acting)
+        self.preparation = cache(lambda state: contender.preparation(self.at(state), rules))
+        spent = State(self.band_hp[-1] + 1)
+        self.regains = advance(fighter, spent, [Moment.SECOND_PASSES], rules).hp - spent.hp  # HP a turn
+
+    def lost(self, hp: int) -> int:
+        return min(max(0, self.band_hp[0] - hp), len(self.band_at) - 1)
+
+    def entering(self, state: State) -> Chances[int]:
+        """From a full state, once he has made the rolls that he owes, and any turn that he was in is over."""
+        return self._chances(turn.live_through, state._replace(acted=True, attacks_left=0), ())
+
+    def turn_starts(self, band: int) -> int:
+        return self.tables.events.number((band, (Moment.TURN_STARTS,)))
+
+    def alone(self, state: int) -> Chances[int]:
+        """His action if he makes no attack."""
+        return self.acted(state, (self.preparation(state) or WAIT,))
+
+    def _advanced(self, state: State, events: Events) -> State:
+        after = super()._advanced(state, events)
+        if after.hp != state.hp - sum(event.injury for event in events if isinstance(event, Harm)):
+            raise NotImplementedError(
+                f"duels and battles do not count the HP that {events} changes: see {__name__}"
+            )
+        return after
+
+
+class PlannedBlows:
+    def __init__(self, plan: Plan, attacker: Corner, tally: Stage | None = None) -> None:
+        self._plan, self._attacker, self._blows = plan, attacker, Blows(attacker, plan.enumerator, tally)
+        self._declare = plan.enumerator.runner(blow.GIVEN, blow.DECLARATION)
+        self.row = cache(self._row)
+
+    def _row(self, state: int, seen: int) -> int:
+        """For an attacker in this state, and a defender on this footing. NONE if he cannot strike."""
+        plan, attacking, footing = (
+            self._plan,
+            self._attacker.at(state),
+            self._attacker.tables.footings[seen][1],
+        )
+        if not (attack := plan.attack(attacking, footing)):
+            return NONE
+        attacker, defender, reply = (
+            plan.attacker.fighter,
+            plan.defender.fighter,
+            plan.reply(footing, attack.weapon),
+        )
+        return self._blows.row(
+            self._declare(blow.given(attacker, attacking, defender, footing, reply, plan.scene, attack)),
+            state,
+        )

@@ -1,0 +1,55 @@
+"""Tags: what an attack is besides its damage. Vulnerability, banes and Limited DR name them in free text."""
+
+import re
+from functools import lru_cache
+
+from gambeson.model.damage import BURN, COR, KINETIC, PIERCING, TOX, DamageType
+from gambeson.names import plain, slug
+
+_WORDS = {
+    "silver": r"silver\w*",
+    "iron": r"iron|steel",
+    "wood": r"wood\w*|stakes?",
+    "holy": r"holy|blessed|sacred",
+    "unholy": r"unholy",
+    "magic": r"magic\w*|spells?|enchanted",
+    "fire": r"fire(?!arm)\w*|flam\w+|heat|dragonfire|incendiary",
+    "cold": r"cold(?! iron)|ice|icy|frost\w*",
+    "electricity": r"electri\w+|lightning|surge",
+    "laser": r"lasers?",
+    "acid": r"acid\w*",
+    "poison": r"poison\w*|venom\w*|toxins?",
+    "water": r"water",
+    "sunlight": r"sunlight",
+    "sound": r"sound|sonic",
+    **{kind.word: rf"{kind.word}|{re.escape(kind)}" for kind in DamageType if kind not in PIERCING},
+    "piercing": r"piercing|pi|bullets?",
+}
+_ENERGIES = frozenset({"fire", "cold", "electricity", "laser", "sound", "sunlight"})
+_USUAL = {COR: "acid", TOX: "poison"}
+MATERIALS = frozenset({"silver", "iron", "wood"})
+TYPE_TAGS = frozenset({"piercing", *(kind.word for kind in DamageType)})
+
+
+def known_tags(text: str) -> frozenset[str]:
+    words = plain(text)
+    return frozenset(tag for tag, pattern in _WORDS.items() if re.search(rf"\b(?:{pattern})\b", words))
+
+
+def tags_by_name(name: str, damage_type: DamageType) -> frozenset[str]:
+    """A Silver Dagger is silver, but the edge of a Firebrand is not fire."""
+    tags = known_tags(name) - TYPE_TAGS
+    return tags - _ENERGIES - set(_USUAL.values()) if damage_type in KINETIC else tags
+
+
+def tags_in(text: str) -> frozenset[str]:
+    """From a list like `Heat & Fire, obsidian`. A part with no word that is known here is a tag as it stands."""
+    parts = filter(str.strip, re.split(r"[,;/&]|\b(?:and|or)\b", plain(text)))
+    return frozenset().union(*(known_tags(part) or {slug(part.strip())} for part in parts))
+
+
+@lru_cache(maxsize=256)
+def with_type(tags: frozenset[str], damage_type: DamageType) -> frozenset[str]:
+    """Burning is fire, corrosion acid and toxic poison, unless the attack is some other kind of energy."""
+    usual = None if tags & _ENERGIES else "fire" if damage_type is BURN else _USUAL.get(damage_type)
+    return tags | {"piercing" if damage_type in PIERCING else damage_type.word, *filter(None, [usual])}

@@ -1,0 +1,165 @@
+"""The working of each hit of a blow: where it landed, what it met, and the rolls that it called for."""
+
+from collections.abc import Iterable, Iterator
+
+from gambeson.model.body import Place
+from gambeson.model.choices import ALL_OUT_ATTACKS, Effort, Maneuver
+from gambeson.model.damage import CARRIED, Role
+from gambeson.model.harm import NORMAL_BLOW, Check, Critical, Fate, Peril, Pierce, Verdict
+from gambeson.model.reasons import Reason, Why
+from gambeson.report import reasons
+from gambeson.report import wound as wounds
+from gambeson.report.blocks import Step, listed, sum_of
+from gambeson.report.reasons import worded
+from gambeson.rollers import unnumbered
+from gambeson.rules.resolution import Blow, Hit
+from gambeson.rules.wound import damage_die
+
+_VERDICTS = {
+    (Peril.KNOCKBACK, Verdict.FAILED): "falls",
+    (Peril.FALL, Verdict.FAILED): "falls",
+    (Peril.KNOCKDOWN, Verdict.FAILED): "stunned, prone, and drops what is held",
+    (Peril.KNOCKDOWN, Verdict.FAILED_BADLY): "a bad failure, so unconscious",
+    (Peril.DEATH, Verdict.SCRAPED): "saved by Hard to Kill, and collapses as if dead",
+    (Peril.DEATH, Verdict.FAILED): "a mortal wound",
+    (Peril.DEATH, Verdict.FAILED_BADLY): "dead",
+    (Peril.BERSERK, Verdict.FAILED): "goes berserk",
+    (Peril.EXHAUSTION, Verdict.FAILED): "collapses",
+    (Peril.DISTRACTION, Verdict.FAILED): "loses it",
+    (Peril.SHIELD, Verdict.FAILED): "the shield breaks",
+    (Peril.STUN, Verdict.FAILED): "still stunned",
+    (Peril.STUN, Verdict.PASSED): "recovers",
+}
+
+
+_BONUSES = {
+    Maneuver.ALL_OUT_STRONG: "All-Out Attack (Strong)",
+    Maneuver.COMMITTED_STRONG: "Committed Attack (Strong)",
+    Maneuver.DEFENSIVE_ATTACK: "Defensive Attack",
+}
+
+
+def hit_steps(blow: Blow) -> Iterator[Step]:
+    check_dice = (each.value for name, each in blow.rolls.items() if unnumbered(name) in tuple(Peril))
+    if not blow.hit or blow.hit.reasons is not blow.reasons:
+        yield from _checks(blow.reasons, check_dice)
+    for number, group in enumerate(by_carrier(blow), start=1):
+        for hit in group:
+            if hit.strike.role in CARRIED:
+                inside = (
+                    "past the armor"
+                    if hit.strike.role is Role.FOLLOW_UP and group[0].wound.penetrated
+                    else "meets the armor by itself"
+                )
+                yield Step(hit.strike.role.title(), inside)
+            elif hit.reasons is not blow.reasons:
+                yield Step(
+                    f"{hit.strike.role.title()} {number}",
+                    place_words(blow, hit.label, hit.place) or str(hit.place),
+                )
+            yield from _landing(blow, hit)
+            yield from _checks(hit.reasons, check_dice)
+    if recoil := blow.recoil:
+        results = [
+            *wounds.effects(recoil),
+            *wounds.hp_left(recoil.before, recoil.victim, blow.exchange.attacker, blow.exchange.rules),
+            *wounds.owed(recoil.victim),
+        ]
+        yield Step(
+            "Recoil", f"on {blow.exchange.attacker}: {'; '.join([wounds.wound_working(recoil), *results])}"
+        )
+
+
+def by_carrier(blow: Blow) -> list[list[Hit]]:
+    """Each hit, with whatever it carried."""
+    groups: list[list[Hit]] = []
+    for hit in blow.hits:
+        groups += [[]] if hit.strike.role not in CARRIED else []
+        groups[-1].append(hit)
+    return groups
+
+
+def place_words(blow: Blow, label: str, place: Place) -> str:
+    """Nothing, if no die had a say in it."""
+    dice = [
+        f"{name} roll {blow.rolls[name + label].value}"
+        for name in ("location", "side", "part")
+        if name + label in blow.rolls
+    ]
+    return f"{', '.join(dice)}: {place}" if dice else ""
+
+
+def check_words(check: Check, rolled: int, verdict: Verdict) -> str:
+    result = _VERDICTS.get((check.peril, verdict), "passes" if verdict is Verdict.PASSED else "unconscious")
+    return f"{wounds.PERILS[check.peril]}: {sum_of(check.score)}; rolled {rolled}: {result}"
+
+
+def _checks(noted: Iterable[Reason], dice: Iterator[int]) -> Iterator[Step]:
+    return (
+        Step("Check", check_words(figures[0], next(dice), figures[1]))
+        for why, figures in noted
+        if why is Why.CHECK
+    )
+
+
+def _landing(blow: Blow, hit: Hit) -> Iterator[Step]:
+    attack, strike = blow.exchange.attack, hit.strike
+    dice = {
+        name.removesuffix(hit.label): each.value
+        for name, each in blow.rolls.items()
+        if name == unnumbered(name) + hit.label
+    }
+    if "critical" in dice and hit.reasons is blow.reasons:
+        yield Step("Critical", f"rolled {dice['critical']} on the table: {_critical(hit.critical)}")
+    yield from (
+        Step("Cover", cover + _cover_roll(blow, hit, dice.get("cover")))
+        for cover in worded(hit.reasons, reasons.COVER)
+    )
+    yield from (Step("Cover", words) for words in worded(hit.reasons, reasons.obstacle(dice.get("obstacle"))))
+    bonuses = (
+        (attack.maneuver in _BONUSES, _BONUSES.get(attack.maneuver, "")),
+        (attack.effort is Effort.MIGHTY_BLOWS, "Mighty Blows"),
+        (strike.pellets > 1, f"the pellets striking as one (x{strike.pellets})"),
+    )
+    strong = listed(words for applies, words in bonuses if applies and strike.role is Role.HIT)
+    how = "at its maximum," if hit.critical.maximum else "rolled" if strike.dice.number else "is"
+    effects = [
+        *wounds.effects(hit),
+        *wounds.hp_left(hit.before, hit.victim, blow.exchange.defender, blow.exchange.rules),
+    ]
+    value = dice.get(damage_die(strike), strike.dice.maximum)
+    opening = f"{strike.dice} {strike.type.word}{strong and f' with {strong}'} {how} {value}"
+    yield from wounds.wound_steps(hit, opening, effects)
+
+
+def _cover_roll(blow: Blow, hit: Hit, value: int | None) -> str:
+    rolled = f"; rolled {value}" if value else ""
+    if not hit.shielded:
+        return rolled and f"{rolled}: not in the way"
+    if blow.exchange.rules.shield != "cover":
+        return f"; what gets through strikes the {hit.place}{rolled and f' (rolled {value})'}"
+    is_all_out = blow.exchange.defending.maneuver in ALL_OUT_ATTACKS
+    return f"{rolled}: in the way{', even in an All-Out Attack' * is_all_out}"
+
+
+def _critical(critical: Critical) -> str:
+    if critical == NORMAL_BLOW:
+        return "normal damage"
+    effects = (
+        (critical.times != 1, f"damage x{critical.times}"),
+        (critical.maximum, "maximum damage"),
+        (
+            critical.pierce is not Pierce.NOTHING,
+            "ignores DR" if critical.pierce is Pierce.ALL else "halves DR",
+        ),
+        (critical.edged_limit is not None, f"an edge does at most {critical.edged_limit} injury"),
+        (critical.to_eye, "strikes the eye"),
+        (critical.major_wound, "a major wound if anything gets past DR"),
+        (critical.double_shock, "double shock if anything gets past DR"),
+        (critical.cripples, "cripples a limb that it strikes"),
+        (critical.stuns, "stuns"),
+        (critical.disarms, "the victim drops what is held"),
+        (critical.fate is not Fate.CONSCIOUS, f"the victim is {critical.fate.word}"),
+        (bool(critical.aside), critical.aside),
+    )
+    return "; ".join(words for applies, words in effects if applies)

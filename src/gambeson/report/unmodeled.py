@@ -1,0 +1,59 @@
+"""What could change an answer, and is not applied. Each answer names these beside its figures."""
+
+from collections.abc import Iterable, Iterator
+
+from gambeson.model.damage import LARGE_AREA, Flag
+from gambeson.model.fighter import Fighter
+from gambeson.model.ruleset import Ruleset
+from gambeson.model.weapon import Weapon
+from gambeson.report.blocks import Step
+from gambeson.rules.exchange import Exchange
+from gambeson.rules.stats import arms
+from gambeson.rules.strikes import has_areas
+
+
+def in_blow(exchange: Exchange) -> list[str]:
+    attacker, defender, weapon = exchange.attacker, exchange.defender, exchange.attack.weapon
+    found = [f"{attacker}'s {each.name}" for each in attacker.unmodeled if each.attacking]
+    found += [f"{defender}'s {each.name}" for each in defender.unmodeled if each.defending]
+    found += _of_weapon(weapon, exchange.rules)
+    explodes = Flag.EXPLOSION in weapon.damage.flags and has_areas(exchange.rules)
+    return found + [f"the blast of {weapon.name} if it misses, which --blast gives"] * (
+        explodes and exchange.scene.blast is None
+    )
+
+
+def in_fight(fighters: Iterable[Fighter], rules: Ruleset) -> list[str]:
+    """Each has the weapon that he means to use first."""
+    found: list[str] = []
+    for fighter in fighters:
+        in_hand = [each for each in arms(fighter) if each.name == arms(fighter)[0].name]
+        found += (
+            f"{fighter}'s {each}" for each in (*(each.name for each in fighter.unmodeled), *fighter.unusable)
+        )
+        found += (words for weapon in in_hand for words in _of_weapon(weapon, rules))
+        found += [f"the blast of {in_hand[0].name} on anyone but its target"] * any(
+            each.damage.flags & LARGE_AREA for each in in_hand
+        )
+    return list(dict.fromkeys(found))
+
+
+def of_fighter(fighter: Fighter, rules: Ruleset) -> list[str]:
+    weapons = (words for weapon in fighter.weapons for words in _of_weapon(weapon, rules))
+    return list(dict.fromkeys([*(each.name for each in fighter.unmodeled), *weapons, *fighter.unusable]))
+
+
+def step(found: Iterable[str]) -> list[Step]:
+    """A line of the working, unless there is nothing to say."""
+    names = list(dict.fromkeys(found))
+    return [Step("Not modeled", "; ".join(names))] if names else []
+
+
+def _of_weapon(weapon: Weapon, rules: Ruleset) -> Iterator[str]:
+    damage = weapon.damage
+    riders = (f'"{each.rider}"' for each in (damage, damage.carries) if each and each.rider)
+    yield from (f"{words} on {weapon.name}" for words in (*riders, *weapon.unmodeled))
+    if damage.carries and damage.carries.carries:
+        yield f"{damage.carries.carries} on {weapon.name}"
+    if not has_areas(rules) and (damage.flags & LARGE_AREA or damage.fragments):
+        yield f"the blast of {weapon.name}, which under {rules.edition} is taken as one direct hit"

@@ -1,0 +1,168 @@
+"""What the rules forbid in one attack. Each check raises `IllegalMove`, naming the flag to blame."""
+
+from gambeson.errors import IllegalMove
+from gambeson.model.action import Scene
+from gambeson.model.body import Place, Region
+from gambeson.model.choices import ATTACKS, COMMITTED_ATTACKS, Direction, Effort, Maneuver, Technique
+from gambeson.model.damage import BURN, LARGE_AREA, POINTED
+from gambeson.model.fighter import Fighter
+from gambeson.model.ruleset import Ruleset
+from gambeson.model.weapon import Missile, Weapon
+from gambeson.rules.editions import book
+from gambeson.rules.strikes import Load, has_areas
+
+TITLES: dict[Maneuver | Technique, str] = {
+    Technique.DECEPTIVE: "Deceptive Attack",
+    Technique.TELEGRAPHIC: "Telegraphic Attack",
+    Technique.CHINKS: "chinks in armor",
+    Technique.RAPID_STRIKE: "Rapid Strike",
+    Technique.DUAL_WEAPON: "Dual-Weapon Attack",
+    Technique.EFFORT: "extra effort in combat",
+    Technique.FEVERISH: "Feverish Defense",
+    Technique.SHOTS: "rapid fire of this kind, and its own is not modeled",
+    Technique.BLAST: "blasts of this kind, and its own are not modeled",
+    Technique.SLAM: "slams of this kind, and its own are not modeled",
+    Maneuver.MOVE_AND_ATTACK: "Move and Attack",
+    Maneuver.ALL_OUT_DEFENSE: "Increased Defense",
+    Maneuver.DEFENSIVE_ATTACK: "Defensive Attack",
+    Maneuver.EVALUATE: "Evaluate",
+    **dict.fromkeys(COMMITTED_ATTACKS, "Committed Attack"),
+}
+_RANGED_MANEUVERS = (Maneuver.ATTACK, Maneuver.ALL_OUT_ATTACK, Maneuver.MOVE_AND_ATTACK)
+
+
+def check_edition(option: Maneuver | Technique, field: str, rules: Ruleset) -> None:
+    if option in book(rules).lacks:
+        raise IllegalMove(f"{rules.edition} has no {TITLES[option]}.", field)
+
+
+def check_options(
+    weapon: Weapon,
+    maneuver: Maneuver,
+    shots: int,
+    load: Load,
+    rapid_strike: bool,
+    dual_weapon: bool,
+    effort: Effort | None,
+    feint: bool,
+    scene: Scene,
+    rules: Ruleset,
+) -> None:
+    """Whether this weapon can be used so many times over, or with such effort."""
+    used = {
+        Technique.SHOTS: load.shots > 1,
+        Technique.RAPID_STRIKE: rapid_strike,
+        Technique.DUAL_WEAPON: dual_weapon,
+        Technique.EFFORT: effort,
+        Technique.BLAST: scene.blast is not None,
+        Technique.SLAM: weapon.slams,
+    }
+    for technique in filter(used.get, used):
+        check_edition(technique, technique, rules)
+    most, is_moving = weapon.ranged.rate_of_fire if weapon.ranged else 1, maneuver is Maneuver.MOVE_AND_ATTACK
+    explodes = weapon.damage.flags & LARGE_AREA or weapon.damage.fragments
+    refusals = (
+        (shots > max(1, most), "shots", f"{weapon} has a rate of fire of {most}."),
+        (
+            weapon.ranged and (rapid_strike or effort or feint),
+            "weapon",
+            f"That is for melee, and {weapon} is ranged.",
+        ),
+        (
+            rapid_strike and dual_weapon,
+            "dual_weapon",
+            "Only one attack a turn can be split, and only one way.",
+        ),
+        (rapid_strike and is_moving, "rapid_strike", "Move and Attack allows no Rapid Strike."),
+        (dual_weapon and weapon.two_handed, "dual_weapon", f"{weapon} takes both hands."),
+        (
+            effort is Effort.MIGHTY_BLOWS and maneuver is not Maneuver.ATTACK,
+            "effort",
+            "Mighty Blows goes with Attack only.",
+        ),
+        (
+            effort is Effort.FLURRY_OF_BLOWS and not rapid_strike,
+            "effort",
+            "Flurry of Blows is for a Rapid Strike.",
+        ),
+        (effort is Effort.HEROIC_CHARGE and not is_moving, "effort", "Heroic Charge is for Move and Attack."),
+        (
+            scene.blast is not None and not explodes,
+            "blast",
+            f'{weapon} does not explode. Give its damage, like "6d cr ex".',
+        ),
+    )
+    for applies, field, message in refusals:
+        if applies:
+            raise IllegalMove(message, field)
+
+
+def check_style(
+    weapon: Weapon, maneuver: Maneuver, deceptive: int, telegraphic: bool, scene: Scene, rules: Ruleset
+) -> None:
+    """Whether this weapon can be used in this way, at this range."""
+    check_edition(maneuver, "maneuver", rules)
+    if maneuver not in ATTACKS:
+        choices = ", ".join(each for each in Maneuver if each in ATTACKS)
+        raise IllegalMove(f"{maneuver} makes no attack. Choose from: {choices}.", "maneuver")
+    for used, technique in ((deceptive, Technique.DECEPTIVE), (telegraphic, Technique.TELEGRAPHIC)):
+        if used:
+            check_edition(technique, technique, rules)
+        if used and weapon.ranged:
+            raise IllegalMove(f"{TITLES[technique]} is for melee, and {weapon} is ranged.", technique)
+    if deceptive and telegraphic:
+        raise IllegalMove("An attack cannot be both Deceptive and Telegraphic (MA113).", "telegraphic")
+    if not weapon.ranged:
+        if scene.range or scene.aim or (scene.speed and not weapon.slams):
+            raise IllegalMove(f"{weapon} is a melee weapon: it takes no range, speed or aim.", "range")
+    elif maneuver not in _RANGED_MANEUVERS:
+        raise IllegalMove(
+            f"{maneuver} is for melee. With {weapon}, use attack or all-out-attack.", "maneuver"
+        )
+    elif scene.aim and maneuver is Maneuver.MOVE_AND_ATTACK:
+        raise IllegalMove("Move and Attack loses the benefit of Aim (B365).", "aim")
+    elif scene.range and scene.range > weapon.ranged.maximum:
+        raise IllegalMove(f"{weapon} reaches {weapon.ranged.maximum} yards, not {scene.range}.", "range")
+    elif scene.range is not None and scene.range < weapon.ranged.minimum:
+        raise IllegalMove(f"{weapon} cannot hit nearer than {weapon.ranged.minimum} yards.", "range")
+
+
+def check_aim(
+    defender: Fighter,
+    weapon: Weapon,
+    aim: Place | None,
+    bypass: bool,
+    chinks: bool,
+    scene: Scene,
+    rules: Ruleset,
+) -> None:
+    """Whether this weapon can be aimed there."""
+    damage_type = weapon.damage.type
+    narrow = damage_type in POINTED or (damage_type is BURN and weapon.missile is Missile.BEAM)
+
+    def refusal(rest: str, field: str) -> IllegalMove:
+        return IllegalMove(f"{weapon} does {damage_type.word} damage{rest}", field)
+
+    if (
+        weapon.damage.flags & LARGE_AREA
+        and has_areas(rules)
+        and (bypass or chinks or (aim and aim is not defender.body.center))
+    ):
+        raise IllegalMove(
+            f"{weapon} strikes the whole body, and goes around no shield.", "bypass" if bypass else "at"
+        )
+    if scene.massed and bypass:
+        raise IllegalMove("Massed fire never goes around a shield. Leave out bypass.", "bypass")
+    if chinks:
+        check_edition(Technique.CHINKS, "chinks", rules)
+    if chinks and not narrow:
+        raise refusal("; only a point or a tight beam finds a chink (B400).", "chinks")
+    if aim is None:
+        if chinks:
+            raise IllegalMove("A chink must be aimed at: name a location.", "chinks")
+    elif aim.region is Region.EYE and not narrow:
+        raise refusal("; only a point or a tight beam can aim at the eye. Try the face.", "at")
+    elif aim.region is Region.EYE and scene.from_ is Direction.REAR:
+        raise IllegalMove("The eye cannot be struck from behind. Try the skull.", "at")
+    elif aim.region is Region.VITALS and not narrow and damage_type not in book(rules).reaches_vitals:
+        raise refusal(", which cannot aim at the vitals. Try the torso.", "at")

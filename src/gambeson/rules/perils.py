@@ -1,0 +1,33 @@
+"""The rolls that a fighter can come to owe, and what he rolls against."""
+
+from gambeson.model.fighter import Fighter
+from gambeson.model.harm import Check, Peril
+from gambeson.model.score import Score, Term
+from gambeson.model.traits import Trait
+
+SHIELD_CHECK = Check(Peril.SHIELD, Score.of(("the shield's HT", 12)))  # B483
+BERSERK_BONUS = ("berserk", 4)
+_LEAST_DEATH_CHECK = 3  # B134
+
+
+def ht_check(fighter: Fighter, peril: Peril, *modifiers: Term, berserk: bool = False) -> Check:
+    """An HT roll, with whatever the fighter's traits add to it."""
+    traits = [(str(trait), level * trait.row.helps.get(peril, 0)) for trait, level in fighter.traits.items()]
+    score = Score.of(("HT", fighter.ht), *modifiers, *traits, *[BERSERK_BONUS] * berserk)
+    if peril is Peril.DEATH and score.total < _LEAST_DEATH_CHECK:
+        score = score.plus(("minimum", _LEAST_DEATH_CHECK - score.total))
+    return Check(peril, score)
+
+
+def will_check(fighter: Fighter, peril: Peril, *modifiers: Term) -> Check:
+    return Check(peril, Score.of(("Will", fighter.will), *modifiers))
+
+
+def footing_check(fighter: Fighter, *modifiers: Term) -> Check:
+    """To stay on his feet."""
+    balance = ("DX", fighter.dx) if fighter.dx >= fighter.acrobatics else ("Acrobatics", fighter.acrobatics)
+    return Check(Peril.KNOCKBACK, Score.of(balance, *modifiers))
+
+
+def self_control_check(fighter: Fighter) -> Check:
+    return Check(Peril.BERSERK, Score.of(("self-control", fighter.level(Trait.BERSERK))))

@@ -1,0 +1,44 @@
+"""Shots, and the Readies that put them back (B270, B373)."""
+
+from collections import Counter
+
+from gambeson import limits
+from gambeson.model.fighter import Fighter
+from gambeson.model.state import State
+from gambeson.model.weapon import Missile, Weapon
+
+_CROSSBOW = 4  # Readies, for one of the user's own ST
+_STRONGER_CROSSBOW = {1: 8, 2: 8, 3: 20, 4: 20}  # by how much stronger; the last two take a goat's foot
+
+
+def shots_left(weapon: Weapon, state: State) -> int:
+    magazine = weapon.ranged.magazine if weapon.ranged else None
+    return max(0, magazine.shots - dict(state.fired).get(weapon.name, 0)) if magazine else limits.SHOTS
+
+
+def readies_to_reload(fighter: Fighter, weapon: Weapon) -> int | None:
+    """None if he cannot."""
+    if not weapon.ranged or not (magazine := weapon.ranged.magazine):
+        return None
+    if weapon.missile is Missile.ARROW and magazine[:2] == (1, _CROSSBOW) and weapon.st > fighter.st:
+        return _STRONGER_CROSSBOW.get(weapon.st - fighter.st)
+    return magazine.readies
+
+
+def firing(state: State, weapon: Weapon, shots: int) -> State:
+    """With fewer than none, loading."""
+    if not (weapon.ranged and weapon.ranged.magazine):
+        return state
+    fired = Counter(dict(state.fired))
+    fired[weapon.name] += shots
+    return state._replace(fired=tuple(sorted((+fired).items())), readying=0)
+
+
+def reloading(fighter: Fighter, state: State, weapon: Weapon) -> State:
+    """One more Ready spent on it."""
+    fired, readies = dict(state.fired).get(weapon.name), readies_to_reload(fighter, weapon)
+    if not fired or readies is None or not weapon.ranged or not weapon.ranged.magazine:
+        return state
+    if state.readying + 1 < readies:
+        return state._replace(readying=state.readying + 1)
+    return firing(state, weapon, -1 if weapon.ranged.magazine.one_by_one else -fired)

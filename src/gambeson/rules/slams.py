@@ -1,0 +1,74 @@
+"""Slams and shield rushes (B371-372)."""
+
+from gambeson import limits
+from gambeson.chance import Roll
+from gambeson.dice import Dice
+from gambeson.errors import IllegalMove
+from gambeson.model.action import Scene
+from gambeson.model.damage import CR, Damage
+from gambeson.model.fighter import Fighter
+from gambeson.model.harm import Harm, Peril, Wound
+from gambeson.model.reasons import Note, Why
+from gambeson.model.ruleset import Ruleset
+from gambeson.model.weapon import Grip, Style, Weapon
+from gambeson.rules.perils import footing_check
+from gambeson.rules.stats import basic_speed, hit_points
+
+SLAM, SHIELD_RUSH = "Slam", "Shield rush"
+
+
+def slam_dice(hp: int, speed: int) -> Dice:
+    hundredths = hp * speed
+    if hundredths < 100:
+        return Dice(1, -3 if hundredths <= 25 else -2 if hundredths <= 50 else -1)
+    return Dice(min(limits.DICE, (hundredths + 50) // 100))
+
+
+def closing_speed(attacker: Fighter, given: int) -> int:
+    """His Move, unless it is given."""
+    return given or max(1, int(basic_speed(attacker)) * (5 - attacker.encumbrance) // 5)
+
+
+def slam(attacker: Fighter, speed: int, with_shield: bool, rules: Ruleset) -> Weapon:
+    dice = slam_dice(hit_points(attacker, rules), closing_speed(attacker, speed))
+    if not with_shield:
+        skill = max([attacker.dx, *(each.skill for each in attacker.weapons if each.style is Style.BRAWLING)])
+        return Weapon(
+            SLAM,
+            skill,
+            Damage(dice, CR),
+            style=Style.UNARMED,
+            parry=None,
+            grip=Grip.BODY,
+            swung=False,
+            slams=True,
+        )
+    if not (shield := attacker.shield):
+        raise IllegalMove(f"{attacker} has no shield to rush with.", "weapon")
+    return Weapon(
+        SHIELD_RUSH,
+        shield.skill,
+        Damage(dice.plus(shield.db), CR),
+        parry=None,
+        grip=Grip.SHIELD,
+        swung=False,
+        slams=True,
+    )
+
+
+def roll_recoil(roll: Roll, attacker: Fighter, defender: Fighter, scene: Scene, rules: Ruleset) -> int:
+    """The damage that the one who is slammed deals back."""
+    dice = slam_dice(hit_points(defender, rules), closing_speed(attacker, scene.speed))
+    return roll("slam", dice, lambda rolled: max(0, rolled))
+
+
+def bowled_over(note: Note, defender: Fighter, wound: Wound, recoil: int, harm: Harm) -> Harm:
+    note(Why.SLAM, wound.damage, recoil)
+    if wound.damage and wound.damage >= 2 * recoil:
+        return harm._replace(fells=True)
+    has_roll = any(check.peril is Peril.KNOCKBACK for check in harm.checks)
+    return (
+        harm._replace(checks=(footing_check(defender), *harm.checks))
+        if wound.damage >= recoil and not has_roll
+        else harm
+    )
