@@ -82,3 +82,10 @@ class Table:
     def strike(self, attacker, defender, rolls=None, injury=None, seed=0, **situation):
         rolls = {"attack": 9, **(rolls or {})}
         return self._take("strike", attacker, defender, Situation(**situation), rolls, seed, injury).blow
+
+
+def struck(damage, victim, /, ruleset="4e", rolls=None, **situation):
+    """A sure hit that is not defended."""
+    return blow(
+        armed(damage, 25), victim, ruleset, {"knockdown": 5, **(rolls or {})}, defense="none", **situation
+    )

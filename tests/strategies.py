@@ -14,6 +14,7 @@ rulesets = st.fixed_dictionaries(
     | {
         "defense_bonus": st.integers(-3, 3),
         "bypass_penalty": st.integers(-4, 0),
+        "arrow_damage": st.sampled_from([100, 70]),
         "glancing_multiplier": st.sampled_from([2, 3, 1.5, "pd"]),
     }
 ).map(lambda options: load_rules("4e", **options))
@@ -31,9 +32,23 @@ _FIELDS = {
     "defender_hp": st.integers(-30, 9),
     "modifier": st.integers(-8, 8),
     "cover": st.integers(0, 6),
+    "defender_fp": st.integers(-3, 4),
+    "tags": st.just("silver"),
     **dict.fromkeys(("deceptive", "parries", "blocks", "shock"), st.integers(1, 2)),
     **dict.fromkeys(
-        ("bypass", "presenting", "retreat", "telegraphic", "chinks", "stunned", "unaware", "massed"),
+        (
+            "bypass",
+            "presenting",
+            "retreat",
+            "telegraphic",
+            "chinks",
+            "stunned",
+            "unaware",
+            "massed",
+            "rapid_strike",
+            "grappled",
+            "off_hand",
+        ),
         st.just(True),
     ),
 }

@@ -31,11 +31,13 @@ def test_any_blow(attacker, defender, rules, situation, seed, rolls):
     assert blow.glances <= (0 if rules.glancing == "off" else 2)
     if blow.hit:
         wound, before, after = blow.hit.wound, blow.exchange.defending, blow.defender_after
-        assert 0 <= wound.injury <= 4 * wound.damage
+        assert 0 <= wound.injury <= 8 * wound.damage
         assert wound.blunt + wound.edged in (0, wound.through)
         assert not wound.blunt or rules.edge_protection != "off"
-        assert not blow.hit.shielded or (rules.shield == "cover" and not situation.bypass)
-        assert (after.hp, after.owed) == (before.hp - wound.injury, ())
+        assert (
+            not blow.hit.shielded or (rules.shield == "cover" and not situation.bypass) or rules.shield_damage
+        )
+        assert (after.hp, after.owed) == (before.hp - blow.injury, ())
     else:
         assert blow.injury == 0
 

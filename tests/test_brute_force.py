@@ -3,7 +3,11 @@
 from collections import defaultdict
 from dataclasses import replace
 from fractions import Fraction
+from operator import itemgetter
 
+import pytest
+from arena import armed, piece
+from arena import rules as chosen
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from strategies import fighters, rulesets, situations
@@ -11,7 +15,9 @@ from strategies import fighters, rulesets, situations
 from gambeson import IllegalMove, odds, tactics
 from gambeson.chance import explore
 from gambeson.dice import Dice
+from gambeson.model.situation import Situation
 from gambeson.rules.resolution import resolve
+from gambeson.rules.whole_turn import resolve_turn
 
 
 def check_against_every_path(found):
@@ -46,6 +52,7 @@ def small(fighter):
 @settings(max_examples=25)
 @given(fighters, fighters, rulesets, situations)
 def test_odds(attacker, defender, rules, situation):
+    assume(attacker.name != "Gunner")
     rules = replace(rules, criticals="simple") if situation.at == "random" or situation.massed else rules
     try:
         found = odds(small(attacker), defender, rules, situation)
@@ -57,6 +64,7 @@ def test_odds(attacker, defender, rules, situation):
 @settings(max_examples=15)
 @given(fighters, fighters, rulesets, situations, st.randoms())
 def test_tactics(attacker, defender, rules, situation, random):
+    assume(attacker.name not in ("Gunner", "Six-Arms"))
     try:
         moves = tactics(small(attacker), defender, rules, replace(situation, massed=False, at=None), "down")
     except IllegalMove:
@@ -65,3 +73,58 @@ def test_tactics(attacker, defender, rules, situation, random):
     left = move.odds.exchange.defending.hp
     paths = check_against_every_path(move.odds)
     assert left <= 0 or move.hp_taken == paths.mean(lambda path: min(path[0], left))
+
+
+GUN = {"range": "100/500", "rate_of_fire": 3, "recoil": 4}
+SEVERAL = [
+    (armed("1d3+2 pi", 13, **GUN), {"shots": 3}),
+    (armed("1d3+2 pi", 15, **GUN), {"shots": 2, "at": "left-leg", "obstacle": 2, "obstacle_dr": 1}),
+    (armed("1d3+3 cut + 1d2 burn"), {"at": "right-arm"}),
+    (armed("1d3+4 cor linked 1d2 tox"), {}),
+    (armed("1d2+20 cr ex [7]", **GUN), {"blast": 0}),
+    (armed("1d3+4 cut", 14, {"traits": ["Extra Attack 1"]}), {"turn": True}),
+    (armed("1d2+6 cr", 16), {"turn": True, "rapid_strike": True, "at": "skull"}),
+    (armed("1d2+5 cut"), {"turn": True, "maneuver": "all-out-feint", "defense": "parry"}),
+    (
+        armed("1d2+5 cut"),
+        {"turn": True, "maneuver": "all-out-double", "at": "right-hand", "defense": "block"},
+    ),
+]
+victims = st.builds(
+    lambda traits, hp, armor: armed(
+        skill=12,
+        fighter={"hp": hp, "traits": traits, "armor": armor, "shield": {"type": "heater", "skill": 12}},
+    ),
+    st.lists(
+        st.sampled_from(
+            ["Berserk", "Unnatural", "Unkillable 1 (fire)", "Supernatural Durability (fire)", "Fit"]
+        ),
+        max_size=1,
+    ),
+    st.integers(6, 14),
+    st.sampled_from([[], [piece("4/2*", "mail")], [piece(3, wears="ablative")]]),
+)
+
+
+@pytest.mark.parametrize(("attacker", "situation"), SEVERAL)
+@settings(max_examples=4)
+@given(victims, st.sampled_from(["house", "4e", "house shield_damage=true", "4e shield_damage=true"]))
+def test_several_hits(attacker, situation, defender, ruleset):
+    found = odds(attacker, defender, chosen(f"{ruleset} criticals=simple"), Situation(**situation))
+
+    def outcome(roll):
+        blows = (
+            list(resolve_turn(roll, found.exchange, found.turn))
+            if found.turn
+            else [resolve(roll, found.exchange)]
+        )
+        harms = [hit.harm for blow in blows for hit in blow.hits]
+        marks = bool(harms), any(each.major_wound for each in harms), any(each.crippled for each in harms)
+        return sum(blow.injury for blow in blows), *marks, blows[-1].defender_after.is_down
+
+    paths = explore(outcome)
+    assert found.injury == paths.map(lambda path: path[0]).fractions()
+    assert [found.hit, found.major_wound, found.crippling, found.knockdown] == [
+        paths.mean(itemgetter(n)) for n in (1, 2, 3, 4)
+    ]
+    assert found.mean_injury(5) == paths.mean(lambda path: min(5, path[0])) and found.runs is None

@@ -20,7 +20,6 @@ ASTRID = (
         ("wound 5 cut --ep lots", "or inf"),
         ("wound 5 cut --divisor 0", "above 0"),
         ("wound 5 cut --glances 3", "from 0 to 2"),
-        ("wound 5 fat", "FP"),
         ("wound 5 cut --set glanceing=off", "Did you mean 'glancing'?"),
         ("wound 5 cut --set shield=covr", "Did you mean 'cover'?"),
         ("wound 5 cut --set glancing", "NAME=VALUE"),

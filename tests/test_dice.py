@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from gambeson import BadInput
 from gambeson.chance import explore
 from gambeson.dice import ONE_DIE, Dice, HighFaces
-from gambeson.model.damage import Damage, DamageType
+from gambeson.model.damage import IGNORES_DR, Damage, DamageType, Flag
 
 
 @pytest.mark.parametrize(
@@ -29,11 +29,11 @@ def test_a_divisor_is_not_part_of_the_adds(text):
 
 @pytest.mark.parametrize(
     ("text", "kind", "rider"),
-    [("1d pi++", "pi++", ""), ("1d pi-", "pi-", ""), ("3d cr ex [2d cut]", "cr", "ex [2d cut]"), ("1d burn/point", "burn", "/point"),
+    [("1d pi++", "pi++", ""), ("1d pi-", "pi-", ""), ("3d cr ex [2d cut]", "cr", " ex [2d]"), ("1d burn/point", "burn", "/point"),
      ("1d small piercing", "pi-", "")],
 )  # fmt: skip
 def test_the_longest_type_is_matched_and_the_rest_kept(text, kind, rider):
-    assert Damage.parse(text)[1::3] == (kind, rider)
+    assert str(Damage.parse(text)).partition(" ")[2] == kind + rider
 
 
 @pytest.mark.parametrize(
@@ -74,8 +74,12 @@ damages = st.builds(
         st.integers(2, 20),
     ),
     st.sampled_from(DamageType),
-    st.sampled_from([1, 2, 10, Fraction(1, 5), Fraction(1, 3)]),
+    st.sampled_from([1, 2, 10, Fraction(1, 5), Fraction(1, 3), IGNORES_DR]),
     st.none(),
+    st.frozensets(st.sampled_from(Flag)),
+    st.sampled_from([None, Dice(2)]),
+    st.sampled_from([None, Damage(Dice(0, 2), DamageType.BURNING)]),
+    st.just(False),
     st.just(""),
 )
 
@@ -92,4 +96,4 @@ def test_any_text_is_damage_or_a_clear_refusal(text):
     except BadInput as refusal:
         assert str(refusal)
     else:
-        assert Damage.parse(str(damage)) == damage._replace(rider="")
+        assert Damage.parse(str(damage))[:4] == damage[:4]

@@ -131,9 +131,9 @@ def test_an_unusable_attack_is_refused_by_name(cli, write):
     )
 
 
-def test_an_explosion_is_one_direct_hit_and_says_so(cli, write):
+def test_under_3e_an_explosion_is_one_direct_hit_and_says_so(cli, write):
     write("a.gcs", json.dumps(sheet(equipment=[sword(damage="3d cr ex [2d cut]")])))
-    assert "this is one direct hit" in cli("attack a.gcs knight")
+    assert "taken as one direct hit" in cli("attack a.gcs knight --rules 3e")
 
 
 def test_a_toml_file_corrects_a_sheet_and_leaves_it_alone(cli, write):

@@ -56,13 +56,13 @@ def test_what_dr_is_against_is_never_widened_or_inverted(words, types, unknown):
 def test_dr_that_is_not_understood_is_named(show):
     suit = item(
         "Suit",
-        features=[dr(5, "torso"), dr(20, "torso", specialization="laser burn")],
+        features=[dr(5, "torso"), dr(20, "torso", specialization="psychic burn")],
         notes="DR 9 vs. bites",
     )
     hide = {"name": "DR", "features": [dr(1, "arm")], "modifiers": [{"name": "Pele Grossa"}]}
     found = show(sheet(equipment=[suit], traits=[hide]))
     assert found["dr"]["torso"]["burn"] == 5
-    assert all(words in " ".join(found["notes"]) for words in ("laser burn", "vs. bites", "Pele Grossa"))
+    assert all(words in " ".join(found["notes"]) for words in ("psychic burn", "vs. bites", "Pele Grossa"))
 
 
 @pytest.mark.parametrize(

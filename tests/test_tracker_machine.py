@@ -22,6 +22,9 @@ overrulings = st.fixed_dictionaries(
     optional={
         "hp": st.integers(-70, 30),
         "stunned": st.booleans(),
+        "berserk": st.booleans(),
+        "grappled": st.booleans(),
+        "fp_lost": st.integers(0, 30),
         "posture": st.sampled_from(Posture),
         "fate": st.sampled_from(Fate),
         "weapon_ready": st.booleans(),
@@ -67,7 +70,11 @@ class Tracker(RuleBasedStateMachine):
 
     @rule(who=anyone, maneuver=st.sampled_from(Maneuver))
     def prepare(self, who, maneuver):
-        self.take("prepare", self.name(who), maneuver)
+        self.take("prepare", self.name(who), maneuver, None, self.name(who + 1), who == 9)
+
+    @rule(who=anyone, whom=anyone, yards=st.integers(0, 12), seed=seeds)
+    def blast(self, who, whom, yards, seed):
+        self.take("blast", self.name(who), {self.name(whom): yards}, seed=seed)
 
     @rule(who=anyone, whom=anyone, situation=situations, seed=seeds, injury=st.none() | st.integers(0, 30))
     def strike(self, who, whom, situation, seed, injury):

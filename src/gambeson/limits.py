@@ -18,7 +18,7 @@ FITTED_DR = 200  # past which armor keeps its book DR, with no fitting
 SWEEP = 200  # steps
 SHOTS = 300  # in one attack
 ATTACKS = 12  # levels of Extra Attack
-EXACT_STEPS = 4_000_000  # in the odds of several hits, past which they are sampled
+EXACT_STEPS = 5_000_000  # in the odds of several hits, past which they are sampled
 
 # Duels and battles
 FIGHT_HP = 2_000

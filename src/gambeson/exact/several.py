@@ -54,7 +54,9 @@ class Node(NamedTuple):
 
 
 _MARKED = Node(NONE, NONE, NONE, NONE)
-Steps = Chances[tuple[Node, int]]  # where it goes next, and the injury on the way
+Injuries = Chances[int]
+_UNHURT = Chances.certain(0)
+Steps = Chances[tuple[Node, Injuries]]  # where it goes next, and the injury on the way
 
 
 class Several:
@@ -71,8 +73,17 @@ class Several:
         )
         self._blows = Blows(self._own, enumerator, _MARKS)
         self._declare = enumerator.runner(blow.GIVEN, blow.DECLARATION)
-        self._next_row = cache(self._find_next_row)
-        self._steps = cache(self._find_steps)
+        self._next_rows: dict[tuple[int, int, Situation], int] = {}
+        self._steps, self._kinds = cache(self._find_steps), cache(self._find_kinds)
+        self._is_acting = cache(lambda state: self._own.at(state).is_acting)
+        self._is_last = cache(
+            lambda row: (
+                not any(
+                    each.actor != NONE and self._is_acting(each.actor)
+                    for each in self._tables.rows[row].weights
+                )
+            )
+        )
 
     def totals(
         self, first: Facts, turn: Situation | None, sought: Mark = Mark(0), cap: int | None = None
@@ -89,7 +100,8 @@ class Several:
             parts = [(node, *part) for node, totals in live.items() for part in self._by_band(node, totals)]
             is_between = all(node.row == NONE and node.band == band for node, band, _ in parts)
             moves = [
-                (totals, self._steps(node, band, is_between, turn, sought)) for node, band, totals in parts
+                (totals, self._steps(node, band, turn if is_between else None, sought))
+                for node, band, totals in parts
             ]
             budget -= sum(len(totals) * len(steps.weights) + _NODE_COST for totals, steps in moves)
             if budget < 0:
@@ -110,36 +122,47 @@ class Several:
             parts[self._foe.band(total)][total] = weight
         yield from parts.items() or [(0, totals)]
 
-    def _find_steps(
-        self, node: Node, band: int, is_between: bool, turn: Situation | None, sought: Mark
-    ) -> Steps:
-        """Those who have finished a blow wait for the rest, so that they can be merged."""
+    def _find_steps(self, node: Node, band: int, turn: Situation | None, sought: Mark) -> Steps:
+        """With no `turn`, one who has finished a blow waits for the rest, so that they can be merged."""
         own, foe, _, row = node
         if band > node.band:
             states = Chances.certain(foe)
             for lower in range(node.band + 1, band + 1):
                 states = states.then(partial(self._foe.fallen, lower))
-            return states.map(lambda state: (self._node(own, state, band, row, sought), 0))
-        if row == NONE and is_between:
-            row = self._next_row(own, foe, band, turn) if own != NONE else NONE
-            foe = NONE if row == NONE else foe
-            own = NONE
+            return states.map(lambda state: (self._node(own, state, band, row, sought), _UNHURT))
         if row == NONE:
-            return Chances.certain((self._node(own, foe, band, NONE, sought), 0))
-
-        def step(outcome: Outcome) -> Steps:
-            if outcome.tally != NONE and outcome.tally & sought:
-                return Chances.certain((_MARKED, 0))
-            actor = own if outcome.actor == NONE else outcome.actor
-            actor = actor if actor != NONE and self._own.at(actor).is_acting else NONE
-            if foe == NONE or (actor == NONE and sought is not Mark.DOWN):
-                return Chances.certain((Node(NONE, NONE, 0, outcome.then), 0 if sought else outcome.injury))
-            states = Chances.certain(foe) if outcome.event == NONE else self._foe.after(foe, outcome.event)
-            return states.map(
-                lambda state: (self._node(actor, state, band, outcome.then, sought), outcome.injury)
+            if turn and own != NONE:
+                own, row = NONE, self._next_row(own, foe, band, turn)
+            is_moot = own == NONE and (row == NONE or (sought is not Mark.DOWN and self._is_last(row)))
+            return Chances.certain(
+                (Node(NONE, NONE, 0, row) if is_moot else Node(own, foe, band, row), _UNHURT)
             )
 
-        return self._tables.rows[row].then(step)
+        def step(kind: tuple[Outcome, Injuries]) -> Steps:
+            (actor, event, _, then, tally), injuries = kind
+            if tally != NONE:
+                return Chances.certain((_MARKED, _UNHURT))
+            actor = own if actor == NONE else actor if self._is_acting(actor) else NONE
+            if foe == NONE or (actor == NONE and sought is not Mark.DOWN):
+                return Chances.certain((Node(NONE, NONE, 0, then), _UNHURT if sought else injuries))
+            states = Chances.certain(foe) if event == NONE else self._foe.after(foe, event)
+            return states.map(lambda state: (self._node(actor, state, band, then, sought), injuries))
+
+        steps: Steps = self._kinds(row, sought).then(step)
+        return steps
+
+    def _find_kinds(self, row: int, sought: Mark) -> Chances[tuple[Outcome, Injuries]]:
+        """A row's outcomes, grouped by all but their injury."""
+        kinds: dict[Outcome, Totals] = defaultdict(lambda: defaultdict(int))
+        for (actor, event, injury, then, tally), ways in self._tables.rows[row].weights.items():
+            is_marked = tally != NONE and tally & sought
+            kinds[Outcome(actor, event, 0, then, 1 if is_marked else NONE)][injury] += ways
+        return Chances(
+            {
+                (kind, Chances(each) if any(each) else _UNHURT): sum(each.values())
+                for kind, each in kinds.items()
+            }
+        )
 
     def _node(self, own: int, foe: int, band: int, row: int, sought: Mark) -> Node:
         if foe == NONE:
@@ -149,14 +172,15 @@ class Several:
             return _MARKED
         return Node(NONE, NONE, 0, row) if state.is_out else Node(own, foe, band, row)
 
-    def _find_next_row(self, own: int, foe: int, band: int, turn: Situation) -> int:
-        if not (
-            exchange := next_blow(
+    def _next_row(self, own: int, foe: int, band: int, turn: Situation) -> int:
+        if (
+            key := (own, self._foe.seen(foe, band), turn)
+        ) not in self._next_rows:  # a blow sees only his footing
+            exchange = next_blow(
                 self._exchange, turn, self._own.at(own), self._foe.at(foe, band), self._declared
             )
-        ):
-            return NONE
-        return self._blows.row(self._declared(exchange), own)
+            self._next_rows[key] = self._blows.row(self._declared(exchange), own) if exchange else NONE
+        return self._next_rows[key]
 
     def _declared(self, exchange: Exchange) -> Facts:
         return self._declare(given_by(exchange))
@@ -167,18 +191,26 @@ _NODE_COST = 300  # steps' worth of time, for finding where a node leads
 
 def _followed(moves: list[tuple[Totals, Steps]], cap: int | None) -> tuple[dict[Node, Totals], int]:
     """The next nodes, and what their weights have been multiplied by."""
-    common, after = lcm(*[steps.total for _, steps in moves]), defaultdict[Node, Totals](dict)
+    common = lcm(*{steps.total * injuries.total for _, steps in moves for _, injuries in steps.weights})
+    # Totals that take the same injuries to the same node are added up first, which saves most of the multiplying.
+    before = defaultdict[tuple[Node, Injuries], Totals](dict)
     for totals, steps in moves:
-        scale, pairs = common // steps.total, list(totals.items())
-        for (node, injury), ways in steps.weights.items():
-            merged, ways = after[node], ways * scale
-            for total, weight in pairs:
-                total += injury
-                merged[total] = merged.get(total, 0) + weight * ways
+        for step, ways in steps.weights.items():
+            _add(before[step], totals, 0, ways * (common // (steps.total * step[1].total)))
+    after = defaultdict[Node, Totals](dict)
+    for (node, injuries), totals in before.items():
+        for injury, ways in injuries.weights.items():
+            _add(after[node], totals, injury, ways)
     for totals in after.values() if cap is not None else ():
         if over := [total for total in totals if total > (cap or 0)]:
             totals[cap or 0] = totals.get(cap or 0, 0) + sum(map(totals.pop, over))
     return after, common
+
+
+def _add(sums: Totals, totals: Totals, injury: int, ways: int) -> None:
+    for total, weight in totals.items():
+        total += injury
+        sums[total] = sums.get(total, 0) + weight * ways
 
 
 def _as_attacker(fighter: Fighter, state: State) -> State:
@@ -186,5 +218,6 @@ def _as_attacker(fighter: Fighter, state: State) -> State:
 
 
 def _as_defender(fighter: Fighter, state: State) -> State:
-    """Until his own turn, shock does nothing to him, and one crippled limb does as much as another of its kind."""
-    return state._replace(hp=0, shock=0, crippled=kinds_crippled(fighter, state))
+    """Until his own turn, shock does nothing to him, a lame man is only prone, and a broken weapon only unready."""
+    arms = kinds_crippled(fighter, state, legs=False)
+    return state._replace(hp=0, shock=0, crippled=arms, broken=())

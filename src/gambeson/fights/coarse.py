@@ -12,6 +12,7 @@ from gambeson.rules.hands import (
     is_lame,
     kinds_crippled,
 )
+from gambeson.rules.health import is_undying
 from gambeson.rules.reloading import shots_left
 from gambeson.rules.stats import arms
 
@@ -71,7 +72,7 @@ def is_maimed(fighter: Fighter, state: State) -> bool:
 
 def _kept_in_part(contender: Contender, state: State) -> dict[str, Any]:
     fighter = contender.fighter
-    crippled = kinds_crippled(fighter, state, other_arm=arms(fighter)[0].two_handed)
+    crippled = kinds_crippled(fighter, state, other_arm=arms(fighter)[0].two_handed or is_undying(fighter))
     weapon = contender.weapon(State(0, crippled=crippled, fired=state.fired))
     runs_out = weapon and shots_left(weapon, State(0)) <= _ENOUGH_SHOTS * contender.shots(weapon)
     maneuver = state.maneuver

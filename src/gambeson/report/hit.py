@@ -51,7 +51,7 @@ def hit_steps(blow: Blow) -> Iterator[Step]:
                     if hit.strike.role is Role.FOLLOW_UP and group[0].wound.penetrated
                     else "meets the armor by itself"
                 )
-                yield Step(hit.strike.role.title(), inside)
+                yield Step(hit.strike.role.capitalize(), inside)
             elif hit.reasons is not blow.reasons:
                 yield Step(
                     f"{hit.strike.role.title()} {number}",

@@ -200,6 +200,6 @@ def _blunder(fighter: Fighter, state: State, blunder: Blunder) -> State:
         return state._replace(posture=Posture.PRONE)
     if mishap in (Mishap.OFF_BALANCE, Mishap.DROPS_GUARD):
         return state._replace(off_balance=True)
-    if mishap is Mishap.KNOCKS_SELF_OUT:
+    if mishap is Mishap.KNOCKS_SELF_OUT and Trait.SUPERNATURAL_DURABILITY not in fighter.traits:
         return state._replace(fate=max(state.fate, Fate.UNCONSCIOUS))
     return state

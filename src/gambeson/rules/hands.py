@@ -135,9 +135,11 @@ def holds_shield(fighter: Fighter, place: Place) -> bool:
     return place.region in ARMS and place.side is fighter.weapon_side.other
 
 
-def kinds_crippled(fighter: Fighter, state: State, *, other_arm: bool = True) -> tuple[str, ...]:
+def kinds_crippled(
+    fighter: Fighter, state: State, *, legs: bool = True, other_arm: bool = True
+) -> tuple[str, ...]:
     """One place to stand for each kind that is crippled: a leg, the weapon arm, the other arm."""
     places = crippled_places(fighter, state)
-    tests: list[Callable[[Place], bool]] = [bears_weight, partial(holds_weapon, fighter)]
-    tests += [partial(holds_shield, fighter)] * other_arm
+    tests: list[Callable[[Place], bool]] = [bears_weight] * legs
+    tests += [partial(holds_weapon, fighter)] + [partial(holds_shield, fighter)] * other_arm
     return tuple(next(filter(test, fighter.body.spots)).whole for test in tests if any(map(test, places)))

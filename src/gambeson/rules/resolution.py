@@ -168,7 +168,7 @@ def resolve(
     overrule = {} if injury is None else _ruling(limits.within(injury, 0, limits.FIGURE, "injury"))
     run(stages.delivery, facts, overrule)
     delivered = {name: facts[name] for name in _AS_DELIVERED}
-    legs, hits, count = stages.first_hit, list[Hit](), int(facts["lands"])
+    legs, hits, count = stages.first_hit, list[Hit](), 1
     while True:
         facts["before"] = facts["victim"]
         for leg in legs:
