@@ -83,7 +83,7 @@ def _lengthen(store, number, length):
     store.step(
         number, 1, lambda encounter: (encounter, Entry("A blow lands. " * 8, ["Its working. " * 8] * 9))
     )
-    with store._transaction() as db:
-        copy = "INSERT INTO steps SELECT fight, ?, headline, working, encounter FROM steps WHERE fight=? AND number=2"
+    with store.transaction() as db:
+        copy = "INSERT INTO steps SELECT fight, ?, entry, changes FROM steps WHERE fight=? AND number=2"
         db.executemany(copy, [(n, number) for n in range(3, length + 1)])
         db.execute("UPDATE fights SET head = ?, last = ? WHERE id = ?", [length, length, number])

@@ -34,7 +34,7 @@ def test_a_blow_answers_each_change_and_can_be_bookmarked(page):
     page.goto("/")
     page.select_option("[name=weapon]", "Axe")
     for die, value in (("Attack", 10), ("Defense", 13), ("Cover", 5), ("Damage", 13)):
-        page.get_by_role("textbox", name=die, exact=True).fill(str(value))
+        page.fill(f"[name=roll-{die.lower()}]", str(value))
     expect(page.locator(".headline")).to_contain_text("torso: 14 injury")
     page.click("[data-place=left-forearm]")
     expect(page.locator("#result")).to_contain_text("left arm -2")
@@ -48,31 +48,54 @@ def test_a_blow_answers_each_change_and_can_be_bookmarked(page):
     expect(page.locator("[name=at]")).not_to_have_value("left-arm")
 
 
-def test_a_mistake_appears_beside_its_field(page):
+def test_a_die_that_does_not_fit_is_marked_and_leaves_the_odds(page):
     page.goto("/")
-    page.fill("#roll-attack", "19")
-    expect(page.locator("label:has(#roll-attack) .error")).to_contain_text("3d runs from 3 to 18")
-    page.fill("#roll-attack", "18")
-    expect(page.locator("label .error")).to_have_count(0)
+    page.fill("[name=roll-attack]", "19")
+    expect(page.locator(".dice + .complaint")).to_contain_text("3d runs from 3 to 18")
+    expect(page.locator("#odds")).to_contain_text("Mean injury")
+    page.fill("[name=roll-attack]", "18")
+    expect(page.locator(".complaint")).to_have_count(0)
+
+
+def test_a_weapon_that_is_chosen_stays_chosen_when_a_range_is_typed(page):
+    page.goto("/?attacker=archer&range=5&weapon=Large+knife")
+    expect(page.locator(".complaint")).to_contain_text("Large knife is a melee weapon")
+    page.select_option("[name=weapon]", "")
+    expect(page.locator("[name=weapon] :checked")).to_have_text("usual: Composite bow")
+
+
+def test_a_new_defender_inherits_nothing_and_the_tabs_keep_the_choices(page):
+    page.goto("/?defender_hp=3&stunned=true")
+    expect(page.locator("#defense-options summary")).to_contain_text("1 set")
+    page.get_by_role("button", name="Swap").click()
+    expect(page.locator("#defense-options summary")).not_to_contain_text("set")
+    expect(page.locator("[name=defender_hp]")).to_have_value("")
+    for tab in ("Rules", "Blow"):
+        page.get_by_role("link", name=tab, exact=True).click()
+    expect(page.locator("[name=attacker]")).to_have_value("huscarl")
 
 
 def test_just_damage_and_armor(page):
     page.goto("/wound")
     page.get_by_label("Damage rolled").fill("4")
     expect(page.locator(".headline")).to_contain_text("2 injury to the torso, a bruise only")
+    for name in ("damage", "dr", "ep"):
+        page.fill(f"[name={name}]", "")
+    expect(page.locator(".headline")).to_contain_text("Waiting")
 
 
-def start_fight(page):
+def start_fight(page, brigands=3):
     page.goto("/fights")
     page.get_by_role("button", name="Start").click()
     for count, (fighter, number, side) in enumerate(
-        (("knight", 1, "Party"), ("brigand", 3, "Foes")), start=1
+        (("knight", 1, "Party"), ("brigand", brigands, "Foes")), start=1
     ):
         page.select_option("#join [name=fighter]", fighter)
         page.fill("#join [name=count]", str(number))
         page.select_option("#join [name=side]", side)
         page.click("#join button")
         expect(page.locator(".log li")).to_have_count(count)
+    page.reload()
 
 
 def test_a_fight_by_keyboard_alone(page):
@@ -81,14 +104,14 @@ def test_a_fight_by_keyboard_alone(page):
     for keys in ("bri 2", "Tab", "8", "Tab", "15", "Tab", "6", "Tab", "8", "Enter"):
         (page.keyboard.press if keys[0].isupper() else page.keyboard.type)(keys)
     expect(hp).to_have_text("3")  # 8 - DR 2: 2 blunt and 4 cutting
-    expect(page.locator(".owed")).to_contain_text("Knockdown roll, 10 or less")
+    expect(page.locator(".owed")).to_contain_text("knockdown roll, 10 or less")
     for keys, left in (("Alt+z", "11"), ("Alt+y", "3")):
         page.keyboard.press(keys)
         expect(hp).to_have_text(left)
     page.keyboard.press("Alt+r")
     expect(page.locator(".owed")).to_have_count(0)
     page.get_by_label("Change Brigand 2").click()
-    page.get_by_role("textbox", name="HP", exact=True).fill("7")
+    page.get_by_label("HP, or +3").fill("+4")
     page.get_by_role("button", name="Save").click()
     expect(hp).to_have_text("7")
 
@@ -100,7 +123,7 @@ def test_a_second_tab_is_told_that_it_is_behind(page):
     other.get_by_role("button", name="Next turn").click()
     expect(other.locator(".log li")).to_have_count(3)
     page.get_by_role("button", name="Next turn").click()
-    expect(page.locator("#problem")).to_contain_text("another tab")
+    expect(page.locator(".error:visible")).to_contain_text("another tab")
     expect(page.locator(".log li")).to_have_count(3)
 
 
@@ -111,8 +134,9 @@ def test_a_sheet_is_dropped_in_corrected_and_reworked(page, write):
         write("a.toml", 'name = "Astrid"\n[[armor]]\nname = "Byrnie"\ndr = 6\ncovers = ["torso"]'),
     )
     expect(page.locator("h1")).to_contain_text("Astrid: 10 HP")
-    page.get_by_label("Byrnie").select_option("hard")
-    page.select_option("[name=shield-type]", "kite")
+    page.locator("summary", has_text="Byrnie").click()
+    page.select_option("[name='armor.0.kind']", "hard")
+    page.select_option("[name='shield.type']", "kite")
     page.get_by_role("button", name="Save").click()
     expect(page.locator("main")).to_contain_text("6/2 (6)")
     expect(page.locator("main")).to_contain_text("Shield: kite shield")
@@ -122,19 +146,24 @@ def test_a_sheet_is_dropped_in_corrected_and_reworked(page, write):
     expect(page.locator("#workshop td").nth(4)).to_have_text("6/2")  # only DR stops a club
     expect(page.locator(".chart svg")).to_contain_text("Injury against damage")
     page.get_by_role("button", name="Keep these figures").click()
-    expect(page.locator("[name=dr-0]")).to_have_value("6")
+    expect(page.locator("[name='armor.0.reworked.dr']")).to_have_value("6")
 
 
-def test_a_simple_fighter_is_built_in_a_form(page):
-    page.goto("/fighters")
-    page.get_by_label("Name").fill("Guard")
-    page.get_by_label("Damage").fill("sw+1 cutt")
-    page.get_by_label("Armor: torso").select_option("mail")
-    page.get_by_role("button", name="Save fighter").click()
-    expect(page.locator("label:has([name=damage]) .error")).to_contain_text("Did you mean 'cut'?")
-    page.fill("[name=damage]", "sw+1 cut")
-    page.get_by_role("button", name="Save fighter").click()
+def test_a_fighter_is_built_in_the_editor_and_a_mistake_loses_nothing(page):
+    page.goto("/fighters/new")
+    for name, text in (
+        ("name", "Guard"),
+        ("weapon.0.name", "Axe"),
+        ("weapon.0.skill", "12"),
+        ("weapon.0.damage", "sw+1 cutt"),
+    ):
+        page.fill(f"[name='{name}']", text)
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(".complaint")).to_contain_text("Did you mean 'cut'?")
+    page.fill("[aria-invalid]", "sw+1 cut")
+    page.get_by_role("button", name="Save").click()
     expect(page.locator("main")).to_contain_text("1d+1 cut")
+    expect(page.locator("#receipts")).to_have_text("Saved.")
 
 
 def test_the_tables_rules_are_saved_and_used(page):
@@ -160,10 +189,83 @@ def test_who_wins_can_be_cancelled_and_never_holds_up_a_blow(page):
     expect(page.locator(".verdict")).to_contain_text("Under 4e", timeout=120_000)
     page.get_by_role("button", name="Run the battle").click()
     expect(page.locator("#job")).to_contain_text("Brigand (each of 3)", timeout=120_000)
+    page.request.post("/rules", form={"revision": 0, "base": "4e"})
+    page.reload()
+    expect(page.locator("#job")).to_contain_text("have changed since")
 
 
 def test_naming_the_defender_keeps_the_location(page):
     start_fight(page)
     page.select_option("[name=at]", "neck")
-    page.locator("form.strike [name=defender]").press_sequentially("bri 1")
+    page.locator(".strike [name=defender]").press_sequentially("bri 1")
     expect(page.locator("#preview")).to_contain_text("neck -5")
+
+
+def test_a_double_click_passes_one_turn_and_a_half_typed_blow_outlives_it(page):
+    start_fight(page)
+    page.fill("[name=roll-attack]", "7")
+    page.get_by_role("button", name="Next turn").dblclick(delay=120)
+    expect(page.locator(".turn h1")).to_contain_text("Brigand 1")
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator(".turn h1")).to_contain_text("Knight")
+    expect(page.locator("[name=roll-attack]")).to_have_value("7")
+
+
+def test_on_a_small_screen_the_turn_the_form_a_refusal_and_the_last_result_are_in_view(page):
+    page.set_viewport_size({"width": 1024, "height": 768})
+    start_fight(page, 12)
+    page.fill("[name=roll-attack]", "9")
+    page.select_option(".strike [name=at]", "vitals")
+    page.get_by_role("button", name="Apply").click()
+    for selector in (".turn h1", "#last", "#apply", ".complaint", "#instead"):
+        expect(page.locator(selector)).to_be_in_viewport(ratio=1)
+    expect(page.locator("[name=roll-attack]")).to_have_value("9")
+    expect(page.locator(".log li")).to_have_count(2)
+
+
+def test_owed_rolls_take_the_cursor_and_typed_ones_are_used(page):
+    start_fight(page)
+    page.get_by_text("Damage, healing and effects").click()
+    page.fill("#step-damage [name=name]", "brigands")
+    page.fill("#step-damage [name=damage]", "9 burn")
+    page.get_by_role("button", name="Deal").click()
+    expect(page.locator(".owed input:visible").first).to_be_focused()
+    page.keyboard.type("18")
+    page.keyboard.press("Alt+r")
+    expect(page.locator("#last")).to_contain_text("Brigand 1: a bad failure, so unconscious")
+
+
+def test_a_turn_offers_what_is_legal_and_asks_for_the_dice_of_the_rules(page):
+    start_fight(page)
+    page.get_by_role("button", name="Evaluate").click()
+    expect(page.locator("#last")).to_have_text("Knight evaluates Brigand 1: +1 to attack next turn.")
+    page.keyboard.press("Alt+n")
+    expect(page.locator(".turn h1")).to_contain_text("Brigand 1")
+    page.select_option(".strike [name=maneuver]", "feint")
+    expect(page.locator("#dice .die")).to_have_text(["Attack", "Defense"])
+    page.get_by_role("button", name="Play his turn").click()
+    expect(page.locator(".turn h1")).to_contain_text("Brigand 2")
+
+
+def test_a_rule_changed_in_another_tab_stops_the_blow_that_was_previewed(page):
+    start_fight(page)
+    page.request.post("/rules", form={"revision": 0, "base": "4e"})
+    page.get_by_role("button", name="Apply").click()
+    expect(page.locator(".complaint")).to_contain_text("The rules or a fighter were changed")
+    expect(page.locator(".ruleset")).to_contain_text("4e")
+
+
+def test_no_page_is_wider_than_a_phone(page):
+    page.set_viewport_size({"width": 375, "height": 700})
+    start_fight(page)
+    for path in (
+        "/fights/1?edit=Knight",
+        "/",
+        "/fighters",
+        "/fighters/knight",
+        "/rules",
+        "/campaign",
+        "/wins",
+    ):
+        page.goto(path)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375, path

@@ -188,7 +188,7 @@ def test_every_acknowledged_step_survives_a_kill(server):
         def keep_stepping():
             with suppress(httpx.TransportError):
                 for hp in range(2000):
-                    fight.step(action="edit", name="Troll", hp=hp)
+                    fight.step(action="edit", name="Troll", hp=hp % 20)
                     if hp == 15:
                         under_way.set()
 
@@ -198,7 +198,7 @@ def test_every_acknowledged_step_survives_a_kill(server):
     server.start()
     found = httpx.get(f"{server.url}api/fights/1").json()
     assert found["head"] - fight.now["head"] in (0, 1)  # the last may have been saved and not yet answered
-    assert found["roster"][0]["state"]["hp"] == found["head"] - 2
+    assert found["roster"][0]["state"]["hp"] == (found["head"] - 2) % 20
 
 
 def test_a_format_1_store_opens_whole(tmp_path, request):

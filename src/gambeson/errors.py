@@ -16,6 +16,10 @@ class BadInput(GambesonError):
     """Input that cannot be understood, or is past a limit."""
 
 
+class ImpossibleRoll(BadInput):
+    """Its `field` is the name of a die."""
+
+
 class IllegalMove(GambesonError):
     """Input that is understood, and that the rules forbid."""
 
@@ -28,3 +32,14 @@ def reading(source: str) -> Iterator[None]:
     except GambesonError as error:
         lines = (f"{source[:200]}: {line}" for line in str(error).splitlines())
         raise type(error)("\n".join(lines), error.field) from None
+
+
+class NotFound(GambesonError):
+    pass
+
+
+class OutOfDate(GambesonError):
+    def __init__(self, what: str = "This was") -> None:
+        super().__init__(
+            f"{what} changed in the meantime, by another tab or a second click. Nothing was applied."
+        )

@@ -34,6 +34,8 @@ JOBS = 256
 # In the page, where a request must be answered while the table waits
 UPLOAD_BYTES = 12_000_000
 UPLOAD_FILES = 40
+BACKUP_BYTES = 200_000_000
+EFFECTS = 20  # on one fighter
 PAGE_PIECES = 150
 PAGE_TOTALS = 400  # different damage rolls, over all the weapons in a question
 ROSTER = 200

@@ -7,7 +7,7 @@ from random import Random, randrange
 from typing import TypeVar
 
 from gambeson.chance import Die, Rolled
-from gambeson.errors import BadInput
+from gambeson.errors import ImpossibleRoll
 from gambeson.names import choose, slug
 
 T = TypeVar("T")
@@ -29,7 +29,7 @@ def check_possible(name: str, value: int, die: Die) -> None:
     possible = list(die.chances.weights)
     if value not in possible:
         closest = min(possible, key=lambda each: abs(each - value))
-        raise BadInput(
+        raise ImpossibleRoll(
             f"{name}={value} is impossible: {die} runs from {min(possible)} to {max(possible)}, "
             f"and the nearest it can come is {closest}.",
             name,
@@ -52,15 +52,19 @@ class TableDice:
                 check_possible(name, value, die)
 
     def __call__(self, name: str, die: Die, read: Callable[[int], T], /) -> T:
-        while name in self.log:  # death, death2, death3
-            base = name.rstrip("0123456789")
-            name = f"{base}{int(name.removeprefix(base) or 1) + 1}"
-        name = str(name)
+        name = self.next_name(name)
         if name in self.typed:
             check_possible(name, self.typed[name], die)
         value = self.typed[name] if name in self.typed else sample(die, Random(f"{self.seed} {name}"))
         self.log[name] = Rolled(name, str(die), value, name in self.typed)
         return read(value)
+
+    def next_name(self, name: str) -> str:
+        """A die that is rolled again is numbered: death, death2, death3."""
+        while name in self.log:
+            base = name.rstrip("0123456789")
+            name = f"{base}{int(name.removeprefix(base) or 1) + 1}"
+        return str(name)
 
     def unused(self) -> tuple[str, ...]:
         """The typed dice that were not asked for. One that no rule knows is a mistake."""

@@ -24,9 +24,15 @@ class Figures(NamedTuple):
     book_dr: int
 
 
-def figures_at(fighter: Fighter, place: Place, damage_type: DamageType, rules: Ruleset) -> Figures:
-    """Against a square blow from the front, with natural DR and without the shield."""
-    layers = _from_the_front(fighter, damage_type, rules).at(fighter.body.likeliest_spot(place))
+def figures_at(
+    fighter: Fighter,
+    place: Place,
+    damage_type: DamageType,
+    rules: Ruleset,
+    direction: Direction = Direction.FRONT,
+) -> Figures:
+    """Against a square blow, with natural DR and without the shield."""
+    layers = _outfit(fighter, damage_type, rules, direction).at(fighter.body.likeliest_spot(place))
     return Figures(
         max(0, sum(layer.dr for layer in layers)),
         sum(layer.ep for layer in layers),
@@ -35,7 +41,7 @@ def figures_at(fighter: Fighter, place: Place, damage_type: DamageType, rules: R
 
 
 def pd_at(fighter: Fighter, place: Place, rules: Ruleset, damage_type: DamageType = CUT) -> int:
-    return armor_pd(_from_the_front(fighter, damage_type, rules), fighter.body.likeliest_spot(place), rules)
+    return armor_pd(_outfit(fighter, damage_type, rules), fighter.body.likeliest_spot(place), rules)
 
 
 def dodge(fighter: Fighter, rules: Ruleset) -> Score:
@@ -75,15 +81,15 @@ def defenses(fighter: Fighter, rules: Ruleset) -> dict[Defense, Score]:
 
 def pd_alone(fighter: Fighter, rules: Ruleset) -> Score | None:
     torso = fighter.body.likeliest_spot(fighter.body.center)
-    terms = passive_defense(
-        _from_the_front(fighter, CUT, rules), torso, Stance(shield_in_use(fighter)), rules
-    )
+    terms = passive_defense(_outfit(fighter, CUT, rules), torso, Stance(shield_in_use(fighter)), rules)
     return Score.of(*terms) if terms else None
 
 
 @lru_cache(maxsize=64)
-def _from_the_front(fighter: Fighter, damage_type: DamageType, rules: Ruleset) -> Outfit:
-    return outfit_against(fighter, damage_type, Direction.FRONT, rules)
+def _outfit(
+    fighter: Fighter, damage_type: DamageType, rules: Ruleset, direction: Direction = Direction.FRONT
+) -> Outfit:
+    return outfit_against(fighter, damage_type, direction, rules)
 
 
 def _as_it_stands(score: Score, fighter: Fighter, kind: Defense, rules: Ruleset) -> Score:

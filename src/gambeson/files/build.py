@@ -43,7 +43,7 @@ def fighter_from(document: Document) -> Fighter:
         rows = [row.model_dump() for row in file.location]
         body = build_body(file.body, rows, file.location_dice) if rows else body_plan(file.body)
     with reading("shield"):
-        shield = _shield(file.shield, file, body) if file.shield else None
+        shield = _shield(file.shield, file, body) if file.shield and file.shield.carried else None
     if file.hp is not None and file.current_hp is not None and file.current_hp > file.hp:
         raise BadInput(f"current_hp: {file.current_hp} is more than hp, {file.hp}", "current_hp")
     traits = traits_in(file.traits)
@@ -67,7 +67,11 @@ def fighter_from(document: Document) -> Fighter:
             *filter(None, map(unmodeled, file.traits)),
             *map(Unmodeled, file.unmodeled),
         ),
-        weapons=_told_apart(_weapon(entry, file.shield) for entry in file.weapon),
+        weapons=_told_apart(
+            weapon
+            for entry in file.weapon
+            if (weapon := _weapon(entry, file.shield)).grip is not Grip.SHIELD or shield
+        ),
         armor=(*(armor_from(piece, body) for piece in file.armor), *_membrane(file, traits, body)),
         shield=shield,
         notes=(*file.notes, *_idle_traits(file.traits)),

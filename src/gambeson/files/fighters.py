@@ -25,19 +25,19 @@ def load_document(fighter: str | Path, folder: Path | None = None) -> tuple[Docu
     bundled = data.examples("fighters")
     path = (folder or Path()) / file_or_name(fighter, "fighter", bundled)
     with reading(str(path)):
-        document = read_fighter_file(
+        _, document = sheet_and_fighter(
             read_bytes(path), path.stem, lambda sheet: read_bytes(path.parent / sheet)
         )
         return document, fighter_from(document)
 
 
-def read_fighter_file(
+def sheet_and_fighter(
     content: bytes, stem: str, open_sheet: Callable[[str], bytes], answers: Document | None = None
-) -> Document:
-    """A fighter document, with its corrections applied if it names a sheet. Only `open_sheet` opens anything."""
+) -> tuple[Document, Document]:
+    """A fighter document without and with its corrections, if it names a sheet. Only `open_sheet` opens anything."""
     document = parse_document(content, stem, answers or {})
     if (named := document.pop("sheet", None)) is None:
-        return document
+        return document, document
     answers = (answers or {}) | {
         key: document.pop(key) for key in ("defenses_include_db",) if key in document
     }
@@ -49,7 +49,7 @@ def read_fighter_file(
         if "sheet" in sheet:
             raise BadInput("that file names a sheet in its turn. Name the sheet itself.")
         fighter_from(sheet)  # its own mistakes are reported under its own name
-    return corrected(sheet, document)
+    return sheet, corrected(sheet, document)
 
 
 def parse_document(content: bytes, stem: str, answers: Document) -> Document:

@@ -10,12 +10,21 @@ from gambeson.files.text import Document
 from gambeson.model.body import Body
 from gambeson.names import slug
 
-_SINGULAR = {"eyes": "eye", "hands": "hand", "feet": "foot", "arms": "arm", "legs": "leg", "wings": "wing"}
+_SINGULAR = {
+    "eyes": "eye",
+    "hands": "hand",
+    "feet": "foot",
+    "arms": "arm",
+    "legs": "leg",
+    "wings": "wing",
+    "digestivetract": "digestive-tract",
+}
 
 
 def place_name(label: str) -> str:
     """`LeftArm`, `Left Arm` and `leftarm` are all `left-arm`."""
     name = re.sub(r"^(left|right)-?(?=.)", r"\1-", slug(label).strip("*.")).replace("upperarm", "upper-arm")
+    name = re.sub("-?veinartery", "-artery", name.replace("sublocation", "rest-of-")).lstrip("-")
     return _SINGULAR.get(name, name)
 
 

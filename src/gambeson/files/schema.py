@@ -153,6 +153,7 @@ class ShieldEntry(Strict):
     block_bonus: Bonus = 0
     cover: Any = None
     faces: Directions | None = None
+    carried: bool = True
 
 
 class LocationEntry(Strict):

@@ -63,6 +63,12 @@ def tidy_keys(table: dict[str, Any]) -> dict[str, Any]:
     return tidy
 
 
+class Invalid(BadInput):
+    def __init__(self, message: str, field: str | None = None, path: Sequence[str | int] = ()) -> None:
+        super().__init__(message, field)
+        self.path = path  # to the first mistake in the document
+
+
 def validate(schema: type[M], document: Any) -> M:
     try:
         return schema.model_validate(document)
@@ -73,7 +79,7 @@ def validate(schema: type[M], document: Any) -> M:
         named = getattr(first.get("ctx", {}).get("error"), "field", None)
         field = next((step for step in reversed(first["loc"]) if isinstance(step, str)), None)
         field = named if field == "situation" else field
-        raise BadInput("\n".join(lines), field) from None
+        raise Invalid("\n".join(lines), field, first["loc"]) from None
 
 
 def _complaint(schema: type[BaseModel], error: Any) -> str:

@@ -63,3 +63,8 @@ class Scene(NamedTuple):
     blast: int | None = None
     obstacle: int = 0
     obstacle_dr: int = 0
+    is_given: bool = False  # the damage is simply there, with no attacker: a fall, a trap
+
+    @property
+    def has_landed(self) -> bool:
+        return self.is_given or self.blast is not None

@@ -114,7 +114,10 @@ def blow_json(result: Blow | Turn) -> dict[str, Any]:
 def headline(blow: Blow) -> str:
     attacker, defender, weapon = blow.exchange.attacker, blow.exchange.defender, blow.exchange.attack.weapon
     weapon_of = f"{attacker}'s {weapon.mode.lower() if weapon.name == 'Natural Attacks' else weapon.name}"
-    if blow.feint:
+    if blow.exchange.scene.is_given:
+        where = f" to the {blow.hit.place}" if blow.hit and len(by_carrier(blow)) == 1 else ""
+        main = f"{defender} takes {blow.exchange.attack.weapon.damage}{where}: {_toll(blow.hits)}"
+    elif blow.feint:
         result = f"-{blow.feint[1]} to defend against {attacker}" if blow.feint[1] else "not fooled"
         main = f"{attacker} feints: {defender} is {'at ' * bool(blow.feint[1])}{result}"
     elif blow.hit:
@@ -230,6 +233,11 @@ def _new_state(before: State, after: State) -> str:
 def _attack(blow: Blow) -> Iterator[Step]:
     exchange = blow.exchange
     opening = f"{exchange.attack.weapon}: {sum_of(blow.skill)}"
+    if exchange.scene.is_given:
+        yield from (
+            [Step("Location", words)] if blow.place and (words := place_words(blow, "", blow.place)) else []
+        )
+        return
     if (yards := exchange.scene.blast) is not None:
         within = "" if blow.contact is Contact.HIT else f", past its reach of {reach(blow.strike)}"
         yield Step("Blast", f"{exchange.attack.weapon}, at {counted(yards, 'yard')}{within}")
@@ -260,7 +268,7 @@ def _near_thing(rolled: int, target: int) -> str:
 
 
 def _defense(blow: Blow) -> Iterator[Step]:
-    if blow.contact in MISSES or blow.exchange.scene.blast is not None:
+    if blow.contact in MISSES or blow.exchange.scene.has_landed:
         return
     plan = blow.plan
     if not plan.active:

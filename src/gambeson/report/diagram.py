@@ -4,6 +4,7 @@ from html import escape
 
 from gambeson.exact.profile import figures_at, usual_stance
 from gambeson.model.body import Place
+from gambeson.model.choices import Direction
 from gambeson.model.damage import CUT, DamageType
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
@@ -63,7 +64,9 @@ def body_diagram(
     shapes = []
     for name, outline in outlines.items():
         place = places[name]
-        dr, ep, _ = figures_at(fighter, place, damage_type, rules)
+        dr, ep, _ = figures_at(
+            fighter, place, damage_type, rules, stance.direction if stance else Direction.FRONT
+        )
         cover = cover_chance(ignore, place, stance or usual_stance(fighter), rules)
         armor = f"{dr}/{decimal(ep)}" if ep else str(dr)
         is_selected = selected is not None and selected.id in (place.id, place.whole)

@@ -1,15 +1,17 @@
 """A fight at the table in words: how each fighter stands, and the log's entry for each step."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from gambeson.model.choices import Maneuver, Posture
 from gambeson.model.fighter import Fighter
-from gambeson.model.state import State
-from gambeson.report.blocks import counted, listed, spaced
+from gambeson.model.state import Effect, State
+from gambeson.report.blocks import counted, listed, sentence, spaced
 from gambeson.report.blow import blow_report
-from gambeson.report.hit import check_words
+from gambeson.report.hit import check_words, verdict_words
 from gambeson.rules.hands import carried_shield, hands
+from gambeson.rules.health import fp_left
 from gambeson.rules.reloading import shots_left
+from gambeson.rules.resolution import Blow
 from gambeson.table.blow import Turn
 from gambeson.table.encounter import Combatant
 from gambeson.table.referee import Answered, Struck
@@ -70,12 +72,51 @@ def ruling_entry(struck: Struck, injury: int) -> Entry:
 
 
 def volley_entry(shots: list[Struck]) -> Entry:
+    """Only the shots that hurt have their working."""
     blows = [shot.blow for shot in shots]
     hurt = listed(f"{blow.exchange.defender} takes {blow.injury}" for blow in blows if blow.injury)
     shielded = sum(bool(blow.hit and blow.hit.shielded) for blow in blows)
     headline = f"A volley of {counted(len(blows), 'shot')}: {hurt or 'nobody is hurt'}."
-    working = [line for entry in map(blow_entry, shots) for line in (entry.headline, *entry.working[1:])]
-    return Entry(headline + f" {shielded} met a shield." * bool(shielded), working)
+    notable = [
+        shot
+        for shot in shots
+        if shot.blow.injury or shot.first or shot.blow.attacker_blunder or shot.blow.defender_blunder
+    ]
+    harmless = [
+        f"{words}: {', '.join(names)}."
+        for outcome, words in (("miss", "Missed"), ("defended", "Defended"), ("hit", "Hit, and not hurt"))
+        if (
+            names := [
+                _with_dice(shot.blow)
+                for shot in shots
+                if shot.blow.outcome == outcome and shot not in notable
+            ]
+        )
+    ]
+    return Entry(
+        headline + f" {shielded} met a shield." * bool(shielded),
+        [*_in_full(map(blow_entry, notable)), *harmless],
+    )
+
+
+def together(entries: list[Entry]) -> Entry:
+    return (
+        Entry(" ".join(entry.headline for entry in entries), list(_in_full(entries)))
+        if entries[1:]
+        else entries[0]
+    )
+
+
+def _in_full(entries: Iterable[Entry]) -> Iterator[str]:
+    for entry in entries:
+        yield entry.headline
+        yield from (f"  {line}" for line in entry.working[1:])
+
+
+def _with_dice(blow: Blow) -> str:
+    return (
+        f"{blow.exchange.defender} ({', '.join(f'{name} {each.value}' for name, each in blow.rolls.items())})"
+    )
 
 
 def blast_entry(results: list[Struck]) -> Entry:
@@ -84,7 +125,7 @@ def blast_entry(results: list[Struck]) -> Entry:
         f"{each.blow.exchange.defender} takes {each.blow.injury}" for each in results if each.blow.injury
     )
     headline = f"{exchange.attacker}'s {exchange.attack.weapon.name} goes off: {hurt or 'nobody is hurt'}."
-    return Entry(headline, [line for entry in entries for line in (entry.headline, *entry.working[1:])])
+    return Entry(headline, list(_in_full(entries)))
 
 
 def prepared_entry(combatant: Combatant, fighter: Fighter, maneuver: Maneuver) -> Entry:
@@ -116,7 +157,48 @@ _PREPARATIONS = {
 
 def rolls_entry(made: list[Answered]) -> Entry:
     lines = list(map(_answered, made))
-    return Entry(f"{len(lines)} owed rolls are made.", lines) if lines[1:] else Entry(lines[0], [])
+    telling = [
+        f"{each.name}: {result}"
+        for each in made
+        if (result := verdict_words(each.check, each.verdict)) != "passes"
+    ]
+    summary = "; ".join(telling) or "all pass"
+    return (
+        Entry(f"{len(lines)} owed rolls are made. {sentence(summary)}", lines)
+        if lines[1:]
+        else Entry(lines[0], [])
+    )
+
+
+def restored_entry(before: Combatant, after: Combatant, fighter: Fighter) -> Entry:
+    pools = (
+        ("HP", before.state.hp, after.state.hp),
+        ("FP", fp_left(fighter, before.state), fp_left(fighter, after.state)),
+    )
+    changes = listed(f"{name} {old} -> {new}" for name, old, new in pools if old != new)
+    return Entry(f"{after.name}: {changes or 'nothing changes'}.", [])
+
+
+def effect_words(effect: Effect) -> str:
+    parts = (
+        (effect.attack, f"{effect.attack:+} to hit"),
+        (effect.defense, f"{effect.defense:+} to defend"),
+        (effect.turns, counted(effect.turns or 0, "turn")),
+    )
+    return ", ".join([effect.name, *(words for applies, words in parts if applies)])
+
+
+def tallies(combatant: Combatant, fighter: Fighter) -> Iterator[str]:
+    """What has been used up or worn down."""
+    state, weapon = combatant.state, hands(fighter, combatant.state).weapon
+    yield from [f"FP {fp_left(fighter, state)} of {fighter.fp}"] * bool(state.fp_lost)
+    if dict(state.fired).get(weapon.name):
+        yield f"{weapon.name}: {counted(shots_left(weapon, state), 'shot')} left"
+    yield from (f"{piece} cut {cuts}\u00d7" for piece, cuts in combatant.cuts.items())
+    yield from (f"{piece} -{lost} DR" for piece, lost in state.wear)
+    yield from [f"shield stopped {combatant.shield_stopped}"] * bool(combatant.shield_stopped)
+    yield from [f"shield -{state.shield_lost} HP"] * bool(state.shield_lost)
+    yield from ["shield slung"] * bool((shield := carried_shield(fighter, state)) and shield.table.slung)
 
 
 def overruled_entry(before: State, combatant: Combatant) -> Entry:

@@ -90,6 +90,25 @@ def fighter_json(fighter: Fighter, rules: Ruleset) -> dict[str, Any]:
     }
 
 
+def summary(fighter: Fighter, rules: Ruleset) -> dict[str, str]:
+    """One line of a list of fighters."""
+    defenses, hp, now = (
+        profile.defenses(fighter, rules),
+        stats.hit_points(fighter, rules),
+        stats.current_hp(fighter, rules),
+    )
+    dr, ep, _ = profile.figures_at(fighter, fighter.body.center, CUT, rules)
+    return {
+        "Name": fighter.name,
+        "HP": str(hp) if now == hp else f"{now} of {hp}",
+        **{
+            kind.title(): str(defenses[kind].total) if kind in defenses else "-"
+            for kind in (Defense.DODGE, Defense.PARRY, Defense.BLOCK)
+        },
+        "Torso": f"{dr}/{decimal(ep)}" if ep else str(dr),
+    }
+
+
 def vital_statistics(fighter: Fighter, rules: Ruleset) -> str:
     hp, now = stats.hit_points(fighter, rules), stats.current_hp(fighter, rules)
     facts = (

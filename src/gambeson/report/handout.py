@@ -1,10 +1,20 @@
 """A ruleset in the words that a player needs."""
 
+from collections.abc import Iterator
+
 from gambeson.exact.bare_wound import plain_armor, wound
+from gambeson.model.choices import Maneuver
+from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
+from gambeson.model.tags import TYPE_TAGS
+from gambeson.model.traits import Trait
 from gambeson.names import decimal
+from gambeson.report.blocks import listed
 from gambeson.report.wound import wound_working
 from gambeson.rules.editions import book
+from gambeson.rules.health import DESTRUCTION, is_undying, regeneration
+from gambeson.rules.maneuvers import attacks_a_turn
+from gambeson.rules.stats import hit_points
 
 
 def rules_in_words(rules: Ruleset) -> dict[str, list[str]]:
@@ -14,10 +24,38 @@ def rules_in_words(rules: Ruleset) -> dict[str, list[str]]:
         "Glancing blows": _glancing(rules),
         "Armor": _armor(rules),
         "Shields": _shields(rules),
+        "Attacks": [f"Bows and crossbows do {rules.arrow_damage}% of their damage."]
+        * (rules.arrow_damage != 100)
+        + ["In melee, add the target's Size Modifier less your own, at most +4."] * rules.relative_size,
         "Criticals": ["A critical hit only denies the defense. There are no critical tables."]
         * (rules.criticals == "simple"),
     }
     return {heading: lines for heading, lines in sections.items() if lines}
+
+
+def traits_in_words(fighter: Fighter, rules: Ruleset) -> Iterator[str]:
+    """What a card's figures cannot show."""
+    hp, traits, banes = hit_points(fighter, rules), fighter.traits, listed(sorted(fighter.banes), "or")
+    lines = (
+        (Trait.EXTRA_ATTACK in traits, f"{attacks_a_turn(fighter, Maneuver.ATTACK)} attacks a turn."),
+        (Trait.REGENERATION in traits, f"Regains {regeneration(fighter, rules)} HP as each turn starts."),
+        (Trait.UNNATURAL in traits and not is_undying(fighter), f"Dies at {-hp} HP, with no roll."),
+        (is_undying(fighter), f"Makes no death checks{banes and f', except for wounds from {banes}'}."),
+        (Trait.UNKILLABLE in traits, f"Is finished at {-DESTRUCTION * hp} HP."),
+        (
+            Trait.SUPERNATURAL_DURABILITY in traits,
+            "Has no shock, stun or knockout, and cannot be crippled until below 0 HP.",
+        ),
+        (
+            Trait.BERSERK in traits,
+            f"On losing over {hp // 4} HP in a turn, rolls {fighter.level(Trait.BERSERK)} or less or goes berserk.",
+        ),
+    )
+    yield from (line for applies, line in lines if applies)
+    yield from (
+        f"Injury from {listed(sorted(tags), 'or')} is x{times}{', as in the tables' * (tags <= TYPE_TAGS)}."
+        for tags, times in fighter.vulnerabilities
+    )
 
 
 def _defenses(rules: Ruleset) -> list[str]:
@@ -46,7 +84,9 @@ def _glancing(rules: Ruleset) -> list[str]:
     return [
         trigger,
         f"Each glance halves the damage and multiplies {'DR and EP' if rules.glancing_ep else 'DR'} by {times}.",
-        "A blow glances twice if both rolls make it.",
+        "A blow glances twice if both rolls make it. Of a burst, only the first hit glances.",
+        *["A near miss at the head, neck, groin or vitals glances off the torso."]
+        * (rules.glancing == "fail-by-1" and rules.edition == "4e"),
         "Each glance gives +2 to resist a spell or poison that the blow carries.",
     ]
 
@@ -69,6 +109,18 @@ def _armor(rules: Ruleset) -> list[str]:
 
 def _shields(rules: Ruleset) -> list[str]:
     block_only = "A shield adds to Block, and not to Dodge or Parry."
+    is_cover = rules.shield == "cover"
+    more = (
+        (is_cover and rules.cover_block_bonus, "It does still add to Block."),
+        (
+            is_cover and rules.shield_damage,
+            "Whatever gets through it comes off its HP, and at 0 HP it may break.",
+        ),
+        (
+            rules.shield == "book" and rules.shield_damage,
+            "If only its DB makes your defense, the blow strikes the shield and wears it down.",
+        ),
+    )
     dr = "its DR" if rules.cover_dr == "thin-slab" else "its DR and a quarter of its HP"
     lines = {
         "book": [],
@@ -85,4 +137,11 @@ def _shields(rules: Ruleset) -> list[str]:
             "Turn your shield side to the foe, or shelter without attacking or parrying, and it covers more.",
         ],
     }[rules.shield]
-    return lines + ["You may block again in the same turn, at -4 each time."] * rules.block_as_parry
+    return (
+        lines
+        + [
+            "You may block again in the same turn, at -4 each time; a Weapon Master or one Trained by a Master, at -2."
+        ]
+        * rules.block_as_parry
+        + [line for applies, line in more if applies]
+    )

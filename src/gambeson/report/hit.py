@@ -90,8 +90,11 @@ def place_words(blow: Blow, label: str, place: Place) -> str:
 
 
 def check_words(check: Check, rolled: int, verdict: Verdict) -> str:
-    result = _VERDICTS.get((check.peril, verdict), "passes" if verdict is Verdict.PASSED else "unconscious")
-    return f"{wounds.PERILS[check.peril]}: {sum_of(check.score)}; rolled {rolled}: {result}"
+    return f"{wounds.PERILS[check.peril]}: {sum_of(check.score)}; rolled {rolled}: {verdict_words(check, verdict)}"
+
+
+def verdict_words(check: Check, verdict: Verdict) -> str:
+    return _VERDICTS.get((check.peril, verdict), "passes" if verdict is Verdict.PASSED else "unconscious")
 
 
 def _checks(noted: Iterable[Reason], dice: Iterator[int]) -> Iterator[Step]:

@@ -59,13 +59,13 @@ def battle_chart(results: Sequence["BattleResult"]) -> Chart:
         n for result in results for each in result.sides for n, chance in enumerate(each.casualties) if chance
     )
     points = [
-        Point(f"{each.side.name}, {result.battle.rules}: win {percent(each.wins)}", number, chance)
+        Point(f"{each.side.name}, {result.battle.rules}: win {percent(each.wins)}", str(number), chance)
         for result in results
         for each in result.sides
-        for number, chance in enumerate(each.casualties[: worst + 1])
+        for number, chance in enumerate((each.casualties + [0] * worst)[: worst + 1])
     ]
     title, runs = f"{results[0].battle.scenario.name}: casualties", f"{results[0].runs:,} battles"
-    return line_chart(
+    return bar_chart(
         points, Labels(title, "Fighters out of the fight", "Share of battles", runs, is_chance=True)
     )
 

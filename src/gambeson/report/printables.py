@@ -1,7 +1,7 @@
 """One-page HTML for printing: a fighter's card, and the players' handout."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+import math
+from collections import defaultdict
 from functools import cache
 from typing import NamedTuple
 
@@ -10,15 +10,21 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from gambeson.dice import Dice
 from gambeson.exact import bare_wound, profile
 from gambeson.model.body import Place
+from gambeson.model.choices import Guard
 from gambeson.model.damage import CR, CUT, IMP, PI, DamageType, Strike
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.tags import with_type
 from gambeson.report import fighter as sheet
+from gambeson.report import unmodeled
 from gambeson.report.diagram import body_diagram
-from gambeson.report.handout import rules_in_words
-from gambeson.rules import shields, stats
+from gambeson.report.handout import rules_in_words, traits_in_words
+from gambeson.report.places import place_list
+from gambeson.rules import shields
 from gambeson.rules.hands import shield_in_use
+from gambeson.rules.resolution import Hit
+from gambeson.rules.wound import Impact
+from gambeson.stages import ignore
 
 NOTICE = (
     "GURPS is a trademark of Steve Jackson Games, and its rules and art are copyrighted by Steve Jackson Games. "
@@ -28,39 +34,32 @@ NOTICE = (
 )
 _TYPES = (CUT, IMP, CR, PI)
 _STEPS = range(1, 23)
-_PLACES = ("skull", "upper-arm", "thigh", "foreleg", "wing", "neck")
-_MOST_ZONES = 5  # that fit on the page
 
 
 class Zone(NamedTuple):
     label: str
+    damages: list[int]
     rows: dict[DamageType, list[list[int]]]  # for each damage, the injury by number of glances
 
 
 def card(fighter: Fighter, rules: Ruleset) -> str:
-    center = fighter.body.center
-    least_dr = min(profile.figures_at(fighter, center, kind, rules).dr for kind in _TYPES)
-    damages = [step + (least_dr - 1 if least_dr > 8 else 0) for step in _STEPS]
     shield = shield_in_use(fighter)
     has_cover = bool(shield and shield.table.rows and rules.shield == "cover")
-    held = stats.arms(fighter)[0].name
-    hardest_first = sorted(
-        fighter.weapons, key=lambda each: (each.name != held, -stats.damage_dice(fighter, each, rules).mean)
-    )
-    weapons = sheet.weapon_table(replace(fighter, weapons=tuple(hardest_first)), rules)
     return _page(
         "card.html",
         fighter=fighter,
         rules=rules,
         statistics=sheet.vital_statistics(fighter, rules),
         traits=sheet.trait_list(fighter),
+        reminders=list(traits_in_words(fighter, rules)),
+        unmodeled=unmodeled.of_fighter(fighter, rules),
         defenses=profile.defenses(fighter, rules),
-        weapons=weapons,
+        weapons=sheet.weapon_table(fighter, rules),
         protection=sheet.protection_table(fighter, rules),
-        shield_dr=shields.cover_layer(shield, rules).dr if shield and has_cover else None,
+        shield=sheet.cover_table(fighter, rules),
+        has_cover=has_cover,
         diagram=body_diagram(fighter, rules),
-        damages=damages,
-        zones=list(_zones(fighter, rules, damages, has_cover))[:_MOST_ZONES],
+        zones=zones(fighter, rules),
     )
 
 
@@ -68,23 +67,59 @@ def handout(rules: Ruleset) -> str:
     return _page("handout.html", rules=rules, sections=rules_in_words(rules))
 
 
-def _zones(fighter: Fighter, rules: Ruleset, damages: list[int], has_cover: bool) -> Iterator[Zone]:
-    def zone(place: Place, shielded: bool = False) -> Zone:
-        def injury(damage: int, kind: DamageType, glances: int) -> int:
-            strike = Strike(Dice(0, damage), kind, tags=with_type(frozenset(), kind))
-            return bare_wound.fixed_hit(fighter, place, strike, rules, glances, shielded).wound.injury
+def zones(fighter: Fighter, rules: Ruleset) -> list[Zone]:
+    """Every spot, bare and behind the shield. Those that take blows alike share a table, the torso's first."""
+    body, stance = fighter.body, profile.usual_stance(fighter)
+    stances = [stance._replace(guard=guard, presenting=True) for guard in Guard]
+    alike: dict[tuple[bool, tuple[Impact, ...]], list[Place]] = defaultdict(list)
+    for spot in dict.fromkeys([body.likeliest_spot(body.center), *body.spots]):
+        covers = [shields.cover_chance(ignore, spot, each, rules) for each in (stance, *stances)]
+        for shielded in (False, True) if any(covers) else (False,):
+            impacts = (
+                _hit(fighter, spot, rules, shielded, kind, 1, n).impact
+                for kind in _TYPES
+                for n in _glances(rules)
+            )
+            alike[shielded, tuple(impacts)].append(spot)
 
-        glances = range(1 if rules.glancing == "off" else 3)
-        rows = {kind: [[injury(damage, kind, n) for n in glances] for damage in damages] for kind in _TYPES}
-        label = place.names[min(1, len(place.names) - 1)].replace("-", " ") if place.side else str(place)
-        return Zone(label + ", behind the shield" * shielded, rows)
+    def zone(shielded: bool, spots: list[Place], impacts: tuple[Impact, ...]) -> Zone:
+        least = min(
+            min(each.protection.dr, each.protection.rigid + 4 if each.protection.flexible else math.inf)
+            for each in impacts
+        )
+        damages = [int(least) + step for step in _STEPS]
+        rows = {
+            kind: [
+                [
+                    _hit(fighter, spots[0], rules, shielded, kind, damage, n).wound.injury
+                    for n in _glances(rules)
+                ]
+                for damage in damages
+            ]
+            for kind in _TYPES
+        }
+        return Zone(
+            place_list(body, (spot.id for spot in spots)) + ", behind the shield" * shielded, damages, rows
+        )
 
-    center = fighter.body.center
-    yield zone(center)
-    if has_cover:
-        yield zone(center, shielded=True)
-    found = (fighter.place(name) for name in _PLACES if name in fighter.body.groups)
-    yield from (zone(place) for place in found if place is not center)
+    return [zone(shielded, spots, impacts) for (shielded, impacts), spots in alike.items()]
+
+
+def _hit(
+    fighter: Fighter, spot: Place, rules: Ruleset, shielded: bool, kind: DamageType, damage: int, glances: int
+) -> Hit:
+    return bare_wound.fixed_hit(
+        fighter,
+        spot,
+        Strike(Dice(0, damage), kind, tags=with_type(frozenset(), kind)),
+        rules,
+        glances,
+        shielded,
+    )
+
+
+def _glances(rules: Ruleset) -> range:
+    return range(1 if rules.glancing == "off" else 3)
 
 
 def _page(template: str, **values: object) -> str:

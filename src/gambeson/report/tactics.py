@@ -9,16 +9,7 @@ from gambeson.model.choices import Maneuver
 from gambeson.model.scenario import Goal
 from gambeson.report import unmodeled
 from gambeson.report.blocks import Report, Step, Table, percent
-
-_MANEUVERS = {
-    Maneuver.ALL_OUT_ATTACK: "All-Out (Determined)",
-    Maneuver.ALL_OUT_STRONG: "All-Out (Strong)",
-    Maneuver.ALL_OUT_DOUBLE: "All-Out (Double)",
-    Maneuver.COMMITTED_ATTACK: "Committed (Determined)",
-    Maneuver.COMMITTED_STRONG: "Committed (Strong)",
-    Maneuver.DEFENSIVE_ATTACK: "Defensive",
-    Maneuver.MOVE_AND_ATTACK: "Move and Attack",
-}
+from gambeson.report.labels import MANEUVERS
 
 
 def tactics_report(moves: Sequence[Move], goal: Goal, top: int) -> Report:
@@ -74,7 +65,7 @@ def move_words(attack: Attack) -> str:
         (attack.bypass, "around the shield"),
         (attack.deceptive, f"Deceptive {attack.deceptive}"),
         (attack.telegraphic, "Telegraphic"),
-        (attack.maneuver in _MANEUVERS, _MANEUVERS.get(attack.maneuver, "")),
+        (attack.maneuver is not Maneuver.ATTACK, MANEUVERS[attack.maneuver]),
     )
     return ", ".join([f"{attack.weapon} {where}", *(words for applies, words in extras if applies)])
 

@@ -19,7 +19,7 @@ def in_blow(exchange: Exchange) -> list[str]:
     found += _of_weapon(weapon, exchange.rules)
     explodes = Flag.EXPLOSION in weapon.damage.flags and has_areas(exchange.rules)
     return found + [f"the blast of {weapon.name} if it misses, which --blast gives"] * (
-        explodes and exchange.scene.blast is None
+        explodes and not exchange.scene.has_landed
     )
 
 

@@ -81,7 +81,7 @@ def _shape(
         Shape(feint=True)
         if feint
         else Shape(
-            blast=scene.blast is not None,
+            blast=scene.has_landed,
             area=bool(strike.flags & LARGE_AREA),
             burst=load.shots > 1 and scene.blast is None,
             carries=load.carries is not None,
@@ -152,7 +152,11 @@ def _delivery(shape: Shape, has_pd: bool) -> Leg:
         shape.area and Stage("aim", lambda defender: defender.body.center),
         Stage("course", location.course),
         Stage("place", location.roll_location, when="course", can_wait=True),
-        Stage("passive", defense_rolls.passive_defense if has_pd else lambda: (), when="course"),
+        Stage(
+            "passive",
+            defense_rolls.passive_defense if has_pd and not shape.blast else lambda: (),
+            when="course",
+        ),
         Stage("plan", defense_rolls.defense_plan),
         Stage("defense", defense_rolls.roll_defense),
         Stage("attacker_blunder", criticals.attacker_blunder),

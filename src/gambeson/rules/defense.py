@@ -125,8 +125,8 @@ def retreat_from(footing: Footing, reply: Reply, threat: Threat) -> str | None:
 
 
 def _why_defenseless(defender: Fighter, footing: Footing, scene: Scene) -> str | None:
-    if scene.blast is not None:
-        return "the blast is already upon him"
+    if scene.has_landed:
+        return "it is already upon him"
     if scene.unaware or footing.is_out:
         return "the blow is not seen coming"
     if footing.maneuver in ALL_OUT_ATTACKS:

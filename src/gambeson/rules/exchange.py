@@ -53,7 +53,7 @@ def declare(
     if situation.cover and not defender.shield:
         raise IllegalMove(f"{defender} has no shield to give cover.", "cover")
     chosen = {
-        name: getattr(situation, name) for name in (*Attack._fields[3:], *Reply._fields, *Scene._fields)
+        name: getattr(situation, name) for name in (*Attack._fields[3:], *Reply._fields, *Scene._fields[:-1])
     }
     chosen["parry_with"] = situation.parry_with and defender.weapon(situation.parry_with, "parry_with")
     chosen["aim"] = situation.aim or attacking.aimed * (attacking.foe == defender.name)
@@ -68,7 +68,10 @@ def declare(
         choose_aim(defender, situation),
         *map(chosen.__getitem__, Attack._fields[3:]),
     )
-    reply, scene = Reply._make(map(chosen.get, Reply._fields)), Scene._make(map(chosen.get, Scene._fields))
+    reply, scene = (
+        Reply._make(map(chosen.get, Reply._fields)),
+        Scene(*map(chosen.__getitem__, Scene._fields[:-1])),
+    )
     return Exchange(attacker, attacking, defender, defending, attack, reply, scene, rules)
 
 

@@ -137,6 +137,8 @@ def check_aim(
     rules: Ruleset,
 ) -> None:
     """Whether this weapon can be aimed there."""
+    if scene.is_given:
+        return
     damage_type = weapon.damage.type
     narrow = damage_type in POINTED or (damage_type is BURN and weapon.missile is Missile.BEAM)
 

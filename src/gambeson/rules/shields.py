@@ -106,6 +106,8 @@ def cover_chance(note: Note, place: Place, stance: Stance, rules: Ruleset) -> in
     shield = stance.shield
     if not shield or rules.shield != "cover":
         return 0
+    if stance.chance == 0:
+        return 0
     if not gives_cover(stance, rules):
         note(Why.NO_COVER_THAT_SIDE, shield, stance.direction)
         return 0

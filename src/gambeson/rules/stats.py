@@ -100,7 +100,9 @@ def mastery_bonus(skill: int, dx: int) -> int:
 
 def _by_strength(fighter: Fighter, rules: Ruleset) -> tuple[Dice, ...]:
     if fighter.st > _STRONGEST:
-        raise BadInput(f"{fighter}: the damage table ends at ST {_STRONGEST}. State thrust and swing.")
+        raise BadInput(
+            f"{fighter}: the damage table ends at ST {_STRONGEST}. State thrust and swing.", "thrust"
+        )
     return book(rules).feeble_damage.get(fighter.st) or _table_row(fighter.st)
 
 

@@ -1,21 +1,23 @@
 """One blow from the table's own dice."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from gambeson.chance import Die
+from gambeson.chance import Die, Roll
 from gambeson.dice import ONE_DIE, THREE_DICE
 from gambeson.errors import BadInput
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Peril
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.situation import Situation
-from gambeson.rollers import TableDice
+from gambeson.rollers import TableDice, unnumbered
 from gambeson.rules.defense_rolls import ACTIVE_DICE
 from gambeson.rules.exchange import Exchange, declare
 from gambeson.rules.resolution import Blow, declared, resolve
 from gambeson.rules.whole_turn import first_blow, resolve_turn
+
+T = TypeVar("T")
 
 
 class Turn(NamedTuple):
@@ -76,3 +78,41 @@ def _usual_dice(exchange: Exchange) -> dict[str, Die | None]:
         "location": table.dice if table else None,
         "damage": declared(exchange)["strike"].dice,
     }
+
+
+def dice_asked(
+    exchange: Exchange,
+    typed: Mapping[str, int],
+    seed: int,
+    turn: Situation | None = None,
+    *,
+    settle: bool = False,
+) -> dict[str, Die]:
+    """The dice that a blow asks for, in order: as it goes, and as it would if what is not typed let it hurt."""
+    asked: dict[str, Die] = {}
+
+    def asking(leanings: Mapping[str, int]) -> Roll:
+        dice = TableDice({}, {}, seed)
+
+        def roll(name: str, die: Die, read: Callable[[int], T], /) -> T:
+            name = dice.next_name(name)
+            asked.setdefault(name, die)
+            for value in (leanings.get(unnumbered(name)), typed.get(name)):
+                if value is not None and value in die.chances.weights:
+                    dice.typed[name] = value
+            return dice(name, die, read)
+
+        return roll
+
+    facts = declared(exchange)
+    # A plain hit, and a defense that fails without a glance or a fall.
+    for leanings in (
+        {"attack": max(5, min(facts["skill"].total - 1, 10)), "defense": 16, "second-defense": 16, "pd": 16},
+        {},
+    ):
+        roll = asking(leanings)
+        if turn:
+            list(resolve_turn(roll, exchange, turn))
+        else:
+            resolve(roll, exchange, settle=settle)
+    return asked

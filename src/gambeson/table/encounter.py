@@ -25,6 +25,7 @@ class Combatant:
     ]
     cuts: dict[str, int] = field(default_factory=dict)  # by piece of armor
     shield_stopped: int = 0
+    sheet_hp: int | None = None  # as his sheet had them, by 4e's count, when `full_hp` was set
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Encounter:
     roster: tuple[Combatant, ...] = ()
     turn: str | None = None  # None until someone acts: so far it is the first on the roster who can
     round: int = 1
+    departed: tuple[str, ...] = ()  # whose names no newcomer takes
 
     @property
     def acting(self) -> Combatant | None:
@@ -55,13 +57,24 @@ class Encounter:
         raise BadInput(unknown("fighter", name, (each.name for each in self.roster)), field)
 
     def rank(self, names: str, field: str) -> list[Combatant]:
-        """A side, a mob, or part of a mob: `Hoplite 1-5`."""
+        """A side, a mob, or part of a mob: `Hoplites`, `hop 1-5`."""
         part = re.fullmatch(r"(.*)-(\d{1,3})-(\d{1,3})", slug(names))
         mob, low, high = part.groups() if part else (slug(names), "", "")
-        found = [each for each in self.roster if mob in (slug(each.mob), slug(each.side))]
+        found = [
+            each for each in self.roster if {mob, mob.removesuffix("s")} & {slug(each.mob), slug(each.side)}
+        ]
+        if not found and len({each.mob for each in self.roster if f"-{mob}" in f"-{slug(each.mob)}"}) == 1:
+            found = [each for each in self.roster if f"-{mob}" in f"-{slug(each.mob)}"]
         if low:
             found = [each for each in found if int(low) <= int(_number(each) or 1) <= int(high)]
         return found or [self.find(names, field)]
+
+    def foe_of(self, combatant: Combatant) -> Combatant | None:
+        """Whom he faces, unless told otherwise: the one he has his eye on, or the one across from him."""
+        foes = [each for each in self.roster if each.side != combatant.side and not each.state.is_out]
+        friends = [each.name for each in self.roster if each.side == combatant.side]
+        watched = (each for each in foes if each.name == combatant.state.foe)
+        return next(watched, foes[friends.index(combatant.name) % len(foes)] if foes else None)
 
     def with_(self, changed: Combatant) -> "Encounter":
         return replace(

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from gambeson import limits
 from gambeson.dice import THREE_DICE
-from gambeson.errors import BadInput, IllegalMove
+from gambeson.errors import BadInput, IllegalMove, ImpossibleRoll
 from gambeson.model.action import Attack, Preparation
 from gambeson.model.choices import Maneuver, Technique
 from gambeson.model.events import Event, Moment
@@ -25,7 +25,7 @@ from gambeson.model.state import State
 from gambeson.names import slug
 from gambeson.rollers import TableDice
 from gambeson.rules import checks, stats, turn
-from gambeson.rules.consequences import advance, fresh
+from gambeson.rules.consequences import advance, consistent, fresh
 from gambeson.rules.exchange import Exchange, choose_weapon, declare
 from gambeson.rules.hands import hands
 from gambeson.rules.overruling import overrule
@@ -33,6 +33,8 @@ from gambeson.rules.resolution import Blow, Hit
 from gambeson.rules.whole_turn import first_blow
 from gambeson.table.blow import strike, whole_turn
 from gambeson.table.encounter import Combatant, Encounter
+
+_CARRIED_OVER = ("hp", "crippled", "fp_lost", "baned", "wear", "broken", "shield_lost", "shield_broken")
 
 
 class Answered(NamedTuple):
@@ -71,35 +73,75 @@ class Referee:
                 f"A fight holds at most {limits.ROSTER} fighters, and this one has {len(encounter.roster)}.",
                 "count",
             )
-        taken = {slug(each.name) for each in encounter.roster}
+        taken = {slug(name) for name in (*(each.name for each in encounter.roster), *encounter.departed)}
         is_alone = count == 1 and not any(slug(each.mob) == slug(sheet.name) for each in encounter.roster)
-        numbered = (f"{sheet.name} {n}" for n in range(1 + (slug(sheet.name) in taken), 2 * limits.ROSTER))
+        numbered = (
+            f"{sheet.name} {n}" for n in range(1 + (slug(sheet.name) in taken), len(taken) + count + 2)
+        )
         names = [name for name in (*[sheet.name] * is_alone, *numbered) if slug(name) not in taken][:count]
         speed, dx = stats.turn_order(sheet)
         hp, state = stats.hit_points(sheet, self.rules), fresh(sheet, self.rules)
         if hp < 1:
             raise BadInput(f"{sheet} has no HP.", "fighter")
-        joined = [Combatant(name, key, sheet.name, side, hp, (float(speed), dx), state) for name in names]
+        joined = [
+            Combatant(name, key, sheet.name, side, hp, (float(speed), dx), state, sheet_hp=_sheet_hp(sheet))
+            for name in names
+        ]
         roster = sorted((*encounter.roster, *joined), key=lambda each: each.order)
         return self._reopened(encounter, replace(encounter, roster=tuple(roster)))
+
+    def up_to_date(self, encounter: Encounter) -> Encounter:
+        """A fighter whose sheet has gained or lost HP keeps his wounds. A new Speed counts from the next round."""
+
+        def renewed(combatant: Combatant) -> Combatant:
+            sheet, was = self.sheets(combatant.fighter), combatant.sheet_hp
+            speed, dx = stats.turn_order(sheet)
+            hp = max(1, stats.hit_points(sheet, self.rules))
+            is_same = _sheet_hp(sheet) == was or (was is None and sheet.hp is None)
+            if is_same and combatant.order == (float(speed), dx):
+                return combatant
+            hp = combatant.full_hp if is_same else hp
+            state = combatant.state._replace(hp=combatant.state.hp + hp - combatant.full_hp)
+            combatant = replace(combatant, full_hp=hp, order=(float(speed), dx), sheet_hp=_sheet_hp(sheet))
+            return replace(combatant, state=consistent(self.fighter(combatant), state, self.rules))
+
+        return replace(encounter, roster=tuple(map(renewed, encounter.roster)))
+
+    def carry_over(self, encounter: Encounter, survivors: Iterable[Combatant]) -> Encounter:
+        """They come to a new fight on their feet and ready, with their wounds, fatigue and damaged gear."""
+        roster = []
+        for each in survivors:
+            lasting = {name: getattr(each.state, name) for name in _CARRIED_OVER}
+            roster.append(replace(each, state=consistent(self.fighter(each), State(**lasting), self.rules)))
+        return self._reopened(encounter, Encounter(tuple(roster)))
 
     def leave(self, encounter: Encounter, name: str) -> Encounter:
         name = encounter.find(name).name
         if encounter.turn == name:
             encounter = self.next_turn(encounter)
         roster = tuple(each for each in encounter.roster if each.name != name)
-        rest = Encounter(roster, None if encounter.turn == name else encounter.turn, encounter.round)
+        rest = Encounter(
+            roster,
+            None if encounter.turn == name else encounter.turn,
+            encounter.round,
+            (*encounter.departed, name),
+        )
         return self._reopened(encounter, rest)
 
     def next_turn(self, encounter: Encounter) -> Encounter:
         if not (acting := encounter.acting):
             raise IllegalMove("Add some fighters first.")
-        roster, at = encounter.roster, encounter.roster.index(acting)
-        later = (n for n in range(at + 1, at + 1 + len(roster)) if not roster[n % len(roster)].state.is_out)
-        laps, place = divmod(next(later, at + 1), len(roster))
-        encounter = self._happen(encounter, acting.name, Moment.TURN_ENDS)
-        encounter = self._happen(encounter, roster[place].name, *turn.OPENING)
-        return replace(encounter, turn=roster[place].name, round=encounter.round + laps)
+        roster, laps = encounter.roster, 0
+        later = [each for each in roster[roster.index(acting) + 1 :] if not each.state.is_out]
+        if not later:
+            encounter = replace(encounter, roster=tuple(sorted(roster, key=lambda each: each.order)))
+            later, laps = (
+                [each for each in encounter.roster if not each.state.is_out] or [encounter.roster[0]],
+                1,
+            )
+        encounter = self.happen(encounter, acting.name, Moment.TURN_ENDS)
+        encounter = self.happen(encounter, later[0].name, *turn.OPENING)
+        return replace(encounter, turn=later[0].name, round=encounter.round + laps)
 
     def prepare(
         self,
@@ -121,7 +163,7 @@ class Referee:
         )
         if refusal := turn.why_unable(fighter, combatant.state, action, self.rules):
             raise refusal
-        return self._happen(_begun(encounter), name, action)
+        return self.happen(_begun(encounter), name, action)
 
     def strike(
         self,
@@ -139,7 +181,7 @@ class Referee:
             raise IllegalMove(f"{striker.name} is the attacker. Name someone else.", "defender")
         encounter, first = self.settle(_begun(encounter), [victim.name], seed)
         victim = encounter.find(victim.name)
-        exchange, situation = self._exchange(striker, victim, situation)
+        exchange, situation = self.exchange(striker, victim, situation)
         if situation.turn and injury is not None:
             raise BadInput("Overrule the injury of one blow at a time.", "injury")
         if situation.turn:
@@ -149,7 +191,7 @@ class Referee:
         if situation.blast is None:  # else the throw was his action, and this is only what came of it
             encounter = encounter.with_(replace(striker, state=blows[-1].attacker_after))
         hits = [hit for blow in blows for hit in blow.hits]
-        return encounter.with_(_tallied(victim, hits, blows[-1].defender_after)), Struck(first, blows)
+        return encounter.with_(tallied(victim, hits, blows[-1].defender_after)), Struck(first, blows)
 
     def blast(
         self,
@@ -158,25 +200,28 @@ class Referee:
         victims: Mapping[str, int],
         situation: Situation = Situation(),
         seed: int = 0,
+        damages: Mapping[str, int] | None = None,
     ) -> tuple[Encounter, list[Struck]]:
         """His weapon goes off so many yards from each victim. If he has not acted, this is his attack."""
         limits.within(len(victims), 1, limits.ROSTER, "victims")
         striker, results = encounter.find(attacker, "attacker"), list[Struck]()
         for name, yards in victims.items():
             for victim in encounter.rank(name, "victims"):
+                rolls = {"damage": damages[name]} if damages and name in damages else {}
                 encounter, struck = self.strike(
                     encounter,
                     attacker,
                     victim.name,
                     replace(situation, blast=yards),
-                    seed=seed + len(results),
+                    rolls,
+                    seed + len(results),
                 )
                 results.append(struck)
         thrown = results[0].blow.exchange.attack
         if striker.state.is_acting and not turn.why_unable(
             self.fighter(striker), encounter.find(attacker).state, thrown, self.rules
         ):
-            encounter = self._happen(encounter, attacker, thrown)
+            encounter = self.happen(encounter, attacker, thrown)
         return encounter, results
 
     def volley(
@@ -224,10 +269,16 @@ class Referee:
         return encounter, Answered(combatant.name, check, dice.log[die].value, verdict)
 
     def settle(
-        self, encounter: Encounter, names: Iterable[str], seed: int
+        self, encounter: Encounter, names: Iterable[str], seed: int, typed: Mapping[str, int] | None = None
     ) -> tuple[Encounter, list[Answered]]:
-        """Make every roll that these owe."""
+        """Make the first roll of each who has a `typed` one, and then every roll that these owe."""
         made: list[Answered] = []
+        for name, rolled in (typed or {}).items():
+            try:
+                encounter, answered = self.answer(encounter, name, rolled, seed)
+            except ImpossibleRoll as error:
+                raise ImpossibleRoll(str(error), name) from None
+            made.append(answered)
         for name in names:
             while encounter.find(name).state.owed:
                 encounter, answered = self.answer(
@@ -269,7 +320,7 @@ class Referee:
             )
         return Scenario(name, (first, second))
 
-    def _exchange(
+    def exchange(
         self, striker: Combatant, victim: Combatant, situation: Situation
     ) -> tuple[Exchange, Situation]:
         attacker, state = self.fighter(striker), striker.state
@@ -291,7 +342,7 @@ class Referee:
             fighter, shooter.state, Attack(situation.maneuver, bow, None, massed=True), self.rules
         )
 
-    def _happen(self, encounter: Encounter, name: str, *events: Event) -> Encounter:
+    def happen(self, encounter: Encounter, name: str, *events: Event) -> Encounter:
         combatant = encounter.find(name)
         state = advance(self.fighter(combatant), combatant.state, events, self.rules)
         return encounter.with_(replace(combatant, state=state))
@@ -303,7 +354,11 @@ class Referee:
             return after
         if displaced := next((each for each in after.roster if was and each.name == was.name), None):
             after = after.with_(replace(displaced, state=turn.put_off(displaced.state)))
-        return self._happen(after, now.name, Moment.TURN_STARTS)
+        return self.happen(after, now.name, Moment.TURN_STARTS)
+
+
+def _sheet_hp(sheet: Fighter) -> int:
+    return stats.hit_points(sheet, Ruleset())
 
 
 def _going_on(state: State, situation: Situation) -> Situation:
@@ -318,7 +373,7 @@ def _going_on(state: State, situation: Situation) -> Situation:
     return situation
 
 
-def _tallied(victim: Combatant, hits: list[Hit], state: State) -> Combatant:
+def tallied(victim: Combatant, hits: list[Hit], state: State) -> Combatant:
     cuts = Counter(victim.cuts) + Counter(piece for hit in hits for piece in hit.armor_cut)
     stopped = victim.shield_stopped + sum(hit.shield_stopped for hit in hits)
     return replace(victim, state=state, cuts=dict(cuts), shield_stopped=stopped)

@@ -6,41 +6,23 @@ So a second tab or a double click is told that it is out of date, and overwrites
 
 import json
 import sqlite3
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
-from gambeson.errors import BadInput, GambesonError
+from gambeson.errors import BadInput, NotFound, OutOfDate
 from gambeson.files.text import Document
+from gambeson.table import formats
+from gambeson.table.deltas import Json, applied, delta, inflated, packed, unpacked
 from gambeson.table.encounter import Encounter
+from gambeson.table.patches import Patch, patched
 
-FORMAT = 1
-_SCHEMA = (
-    "CREATE TABLE fighters (id INTEGER PRIMARY KEY, name TEXT, document TEXT, revision INTEGER, removed INTEGER)",
-    "CREATE TABLE rules (document TEXT, revision INTEGER)",
-    "INSERT INTO rules VALUES ('{}', 0)",
-    "CREATE TABLE fights (id INTEGER PRIMARY KEY, name TEXT, head INTEGER, last INTEGER, revision INTEGER)",
-    # A step holds its words and the whole roster after it. Nothing is ever replayed, so later
-    # changes to rules or sheets cannot alter it, and a long fight is no slower than a short one.
-    "CREATE TABLE steps (fight INTEGER, number INTEGER, headline TEXT, working TEXT, encounter TEXT, "
-    "PRIMARY KEY (fight, number))",
-    f"PRAGMA user_version = {FORMAT}",
-)
 ENCOUNTER = TypeAdapter(Encounter)
-
-
-class OutOfDate(GambesonError):
-    def __init__(self) -> None:
-        super().__init__(
-            "This was changed in the meantime, by another tab or a second click. Nothing was applied."
-        )
-
-
-class NotFound(GambesonError):
-    pass
+_NEXT_TOUCH = "(SELECT coalesce(max(touched), 0) + 1 FROM fights)"
 
 
 class Entry(NamedTuple):
@@ -48,6 +30,7 @@ class Entry(NamedTuple):
 
     headline: str
     working: list[str]
+    passes_turn: bool = False  # and does no more
 
 
 class Fight(NamedTuple):
@@ -59,72 +42,119 @@ class Fight(NamedTuple):
     encounter: Encounter
 
 
+class Record(NamedTuple):
+    """A fighter as he is kept."""
+
+    sheet: Document
+    corrections: Patch
+    identity: str | None = None  # the sheet's own id
+    file_name: str | None = None
+    format: int = formats.FORMAT  # that he was read under
+    number: int | None = None
+    revision: int = 0
+    removed: bool = False
+
+    @property
+    def document(self) -> Document:
+        return patched(self.sheet, self.corrections)
+
+
 class Store:
     def __init__(self, folder: Path) -> None:
         self.path = folder / "gambeson.sqlite3"
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            with self._transaction() as db:
+            with self.transaction() as db:
                 found = db.execute("PRAGMA user_version").fetchone()[0]
-                for statement in _SCHEMA if found == 0 else ():
-                    db.execute(statement)
+                if found == 0:
+                    formats.create(db)
+                elif found == 1:
+                    formats.migrate(db, self.path)
+            if found == 1:
+                with closing(sqlite3.connect(self.path)) as db:
+                    db.execute("VACUUM")
         except (OSError, sqlite3.Error) as error:
-            raise BadInput(f"{self.path} cannot be opened: {error}. Try another --data-dir.") from None
-        if found > FORMAT:
+            way_forward = "Move it away to start afresh, and restore a backup; or try another --data-dir."
+            raise BadInput(f"{self.path} cannot be opened: {error}. {way_forward}") from None
+        if found > formats.FORMAT:
             raise BadInput(f"{self.path} was saved by a later Gambeson (format {found}). Upgrade to open it.")
 
     @contextmanager
-    def _transaction(self, begin: str = "BEGIN IMMEDIATE") -> Iterator[sqlite3.Connection]:
+    def transaction(self, begin: str = "BEGIN IMMEDIATE") -> Iterator[sqlite3.Connection]:
         with closing(sqlite3.connect(self.path, timeout=20, isolation_level=None)) as db:
             db.execute(begin)
             yield db
             db.execute("COMMIT")  # closing without it rolls back
 
-    def _rows(self, query: str, *values: object) -> list[sqlite3.Row]:
-        with self._transaction("BEGIN") as db:
+    def rows(self, query: str, *values: object) -> list[Any]:
+        with self.transaction("BEGIN") as db:
             return db.execute(query, values).fetchall()
 
-    def fighters(self) -> list[tuple[int, str]]:
-        return [
-            (row[0], row[1])
-            for row in self._rows("SELECT id, name FROM fighters WHERE NOT removed ORDER BY name")
-        ]
+    def _update(self, statement: str, *values: object) -> None:
+        with self.transaction() as db:
+            if not db.execute(statement, values).rowcount:
+                raise OutOfDate
 
-    def fighter(self, number: int) -> tuple[str, int]:
-        """The document as JSON, and its revision. A removed fighter is still found, for the fights he was in."""
-        for document, revision in self._rows("SELECT document, revision FROM fighters WHERE id = ?", number):
-            return document, revision
+    def basis(self) -> str:
+        """It changes whenever the rules or any fighter do."""
+        [row] = self.rows("SELECT (SELECT revision FROM rules), coalesce(sum(revision), 0) FROM fighters")
+        return ".".join(map(str, row))
+
+    # Fighters
+
+    def fighters(self) -> list[tuple[int, str, str | None]]:
+        """Each one's number, name and identity."""
+        return self.rows("SELECT id, name, identity FROM fighters WHERE NOT removed ORDER BY name, id")
+
+    def fighter(self, number: int) -> Record:
+        """A removed fighter is still found, for the fights he was in."""
+        query = "SELECT sheet, corrections, identity, file_name, format, id, revision, removed FROM fighters WHERE id=?"
+        for sheet, corrections, *rest in self.rows(query, number):
+            return Record(json.loads(sheet), json.loads(corrections), *rest)
         raise NotFound("There is no such fighter.")
 
-    def add_fighters(self, named: list[tuple[str, Document]]) -> list[int]:
-        """Adding the very same fighter twice keeps one."""
-        numbers = []
-        with self._transaction() as db:
-            for name, document in named:
-                text = json.dumps(document)
-                known = db.execute(
-                    "UPDATE fighters SET removed = 0 WHERE document = ? RETURNING id", [text]
-                ).fetchall()
-                added = (
-                    known
-                    or db.execute(
-                        "INSERT INTO fighters VALUES (NULL, ?, ?, 0, 0) RETURNING id", [name, text]
-                    ).fetchall()
-                )
-                numbers.append(added[0][0])
-        return numbers
+    def file(self, number: int) -> bytes | None:
+        [(content,)] = self.rows("SELECT file FROM fighters WHERE id = ?", number)
+        return inflated(content) if content else None
 
-    def change_fighter(self, number: int, revision: int, name: str, document: Document) -> None:
-        self._update(
-            "UPDATE fighters SET name = ?, document = ?, revision = revision + 1 WHERE id = ? AND revision = ?",
-            *(name, json.dumps(document), number, revision),
-        )
+    def save_fighter(self, record: Record, file: bytes | None = None) -> int:
+        """A new one, or the next revision of one. With no `file`, the one that he has is kept."""
+        document = record.document
+        values = [
+            document["name"],
+            *map(json.dumps, (document, *record[:2])),
+            *record[2:5],
+            file and zlib.compress(file),
+        ]
+        if record.number is not None:
+            self._update(
+                "UPDATE fighters SET name = ?, document = ?, sheet = ?, corrections = ?, identity = ?, file_name = ?, "
+                "format = ?, file = coalesce(?, file), revision = revision + 1 "
+                "WHERE id = ? AND revision = ? AND NOT removed",
+                *values,
+                record.number,
+                record.revision,
+            )
+            return record.number
+        with self.transaction() as db:
+            columns = (
+                "name, document, sheet, corrections, identity, file_name, format, file, revision, removed"
+            )
+            return (
+                db.execute(
+                    f"INSERT INTO fighters ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, ?)",
+                    [*values, record.removed],
+                ).lastrowid
+                or 0
+            )
 
     def remove_fighter(self, number: int) -> None:
-        self._update("UPDATE fighters SET removed = 1 WHERE id = ?", number)
+        self._update("UPDATE fighters SET removed = 1, revision = revision + 1 WHERE id = ?", number)
+
+    # Rules
 
     def rules(self) -> tuple[Document, int]:
-        [(document, revision)] = self._rows("SELECT document, revision FROM rules")
+        [(document, revision)] = self.rows("SELECT document, revision FROM rules")
         return json.loads(document), revision
 
     def change_rules(self, revision: int, document: Document) -> None:
@@ -134,73 +164,90 @@ class Store:
             revision,
         )
 
-    def _update(self, statement: str, *values: object) -> None:
-        with self._transaction() as db:
-            if not db.execute(statement, values).rowcount:
-                raise OutOfDate
+    # Fights
 
     def fights(self) -> list[tuple[int, str]]:
-        return [(row[0], row[1]) for row in self._rows("SELECT id, name FROM fights ORDER BY id DESC")]
+        return self.rows("SELECT id, name FROM fights ORDER BY id DESC")
+
+    def fight_in_play(self) -> int | None:
+        return next(
+            (number for (number,) in self.rows("SELECT id FROM fights ORDER BY touched DESC LIMIT 1")), None
+        )
 
     def add_fight(self, name: str) -> int:
-        with self._transaction() as db:
-            [(number,)] = db.execute(
-                "INSERT INTO fights VALUES (NULL, ?, 0, 0, 0) RETURNING id", [name]
-            ).fetchall()
-            return int(number)
+        with self.transaction() as db:
+            return (
+                db.execute(
+                    f"INSERT INTO fights VALUES (NULL, ?, 0, 0, 0, '{{}}', {_NEXT_TOUCH})", [name]
+                ).lastrowid
+                or 0
+            )
+
+    def rename_fight(self, number: int, name: str) -> None:
+        self._update("UPDATE fights SET name = ? WHERE id = ?", name, self.fight(number).id)
+
+    def delete_fight(self, number: int, revision: int | None = None) -> None:
+        with self.transaction() as db:
+            _fight(db, number, revision)
+            db.execute("DELETE FROM steps WHERE fight = ?", [number])
+            db.execute("DELETE FROM fights WHERE id = ?", [number])
 
     def fight(self, number: int) -> Fight:
-        with self._transaction("BEGIN") as db:
-            return _fight(db, number)
+        with self.transaction("BEGIN") as db:
+            return _fight(db, number)[0]
 
     def log(self, fight: Fight, latest: int | None = None) -> list[Entry]:
         first = 0 if latest is None else fight.head - latest
-        query = "SELECT headline, working FROM steps WHERE fight = ? AND number > ? AND number <= ? ORDER BY number"
-        return [
-            Entry(headline, json.loads(working))
-            for headline, working in self._rows(query, fight.id, first, fight.head)
-        ]
+        query = "SELECT entry FROM steps WHERE fight = ? AND number > ? AND number <= ? ORDER BY number"
+        return [Entry(*unpacked(entry)) for (entry,) in self.rows(query, fight.id, first, fight.head)]
 
     def step(self, number: int, revision: int, take: Callable[[Encounter], tuple[Encounter, Entry]]) -> None:
         """Record what `take` makes of the fight. Any steps that had been undone are dropped."""
-        with self._transaction() as db:
-            fight = _fight(db, number, revision)
+        with self.transaction() as db:
+            fight, _ = _fight(db, number, revision)
             encounter, entry = take(fight.encounter)
+            before, after = (
+                ENCOUNTER.dump_python(each, mode="json") for each in (fight.encounter, encounter)
+            )
             head = fight.head + 1
             db.execute("DELETE FROM steps WHERE fight = ? AND number >= ?", [number, head])
-            row = [
+            db.execute(
+                "INSERT INTO steps VALUES (?, ?, ?, ?)",
+                [number, head, packed(entry), packed([delta(after, before), delta(before, after)])],
+            )
+            _move(db, number, head, head, after)
+
+    def rewind(self, number: int, revision: int, *, is_undo: bool) -> None:
+        with self.transaction() as db:
+            fight, now = _fight(db, number, revision)
+            if fight.head == (0 if is_undo else fight.last):
+                raise BadInput(f"There is nothing more to {'undo' if is_undo else 'redo'}.")
+            query = "SELECT changes FROM steps WHERE fight = ? AND number = ?"
+            undo, redo = unpacked(db.execute(query, [number, fight.head + (not is_undo)]).fetchone()[0])
+            _move(
+                db,
                 number,
-                head,
-                entry.headline,
-                json.dumps(entry.working),
-                ENCOUNTER.dump_json(encounter).decode(),
-            ]
-            db.execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?)", row)
-            db.execute(
-                "UPDATE fights SET head = ?, last = ?, revision = revision + 1 WHERE id = ?",
-                [head, head, number],
-            )
-
-    def rewind(self, number: int, revision: int, steps: int) -> None:
-        """Undo so many steps, or redo them if the number is negative."""
-        with self._transaction() as db:
-            fight = _fight(db, number, revision)
-            if not 0 <= fight.head - steps <= fight.last:
-                raise BadInput(f"There is nothing more to {'undo' if steps > 0 else 'redo'}.")
-            db.execute(
-                "UPDATE fights SET head = head - ?, revision = revision + 1 WHERE id = ?", [steps, number]
+                fight.head + (-1 if is_undo else 1),
+                fight.last,
+                applied(now, undo if is_undo else redo),
             )
 
 
-def _fight(db: sqlite3.Connection, number: int, revision: int | None = None) -> Fight:
+def _move(db: sqlite3.Connection, number: int, head: int, last: int, encounter: Json) -> None:
+    db.execute(
+        f"UPDATE fights SET head = ?, last = ?, encounter = ?, revision = revision + 1, touched = {_NEXT_TOUCH} "
+        "WHERE id = ?",
+        [head, last, json.dumps(encounter), number],
+    )
+
+
+def _fight(db: sqlite3.Connection, number: int, revision: int | None = None) -> tuple[Fight, Json]:
     row = db.execute(
-        "SELECT id, name, head, last, revision, encounter FROM fights "
-        "LEFT JOIN steps ON fight = id AND number = head WHERE id = ?",
-        [number],
+        "SELECT id, name, head, last, revision, encounter FROM fights WHERE id = ?", [number]
     ).fetchone()
     if row is None:
-        raise NotFound("There is no such fight.")
-    fight = Fight._make([*row[:5], ENCOUNTER.validate_json(row[5] or "{}")])
+        raise NotFound("There is no such fight. It may have been deleted.")
+    fight = Fight._make([*row[:5], ENCOUNTER.validate_json(row[5])])
     if revision not in (None, fight.revision):
         raise OutOfDate
-    return fight
+    return fight, json.loads(row[5]) if revision is not None else {}

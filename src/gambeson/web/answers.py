@@ -55,7 +55,7 @@ def best_moves(
 def open_choices(situation: Situation) -> Situation:
     """The situation with the attacker's own choices left to be made."""
     plain = Situation()
-    return replace(situation, **{name: getattr(plain, name) for name in CHOICES})
+    return replace(situation, **{name: getattr(plain, name) for name in (*CHOICES, "turn", "feint")})
 
 
 def _check_work(attacker: Fighter, weapons: list[Weapon], rules: Ruleset) -> None:

@@ -13,32 +13,33 @@ from gambeson.report.wound import bare_wound_json
 from gambeson.table.store import ENCOUNTER
 from gambeson.web import answers, asks, steps
 from gambeson.web.pages import OurCampaign
+from gambeson.web.results import AttackResult, FightResult, Mistake, MoveResult, OddsResult, WoundResult
 
-router = APIRouter(prefix="/api")
+router = APIRouter(prefix="/api", responses={422: {"model": Mistake}})
 Json = dict[str, Any]
 FightId = Annotated[int, Path(ge=0, lt=2**53)]
 
 
-@router.post("/wound")
+@router.post("/wound", response_model=WoundResult)
 def wound(ask: asks.WoundAsk, campaign: OurCampaign) -> Json:
     """Injury from damage and armor."""
     return bare_wound_json(answers.wound(ask, campaign.rules(ask.rules, ask.set)))
 
 
-@router.post("/attack")
+@router.post("/attack", response_model=AttackResult)
 def attack(ask: asks.AttackAsk, campaign: OurCampaign) -> Json:
     """Resolve one blow. Nothing is saved."""
     return blow_json(answers.attack(ask, campaign))
 
 
-@router.post("/odds")
+@router.post("/odds", response_model=OddsResult)
 def odds(ask: asks.OddsAsk, campaign: OurCampaign) -> Json:
     """The exact odds of one blow."""
     rules = campaign.rules(ask.rules, ask.set)
     return odds_json(answers.odds(*answers.fighters(ask, campaign), rules, ask.situation))
 
 
-@router.post("/tactics")
+@router.post("/tactics", response_model=list[MoveResult])
 def tactics(ask: asks.TacticsAsk, campaign: OurCampaign) -> list[Json]:
     """The attacker's best moves, best first."""
     rules = campaign.rules(ask.rules, ask.set)
@@ -61,7 +62,7 @@ def fighters(campaign: OurCampaign) -> dict[str, str]:
 @router.post("/fighters", status_code=201)
 def add_fighter(document: Json, campaign: OurCampaign) -> Json:
     """Save a fighter, given as the fields of a fighter file."""
-    return {"key": campaign.add([document])[0]}
+    return {"key": campaign.add(document)}
 
 
 @router.get("/fighters/{key}")
@@ -76,16 +77,16 @@ def fights(campaign: OurCampaign) -> list[Json]:
     return [{"id": number, "name": name} for number, name in campaign.store.fights()]
 
 
-@router.post("/fights", status_code=201)
+@router.post("/fights", status_code=201, response_model=FightResult)
 def add_fight(ask: asks.NewFight, campaign: OurCampaign) -> Json:
     """Start a fight."""
-    return fight(campaign.store.add_fight(ask.name), campaign)
+    return fight(steps.start(campaign, ask), campaign)
 
 
-@router.get("/fights/{number}")
+@router.get("/fights/{number}", response_model=FightResult)
 def fight(number: FightId, campaign: OurCampaign) -> Json:
     """The roster as it stands, and the last lines of the log."""
-    found = campaign.store.fight(number)
+    found = campaign.fight(number)
     return {
         **{name: getattr(found, name) for name in ("id", "name", "revision", "head", "last")},
         **ENCOUNTER.dump_python(found.encounter, mode="json"),
@@ -93,8 +94,21 @@ def fight(number: FightId, campaign: OurCampaign) -> Json:
     }
 
 
-@router.post("/fights/{number}/steps")
+@router.post("/fights/{number}/steps", response_model=FightResult)
 def step(number: FightId, ask: asks.StepAsk, campaign: OurCampaign) -> Json:
     """Take one step in a fight. It is on disk before this returns."""
     steps.take(campaign, number, ask)
     return fight(number, campaign)
+
+
+@router.patch("/fights/{number}", response_model=FightResult)
+def rename_fight(number: FightId, ask: asks.Rename, campaign: OurCampaign) -> Json:
+    """Rename a fight."""
+    campaign.store.rename_fight(number, ask.name)
+    return fight(number, campaign)
+
+
+@router.delete("/fights/{number}", status_code=204)
+def delete_fight(number: FightId, campaign: OurCampaign) -> None:
+    """Delete a fight and its log, for good."""
+    campaign.store.delete_fight(number)

@@ -1,19 +1,31 @@
 """The web application."""
 
 import sqlite3
+import zlib
 from importlib.metadata import version
+from json import JSONDecodeError
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
+from pydantic import ValidationError
 
-from gambeson.errors import BadInput, GambesonError
-from gambeson.table.campaign import Campaign
-from gambeson.table.store import NotFound, OutOfDate, Store
-from gambeson.web import api, armor_page, blow_page, fight_page, fighter_pages, rules_page, wins_page
+from gambeson.errors import BadInput, GambesonError, NotFound, OutOfDate
+from gambeson.table.campaign import Campaign, UnusableRules
+from gambeson.table.store import Store
+from gambeson.web import (
+    api,
+    armor_page,
+    blow_page,
+    campaign_page,
+    fight_page,
+    fighter_pages,
+    rules_page,
+    wins_page,
+)
 from gambeson.web.guard import guard
-from gambeson.web.pages import render
+from gambeson.web.pages import control_of, render
 
 _STATIC = Path(__file__).with_name("static")
 # Stated here, since Windows takes them from its registry, where .js is often text/plain.
@@ -26,9 +38,25 @@ def create_app(data_dir: Path) -> FastAPI:
     app.state.campaign = Campaign(Store(data_dir))
     app.state.desk = wins_page.Desk()
     app.middleware("http")(guard)
-    for kind in (GambesonError, RequestValidationError, sqlite3.OperationalError):
+    for kind in (
+        GambesonError,
+        RequestValidationError,
+        sqlite3.DatabaseError,
+        zlib.error,
+        ValidationError,
+        JSONDecodeError,
+    ):
         app.add_exception_handler(kind, _complain)
-    for module in (blow_page, fight_page, fighter_pages, rules_page, armor_page, wins_page, api):
+    for module in (
+        blow_page,
+        fight_page,
+        fighter_pages,
+        rules_page,
+        armor_page,
+        wins_page,
+        campaign_page,
+        api,
+    ):
         app.include_router(module.router)
     app.get("/static/{name}", include_in_schema=False)(_static)
     return app
@@ -41,14 +69,21 @@ def _static(name: str) -> Response:
 
 
 def _complain(request: Request, error: Exception) -> Response:
-    if isinstance(error, sqlite3.OperationalError):
-        return JSONResponse(
-            {"error": f"The data file cannot be used: {error}. Nothing was saved.", "field": None}, 503
+    is_damage = not isinstance(error, GambesonError | RequestValidationError | sqlite3.OperationalError)
+    status = 409 if isinstance(error, OutOfDate) else 404 if isinstance(error, NotFound) else 422
+    if is_damage:
+        error, status = (
+            BadInput("The data file is damaged. The Campaign page can save what is left of it."),
+            503,
         )
-    if isinstance(error, RequestValidationError):
+    elif isinstance(error, sqlite3.OperationalError):
+        error, status = BadInput(f"The data file cannot be used: {error}. Nothing was saved."), 503
+    elif isinstance(error, RequestValidationError):
         lines = [f"{'.'.join(map(str, each['loc'][1:]))}: {each['msg']}" for each in error.errors()[:12]]
         error = BadInput("\n".join(lines), str(error.errors()[0]["loc"][-1]))
-    status = 409 if isinstance(error, OutOfDate) else 404 if isinstance(error, NotFound) else 422
     if request.method == "GET" and not request.url.path.startswith("/api/"):
-        return render("base.html", request.app.state.campaign, status, problem=error)
-    return JSONResponse({"error": str(error), "field": getattr(error, "field", None)}, status)
+        way = "/campaign" if is_damage else "/rules" if isinstance(error, UnusableRules) else None
+        return render("trouble.html", request.app.state.campaign, status, problem=error, way=way)
+    return JSONResponse(
+        {"error": str(error), "field": getattr(error, "field", None), "control": control_of(error)}, status
+    )

@@ -14,6 +14,7 @@ from gambeson.model.armor import Armor
 from gambeson.model.damage import DamageType
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.threats import MIXES, threat_mix
+from gambeson.report.fighter import pair_words
 from gambeson.report.workshop import fit_report, rework_table, reworked_entry
 from gambeson.table.campaign import Campaign, Sheet
 from gambeson.web.pages import Fields, Form, OurCampaign, Query, go_to, problems_into, render, revision_of
@@ -40,6 +41,12 @@ def page(query: Query, campaign: OurCampaign) -> Response:
             values["table"] = rework_table(
                 found, [workshop.rework(piece.armor, rules) for piece in found.pieces], rules
             )
+            worn = worn_by(sheet.document, sheet.fighter).pieces
+            values["kept"] = [
+                f"{each.armor.name} {pair_words(workshop.rework(each.armor, rules))}"
+                for each in worn
+                if each.armor.reworked
+            ]
             piece = found.pieces[int(form["piece"]) if form.get("piece") in values["pieces"] else 0].armor
             values["fit"] = fit_report(piece, rules)
             values["chart"] = _chart(piece, rules, DamageType(form.get("type") or "cut"))
@@ -53,7 +60,12 @@ def keep(form: Form, campaign: OurCampaign) -> Response:
     for armor, entry in found.pieces:
         entries[entries.index(entry)] = reworked_entry(entry, workshop.rework(armor, rules))
     return go_to(
-        f"/fighters/{campaign.change(sheet, revision_of(form), sheet.document | {'armor': entries})}"
+        f"/fighters/{campaign.change(sheet, revision_of(form), sheet.document | {'armor': entries})}",
+        [
+            "Those figures are kept."
+            + " They count once the table's rules have Edge Protection."
+            * (campaign.rules().edge_protection != "on")
+        ],
     )
 
 

@@ -10,14 +10,16 @@ from pydantic import BeforeValidator, Field, PlainValidator
 from gambeson import limits
 from gambeson.files.figures import figure
 from gambeson.files.text import field_name
-from gambeson.files.validation import Figure, Level, Name, Strict, Text
+from gambeson.files.validation import Bonus, Figure, Level, Name, Strict, Text
 from gambeson.model.choices import Maneuver, Posture
+from gambeson.model.damage import Damage
 from gambeson.model.harm import Fate
 from gambeson.model.scenario import Goal
 from gambeson.model.situation import Situation
 from gambeson.names import Ratio, choose, ratio
 
 SITUATION_FIELDS = {field_name(each.name).rstrip("_"): each.name for each in fields(Situation)}
+Signed = Annotated[int, Field(ge=-limits.FIGURE, le=limits.FIGURE)]
 Count = Annotated[int, Field(ge=0, lt=2**53)]
 
 
@@ -106,7 +108,51 @@ class Blast(Strict):
     action: Literal["blast"]
     attacker: Name
     victims: dict[Name, Figure] = Field(max_length=limits.ROSTER)
+    damages: dict[Name, int] = Field(
+        {}, description="The table's damage roll, for any of them.", max_length=limits.ROSTER
+    )
     situation: SituationJson = Situation()
+    seed: Count | None = None
+
+
+class Hurt(Strict):
+    """Damage with no attacker, through armor. Here and in the next two, `name` may be a mob or a side."""
+
+    action: Literal["damage"]
+    name: Name
+    damage: Annotated[
+        Damage, PlainValidator(lambda text: Damage.parse(str(text)), json_schema_input_type=str)
+    ]
+    at: Name | None = None
+    tags: Text = ""
+    rolled: int | None = None
+    seed: Count | None = None
+
+
+class Restore(Strict):
+    """Gives back HP and FP, or below 0 takes them."""
+
+    action: Literal["restore"]
+    name: Name
+    hp: Signed = 0
+    fp: Signed = 0
+
+
+class PutOn(Strict):
+    action: Literal["effect"]
+    name: Name
+    effect: Name
+    attack: Bonus = 0
+    defense: Bonus = 0
+    turns: Annotated[int, Field(ge=1, le=limits.FIGURE)] | None = None
+    ends: bool = False
+
+
+class Play(Strict):
+    """The program plays the turn of whoever has it, and passes it on."""
+
+    action: Literal["play"]
+    defender: Name | None = None
     seed: Count | None = None
 
 
@@ -127,6 +173,10 @@ class Answer(Strict):
     action: Literal["roll"]
     name: Name | None = None
     rolled: int | None = None
+    rolls: dict[Name, int] = Field(
+        {}, description="With no name: the table's dice, by fighter.", max_length=limits.ROSTER
+    )
+    only_typed: bool = False
     seed: Count | None = None
 
 
@@ -136,7 +186,7 @@ class Edit(Strict):
     action: Literal["edit"]
     name: Name
     hp: Annotated[int, Field(ge=-10 * limits.FIGURE, le=limits.FIGURE)] | None = None
-    fp: Annotated[int, Field(ge=-limits.FIGURE, le=limits.FIGURE)] | None = None
+    fp: Signed | None = None
     shock: Level | None = None
     berserk: bool | None = None
     grappled: bool | None = None
@@ -163,7 +213,21 @@ class Simple(Strict):
     action: Literal["next", "undo", "redo"]
 
 
-Action = Join | BlowStep | Volley | Blast | Prepare | Answer | Edit | Personal | Simple
+Action = (
+    Join
+    | BlowStep
+    | Volley
+    | Blast
+    | Hurt
+    | Restore
+    | PutOn
+    | Play
+    | Prepare
+    | Answer
+    | Edit
+    | Personal
+    | Simple
+)
 ACTIONS: dict[str, type[Strict]] = {
     action: kind for kind in get_args(Action) for action in get_args(kind.model_fields["action"].annotation)
 }
@@ -176,16 +240,28 @@ class StepAsk(Strict):
 
 class NewFight(Strict):
     name: Name = "A fight"
+    after: Count | None = Field(
+        default=None, description="A fight whose survivors of `side` come to this one, with their wounds."
+    )
+    side: Name = "Party"
+
+
+class Rename(Strict):
+    name: Name
+
+
+_TABLES = {"roll": "rolls", "yards": "victims", "damage": "damages"}
 
 
 def from_form(form: Mapping[str, str], *, with_situation: bool = True) -> dict[str, Any]:
     """Nest a form's flat fields as the JSON would be. Blank fields are left out."""
     nested: dict[str, Any] = {}
     for name, value in form.items():
-        if not value.strip() or name in ("rolls", "situation"):
+        if not value.strip() or name in ("situation", "revision", "basis", *_TABLES.values()):
             continue
-        if name.startswith("roll-"):
-            nested.setdefault("rolls", {})[name.removeprefix("roll-")] = value
+        kind, _, key = name.partition("-")
+        if kind in _TABLES and key:
+            nested.setdefault(_TABLES[kind], {})[key] = value
         elif with_situation and name in SITUATION_FIELDS:
             nested.setdefault("situation", {})[name] = value
         else:

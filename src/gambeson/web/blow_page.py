@@ -6,12 +6,15 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
-from gambeson.errors import GambesonError
+from gambeson.errors import BadInput, GambesonError
+from gambeson.exact import bare_wound
 from gambeson.exact.tactics import CHOICES
 from gambeson.files.validation import validate
+from gambeson.model.choices import Technique
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.scenario import Goal
+from gambeson.model.situation import Situation
 from gambeson.report import odds as odds_words
 from gambeson.report import tactics as move_words
 from gambeson.report.blow import blow_report
@@ -19,7 +22,12 @@ from gambeson.report.diagram import body_diagram
 from gambeson.report.wound import wound_report
 from gambeson.rollers import seed_or_new
 from gambeson.rules import stats
-from gambeson.table.blow import Turn
+from gambeson.rules.editions import book
+from gambeson.rules.exchange import choose_weapon, declare
+from gambeson.rules.resolution import Blow, declared
+from gambeson.rules.slams import SHIELD_RUSH, SLAM
+from gambeson.rules.whole_turn import first_blow
+from gambeson.table.blow import Turn, dice_asked
 from gambeson.table.campaign import Campaign
 from gambeson.web import answers, asks
 from gambeson.web.pages import Fields, OurCampaign, Query, problems_into, render
@@ -31,33 +39,54 @@ router = APIRouter(include_in_schema=False)
 def blow(query: Query, campaign: OurCampaign) -> Response:
     form = _with_defaults(query, campaign)
     values: dict[str, Any] = {"form": form, "names": campaign.names()}
-    diagram = None  # drawn once, as far as the choices could be read
     with problems_into(values):
-        attacker, defender = (
-            campaign.fighter(form["attacker"], "attacker"),
-            campaign.fighter(form["defender"], "defender"),
-        )
+        attacker, defender = (campaign.fighter(form[role], role) for role in ("attacker", "defender"))
         rules = campaign.rules()
-        values |= {"weapons": [str(weapon) for weapon in stats.arms(attacker)], "places": places_of(defender)}
-        diagram = partial(body_diagram, defender, rules)
-        ask = validate(asks.AttackAsk, asks.from_form(form))
-        whole = answers.attack(ask, campaign)
-        result = whole.blows[0] if isinstance(whole, Turn) else whole
-        situation, strike = ask.situation, result.strike
         values |= {
-            "blow": result,
-            "report": blow_report(whole),
-            "damage_dice": str(strike.dice),
+            "weapons": weapon_names(attacker, rules),
+            "weapon": stats.arms(attacker)[0],
+            "places": places_of(defender, is_massed=bool(form.get("massed"))),
+            "hp": stats.current_hp(defender, rules),
+            "diagram": partial(
+                body_diagram, defender, rules
+            ),  # drawn once, as far as the choices could be read
         }
-        diagram = partial(
-            body_diagram, defender, rules, result.stance, strike.type, result.exchange.attack.aim
+        ask = validate(asks.AttackAsk, asks.from_form(form))
+        situation = ask.situation
+        values["weapon"] = choose_weapon(attacker, situation, rules=rules)
+        exchange = (first_blow if situation.turn else declare)(attacker, defender, situation, rules)
+        facts = declared(exchange)
+        values["diagram"] = partial(
+            body_diagram, defender, rules, facts["stance"], facts["strike"].type, exchange.attack.aim
         )
-        compared = [answers.odds(attacker, defender, rules, situation)]
-        if book := book_beside(rules):
-            with suppress(GambesonError):  # the book may forbid what a house rule allows
-                compared.insert(0, answers.odds(attacker, defender, book, situation))
-        values |= {"odds": odds_words.chance_table(compared), "bins": odds_words.injury_bins(compared)}
-    return render("blow.html", campaign, diagram=diagram and diagram(), **values)
+        values["dice"] = dice_asked(
+            exchange, ask.rolls, ask.seed or 0, situation if situation.turn else None, settle=True
+        )
+        with problems_into(values):  # a die that does not fit takes nothing else away
+            result = answers.attack(ask, campaign)
+            values |= {"report": blow_report(result), "rolled": rolled_in(result), "hurts": result.injury > 0}
+        values["is_slow"] = situation.turn or facts["shape"].has_more  # then the odds are fetched apart
+        if not values["is_slow"] and not facts["shape"].feint:
+            values |= _odds(attacker, defender, rules, situation)
+    return render("blow.html", campaign, **values)
+
+
+@router.get("/odds")
+def odds(query: Query, campaign: OurCampaign) -> Response:
+    values: dict[str, Any] = {}
+    with problems_into(values):
+        ask = validate(asks.AttackAsk, asks.from_form(_with_defaults(query, campaign)))
+        values |= _odds(*answers.fighters(ask, campaign), campaign.rules(), ask.situation)
+    return render("odds.html", campaign, **values)
+
+
+def _odds(attacker: Fighter, defender: Fighter, rules: Ruleset, situation: Situation) -> dict[str, Any]:
+    compared = [answers.odds(attacker, defender, rules, situation)]
+    if plain := book_beside(rules):
+        with suppress(GambesonError):  # the book may forbid what a house rule allows
+            compared.insert(0, answers.odds(attacker, defender, plain, situation))
+    table, bins = odds_words.chance_table(compared), odds_words.injury_bins(compared)
+    return {"odds": table, "bins": bins, "is_sampled": any(each.runs for each in compared)}
 
 
 @router.get("/moves")
@@ -78,8 +107,11 @@ def moves(query: Query, campaign: OurCampaign) -> Response:
 @router.get("/wound")
 def wound(query: Query, campaign: OurCampaign) -> Response:
     form = query or {"damage": "13", "dr": "2", "ep": "5"}
-    values: dict[str, Any] = {"form": form, "places": places_of(campaign.fighter("knight"), random=False)}
+    form.pop("asked", None)  # it tells empty boxes from a first visit
+    values: dict[str, Any] = {"form": form, "places": places_of(bare_wound.dummy(None), random=False)}
     with problems_into(values):
+        if not form.get("damage"):
+            raise BadInput("Type the damage that was rolled.", "damage")
         ask, rules = validate(asks.WoundAsk, asks.from_form(form, with_situation=False)), campaign.rules()
         result = answers.wound(ask, rules)
         kind = result.hit.impact.force.strike.type
@@ -92,23 +124,37 @@ def wound(query: Query, campaign: OurCampaign) -> Response:
 
 def book_beside(rules: Ruleset) -> Ruleset | None:
     """The book that `rules` departs from, unless it is that book."""
-    book = Ruleset(name=rules.edition, edition=rules.edition)
-    return None if rules == book else book
+    plain = Ruleset(name=rules.edition, edition=rules.edition)
+    return None if rules == plain else plain
 
 
-def places_of(defender: Fighter, *, random: bool = True) -> dict[str, str]:
+def places_of(defender: Fighter, *, random: bool = True, is_massed: bool = False) -> dict[str, str]:
     """What can be aimed at, as the values and labels of a list. The blank value is the default."""
     center, *others = defender.aims
+    first = (
+        {"": "random", center.id: str(center)}
+        if is_massed
+        else {"": str(center), **({"random": "random"} if random else {})}
+    )
+    return first | {each.id: str(each) for each in others}
+
+
+def weapon_names(fighter: Fighter, rules: Ruleset) -> dict[str, str]:
+    slams = [SLAM, *[SHIELD_RUSH] * bool(fighter.shield)] * (Technique.SLAM not in book(rules).lacks)
+    return {name: name for name in (*map(str, stats.arms(fighter)), *slams)}
+
+
+def rolled_in(result: Blow | Turn) -> dict[str, int]:
     return {
-        "": str(center),
-        **({"random": "random"} if random else {}),
-        **{each.id: str(each) for each in others},
+        name: each.value
+        for blow in (result.blows if isinstance(result, Turn) else [result])
+        for name, each in blow.rolls.items()
     }
 
 
 def _with_defaults(query: Fields, campaign: Campaign) -> Fields:
-    own = list(campaign.own_fighters())
-    attacker, defender = own[:2] if len(own) > 1 else ("viking", "huscarl")
-    return {"attacker": attacker, "defender": defender, "seed": str(seed_or_new())} | {
-        name: value for name, value in query.items() if value
-    }
+    attacker, defender = campaign.usual_pair("viking", "huscarl")
+    if query.get("defender") == attacker:
+        attacker = defender
+    given = {name: value for name, value in query.items() if value}
+    return {"attacker": attacker, "defender": defender, "seed": str(seed_or_new())} | given

@@ -1,66 +1,87 @@
 """The Fight page."""
 
-from typing import Any
+import re
+from dataclasses import replace
+from typing import Any, cast
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Response
 
+from gambeson.errors import BadInput, OutOfDate
 from gambeson.files.validation import validate
+from gambeson.model.choices import ATTACKS, Maneuver, Posture
+from gambeson.model.damage import LARGE_AREA
+from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Fate
+from gambeson.model.ruleset import Ruleset
 from gambeson.names import choose
-from gambeson.report.encounter import conditions, spent
+from gambeson.report import encounter as words
+from gambeson.report.blow import blow_report
+from gambeson.report.labels import MANEUVERS
 from gambeson.report.wound import PERILS
 from gambeson.rollers import seed_or_new
-from gambeson.rules import stats
-from gambeson.rules.editions import book
+from gambeson.rules import stats, turn
+from gambeson.rules.exchange import choose_weapon
+from gambeson.rules.hands import carried_shield, hands
+from gambeson.rules.health import health
+from gambeson.table.blow import Turn, dice_asked
+from gambeson.table.encounter import Combatant, Encounter
+from gambeson.table.referee import Referee
 from gambeson.web import asks, steps
 from gambeson.web.api import FightId
-from gambeson.web.blow_page import places_of
-from gambeson.web.pages import Form, OurCampaign, Query, download, go_to, problems_into, render, revision_of
+from gambeson.web.blow_page import places_of, rolled_in, weapon_names
+from gambeson.web.pages import (
+    Fields,
+    Form,
+    OurCampaign,
+    Query,
+    download,
+    go_to,
+    problems_into,
+    render,
+    revision_of,
+)
 
 router = APIRouter(prefix="/fights", include_in_schema=False)
 _LOG_SHOWN = 20
 
 
 @router.get("")
-def latest(campaign: OurCampaign) -> Response:
-    fights = campaign.store.fights()
-    return go_to(f"/fights/{fights[0][0]}") if fights else render("fights.html", campaign)
+def in_play(campaign: OurCampaign) -> Response:
+    number = campaign.store.fight_in_play()
+    return go_to(f"/fights/{number}") if number else render("fights.html", campaign)
 
 
 @router.post("")
 def start(form: Form, campaign: OurCampaign) -> Response:
-    name = validate(asks.NewFight, asks.from_form(form)).name
-    return go_to(f"/fights/{campaign.store.add_fight(name)}")
+    return go_to(f"/fights/{steps.start(campaign, validate(asks.NewFight, asks.from_form(form)))}")
 
 
 @router.get("/{number}")
 def page(number: FightId, query: Query, campaign: OurCampaign) -> Response:
-    fight, referee = campaign.store.fight(number), campaign.referee()
+    fight, referee = campaign.fight(number), campaign.referee()
     encounter = fight.encounter
-    form = {"attacker": encounter.acting.name if encounter.acting else "", "seed": str(seed_or_new())} | query
-    values: dict[str, Any] = {"form": form, "weapons": [], "places": places_of(campaign.fighter("knight"))}
+    form = {"seed": str(seed_or_new())} | query
+    fighters = {each.name: referee.fighter(each) for each in encounter.roster}
+    values: dict[str, Any] = {"form": form, "fighters": fighters, "actor": encounter.acting}
     with problems_into(values):
         if name := form.pop("edit", None):
             values["editing"] = encounter.find(name)
-        if form["attacker"]:
-            values["weapons"] = list(
-                map(str, stats.arms(referee.fighter(encounter.find(form["attacker"], "attacker"))))
-            )
-        if form["attacker"] and form.get("defender"):
-            values["places"] = places_of(referee.fighter(encounter.find(form["defender"], "defender")))
-            fields = {name: value for name, value in form.items() if name != "revision"}
-            step = validate(asks.BlowStep, asks.from_form(fields) | {"action": "blow"})
-            _, values["preview"], values["blow"] = steps.blow(referee, encounter, step)
+    with problems_into(values):
+        if form.get("attacker"):
+            values["actor"] = encounter.find(form["attacker"], "attacker")
+    if actor := values["actor"]:
+        values |= _choices(fighters[actor.name], actor, referee.rules)
+        _preview(referee, encounter, actor, form, values)
     return render(
         "fight.html",
         campaign,
         fight=fight,
-        fights=campaign.store.fights(),
-        log=campaign.store.log(fight, _LOG_SHOWN),
+        log=(log := campaign.store.log(fight, _LOG_SHOWN)),
+        last_result=next((entry.headline for entry in reversed(log) if not entry.passes_turn), ""),
         names=campaign.names(),
-        conditions=conditions,
-        spent=spent,
-        is_reeling=book(referee.rules).is_reeling,
+        words=words,
+        is_reeling=lambda each: health(fighters[each.name], each.state.hp, referee.rules).reeling,
         perils=PERILS,
         fates={str(fate.value): fate.word for fate in Fate},
         **values,
@@ -69,14 +90,32 @@ def page(number: FightId, query: Query, campaign: OurCampaign) -> Response:
 
 @router.post("/{number}")
 def step(number: FightId, form: Form, campaign: OurCampaign) -> Response:
-    revision = revision_of(form)
-    del form["revision"]
-    if form.get("action") == "edit":
-        form["crippled"] = form.get("crippled") or "none"
-    kind = choose("action", form.get("action", ""), asks.ACTIONS)
-    step = validate(kind, asks.from_form(form, with_situation=issubclass(kind, asks.Pair)))
-    steps.take(campaign, number, asks.StepAsk.model_validate({"revision": revision, "step": step}))
+    revision, encounter = revision_of(form), campaign.fight(number).encounter
+    if form.get("basis", basis := campaign.store.basis()) != basis:
+        raise OutOfDate("The rules or a fighter were")
+    if revision != campaign.store.fight(number).revision:
+        raise OutOfDate("This fight was")
+    asked = _asked(form, encounter)
+    steps.take(campaign, number, asks.StepAsk.model_validate({"revision": revision, "step": asked}))
+    after = campaign.fight(number).encounter
+    if (
+        isinstance(asked, asks.BlowStep) and after.find(asked.attacker).state.attacks_left
+    ):  # he goes on with the same foe
+        return go_to(f"/fights/{number}?{urlencode({'defender': after.find(asked.defender).name})}")
     return go_to(f"/fights/{number}")
+
+
+@router.post("/{number}/rename")
+def rename(number: FightId, form: Form, campaign: OurCampaign) -> Response:
+    campaign.store.rename_fight(number, name := validate(asks.Rename, form).name)
+    return go_to("/campaign", [f"It is now called {name}."])
+
+
+@router.post("/{number}/delete")
+def delete(number: FightId, form: Form, campaign: OurCampaign) -> Response:
+    name = campaign.store.fight(number).name
+    campaign.store.delete_fight(number, revision_of(form))
+    return go_to("/campaign", [f"{name} is deleted."])
 
 
 @router.get("/{number}/log")
@@ -86,3 +125,105 @@ def log(number: FightId, campaign: OurCampaign) -> Response:
     for count, entry in enumerate(campaign.store.log(fight), start=1):
         lines += [f"{count}. {entry.headline}", *(f"    {line}" for line in entry.working)]
     return download("\n".join([*lines, ""]), fight.name, ".txt")
+
+
+def _choices(fighter: Fighter, actor: Combatant, rules: Ruleset) -> dict[str, Any]:
+    """What the rules let him do. Whether it is his turn, and the rolls that he owes, are shown apart."""
+    state = actor.state._replace(owed=(), acted=actor.state.attacks_left > 0)
+    legal = {action.maneuver for action in turn.legal_actions(fighter, state, rules)}
+    held = hands(fighter, state)
+    is_down = state.posture not in (Posture.STANDING, Posture.CROUCHING)
+    ready = (
+        "Get up"
+        if is_down
+        else "Reload"
+        if dict(state.fired).get(held.weapon.name) and state.weapon_ready
+        else "Ready"
+    )
+    titles = {each: title for each, title in (MANEUVERS | {Maneuver.READY: ready}).items() if each in legal}
+    shield = carried_shield(fighter, state)
+    return {
+        "legal_attacks": {each: title for each, title in titles.items() if each in ATTACKS},
+        "preparations": {each: title for each, title in titles.items() if each not in ATTACKS},
+        "moves_shield": shield
+        and Maneuver.READY in legal
+        and ("Raise shield" if shield.table.slung else "Sling shield"),
+        "weapons": weapon_names(fighter, rules),
+        "explosives": {
+            str(each): str(each) for each in stats.arms(fighter) if each.damage.flags & LARGE_AREA
+        },
+        "weapon": held.weapon,
+    }
+
+
+def _preview(
+    referee: Referee, encounter: Encounter, actor: Combatant, form: Fields, values: dict[str, Any]
+) -> None:
+    """The dice to ask for, and what would come of the blow. Until a defender is named, they are for his likely foe."""
+    foe = encounter.foe_of(actor) or next((each for each in encounter.roster if each is not actor), None)
+    is_meant = actor.state.is_acting and foe is not None and foe.side != actor.side
+    values["usual_foe"] = foe.name if foe and is_meant else None
+    with problems_into(values):
+        if form.get("defender"):
+            is_meant = False
+            is_meant, foe = True, encounter.find(form["defender"], "defender")
+    if not foe:
+        return
+    values["places"] = places_of(referee.fighter(foe), is_massed=bool(form.get("massed")))
+    with problems_into(values if is_meant and (form.get("defender") or values["legal_attacks"]) else {}):
+        fields = {name: value for name, value in form.items() if name not in ("action", "prepare")}
+        step = validate(
+            asks.BlowStep,
+            asks.from_form(fields) | {"action": "blow", "attacker": actor.name, "defender": foe.name},
+        )
+        free = replace(actor, state=actor.state._replace(owed=()))
+        values["weapon"] = choose_weapon(
+            referee.fighter(actor), step.situation, values["weapon"], referee.rules
+        )
+        exchange, situation = referee.exchange(
+            free, replace(foe, state=foe.state._replace(owed=())), step.situation
+        )
+        values["dice"] = dice_asked(
+            exchange, step.rolls, step.seed or 0, situation if situation.turn else None
+        )
+        if is_meant and not actor.state.owed:
+            _, values["preview"], struck = steps.blow(referee, encounter, step)
+            values |= {"report": blow_report(Turn(struck.blows)), "rolled": rolled_in(Turn(struck.blows))}
+
+
+def _asked(form: Fields, encounter: Encounter) -> asks.Action:
+    """The step that a form means. The form for a turn's action has a button for each kind."""
+    action, fields = form.get("action", ""), dict(form)
+    if action == "blow" and encounter.acting:
+        actor = encounter.find(form.get("attacker") or encounter.acting.name, "attacker")
+        usual = encounter.foe_of(actor) if actor.state.is_acting else None
+        foe = form.get("defender") or (usual.name if usual else "")
+        if pressed := form.get("prepare"):
+            maneuver = Maneuver.READY if pressed == "shield" else Maneuver(pressed)
+            fields = {
+                "action": "maneuver",
+                "name": actor.name,
+                "maneuver": maneuver,
+                "moves_shield": str(pressed == "shield"),
+            }
+            fields |= {"weapon": form.get("weapon", "")} if maneuver in (Maneuver.READY, Maneuver.AIM) else {}
+            fields |= (
+                {"foe": encounter.find(foe, "defender").name}
+                if foe and maneuver in (Maneuver.AIM, Maneuver.EVALUATE)
+                else {}
+            )
+        elif form.get("play"):
+            fields = {"action": "play", "defender": foe}
+        elif not foe:
+            raise BadInput("Name the defender.", "defender")
+        else:
+            fields |= {"attacker": actor.name, "defender": foe}
+    if action == "edit":
+        fields["crippled"] = form.get("crippled") or "none"
+        if re.fullmatch(r"\+[0-9]{1,6}", hp := form.get("hp", "").strip()):
+            combatant = encounter.find(form.get("name", ""))
+            fields["hp"] = str(min(combatant.full_hp, combatant.state.hp + int(hp)))
+    kind = choose("action", fields.get("action", ""), asks.ACTIONS)
+    return cast(
+        asks.Action, validate(kind, asks.from_form(fields, with_situation="situation" in kind.model_fields))
+    )

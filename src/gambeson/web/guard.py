@@ -37,6 +37,7 @@ def _refusal(request: Request) -> tuple[int, str] | None:
         return 403, "Requests from other sites are refused."
     if "transfer-encoding" in request.headers:
         return 411, "Send a Content-Length."
-    if int(request.headers.get("content-length", 0)) > limits.UPLOAD_BYTES:
-        return 413, f"That is more than the limit of {limits.UPLOAD_BYTES // 1_000_000} MB at a time."
+    most = limits.BACKUP_BYTES if request.url.path == "/campaign/restore" else limits.UPLOAD_BYTES
+    if int(request.headers.get("content-length", 0)) > most:
+        return 413, f"That is more than the limit of {most // 1_000_000} MB at a time."
     return None

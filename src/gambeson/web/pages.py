@@ -1,35 +1,44 @@
 """What every page shares: templates, forms and downloads."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from secrets import token_hex
 from typing import Annotated, Any
 
 from fastapi import Depends, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader
 
-from gambeson.errors import BadInput, GambesonError
-from gambeson.model.choices import ATTACKS, Defense, Direction, Guard, Maneuver, Posture
-from gambeson.model.damage import CUT, FAT, DamageType
+from gambeson.errors import BadInput, GambesonError, ImpossibleRoll
+from gambeson.model.choices import ATTACKS, Defense, Direction, Effort, Guard, Maneuver, Posture
+from gambeson.model.damage import CUT, DamageType
 from gambeson.report.blocks import percent, spaced
+from gambeson.report.labels import MANEUVERS, die_label
 from gambeson.report.printables import NOTICE
-from gambeson.table.campaign import Campaign
+from gambeson.table.campaign import Campaign, UnusableRules
+from gambeson.table.uploads import Receipt
 
 _templates = Environment(
     loader=PackageLoader("gambeson.web"), autoescape=True, trim_blocks=True, lstrip_blocks=True
 )
-_templates.filters |= {"percent": percent, "spaced": spaced}
+_templates.filters |= {
+    "control": lambda error: control_of(error),
+    "typed_dice": lambda form: [name.removeprefix("roll-") for name in form if name.startswith("roll-")],
+    "percent": percent,
+    "spaced": spaced,
+}
 _templates.globals |= {
     "notice": NOTICE,
-    "Defense": Defense,
-    "Direction": Direction,
-    "Guard": Guard,
-    "Maneuver": Maneuver,
-    "Posture": Posture,
-    "attacks": [each for each in Maneuver if each in ATTACKS],
-    "damage_types": {each.value: each.word for each in (CUT, *DamageType) if each is not FAT},
+    **{kind.__name__: kind for kind in (Defense, Direction, Effort, Guard, Maneuver, Posture)},
+    "maneuvers": MANEUVERS,
+    "attacks": {each: words for each, words in MANEUVERS.items() if each in ATTACKS},
+    "damage_types": {each.value: each.word for each in (CUT, *DamageType)},
+    "die_label": die_label,
 }
+_NOTICES: dict[str, list[Receipt]] = {}  # what each redirect has to say, by a token in its address
+_MOST_NOTICES = 50
 
 Fields = dict[str, str]
 
@@ -53,19 +62,31 @@ Query = Annotated[Fields, Depends(_query)]
 
 
 def render(template: str, campaign: Campaign, status: int = 200, **values: Any) -> HTMLResponse:
-    values = {"rules": campaign.rules(), "form": {}} | values
+    """The frame must show even if the saved rules cannot be read."""
+    values = {"form": {}, "rules": None} | values
+    with suppress(UnusableRules, sqlite3.DatabaseError):
+        values |= {"rules": campaign.rules(), "basis": campaign.store.basis()}
     return HTMLResponse(_templates.get_template(template).render(values), status)
 
 
-def go_to(path: str) -> Response:
+def go_to(path: str, said: Iterable[str | Receipt] = ()) -> Response:
+    if receipts := [each if isinstance(each, Receipt) else Receipt(each) for each in said]:
+        _NOTICES[token := token_hex(8)] = receipts
+        path += f"{'&' if '?' in path else '?'}said={token}"
+        for old in list(_NOTICES)[:-_MOST_NOTICES]:
+            _NOTICES.pop(old, None)
     return RedirectResponse(path, 303)
 
 
-def download(text: str, name: str, suffix: str) -> Response:
+def notices(fields: Fields) -> dict[str, Any]:
+    return {"said": fields.get("said", ""), "receipts": _NOTICES.get(fields.get("said", ""), [])}
+
+
+def download(content: str | bytes, name: str, suffix: str) -> Response:
     stem = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:60] or "gambeson"
     return Response(
-        text,
-        media_type="text/plain",
+        content,
+        media_type="text/plain" if isinstance(content, str) else "application/octet-stream",
         headers={"Content-Disposition": f'attachment; filename="{stem}{suffix}"'},
     )
 
@@ -75,8 +96,16 @@ def problems_into(values: dict[str, Any]) -> Iterator[None]:
     """A mistake in the choices still gets its page, with the message for the script to put by the field."""
     try:
         yield
+    except UnusableRules:
+        raise
     except GambesonError as error:
-        values["problem"] = error
+        values.setdefault("problem", error)
+
+
+def control_of(error: Exception) -> str | None:
+    """The name of the form's control that is to blame."""
+    field = getattr(error, "field", None)
+    return f"roll-{field}" if isinstance(error, ImpossibleRoll) else field
 
 
 def revision_of(form: Fields) -> int:

@@ -4,24 +4,48 @@ from fastapi import APIRouter, Response
 from fastapi.responses import HTMLResponse
 
 from gambeson import data
+from gambeson.errors import BadInput
 from gambeson.files.rulesets import choices, option_text, presets, rules_from
 from gambeson.files.text import Document
 from gambeson.model.ruleset import OPTIONS, Ruleset
 from gambeson.report.documents import document_toml
+from gambeson.report.labels import OPTION_TITLES, OPTION_VALUES
 from gambeson.report.printables import handout
 from gambeson.report.rules import option_values
-from gambeson.web.pages import Form, OurCampaign, download, go_to, render, revision_of
+from gambeson.web.pages import Form, OurCampaign, Query, download, go_to, notices, render, revision_of
 
 router = APIRouter(prefix="/rules", include_in_schema=False)
 
 
 @router.get("")
-def page(campaign: OurCampaign) -> Response:
-    form = {name: option_text(value) for name, value in campaign.rules().options.items()}
-    options = {name: (field.metadata["meaning"], choices(name)) for name, field in OPTIONS.items()}
-    revision = campaign.store.rules()[1]
+def page(query: Query, campaign: OurCampaign) -> Response:
+    document, revision = campaign.store.rules()
+    usable, problems = {}, []
+    for name, value in document.items():
+        try:
+            rules_from({name: value}, "")
+            usable[name] = value
+        except BadInput as error:
+            problems.append(
+                f"The saved rules have something that cannot be used: {error} Save to go on without it."
+            )
     return render(
-        "rules.html", campaign, form=form, options=options, revision=revision, presets=data.table("presets")
+        "rules.html",
+        campaign,
+        form={name: option_text(value) for name, value in rules_from(usable, "").options.items()},
+        options={
+            name: (
+                OPTION_TITLES.get(name, name.replace("_", " ").capitalize()),
+                field.metadata["meaning"],
+                {each: OPTION_VALUES.get(each, each) for each in choices(name)},
+            )
+            for name, field in OPTIONS.items()
+        },
+        revision=revision,
+        presets=data.table("presets"),
+        is_own=bool(document.keys() - {"base"}),
+        problem=BadInput("\n".join(problems)) if problems else None,
+        **notices(query),
     )
 
 
@@ -30,7 +54,7 @@ def save(form: Form, campaign: OurCampaign) -> Response:
     revision = revision_of(form)
     rules = rules_from({name: value for name, value in form.items() if name != "revision"}, "")
     campaign.store.change_rules(revision, rules_document(rules))
-    return go_to("/rules")
+    return go_to("/rules", ["The rules are saved."])
 
 
 @router.get("/toml")

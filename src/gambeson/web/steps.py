@@ -3,15 +3,18 @@
 from dataclasses import replace
 
 from gambeson import limits
-from gambeson.errors import IllegalMove
+from gambeson.errors import BadInput, IllegalMove
 from gambeson.model.choices import Maneuver
-from gambeson.model.state import State
+from gambeson.model.harm import Fate
+from gambeson.model.state import Effect, State
+from gambeson.names import slug
 from gambeson.report import encounter as words
+from gambeson.report.blocks import listed
 from gambeson.rollers import seed_or_new
-from gambeson.rules.resolution import Blow
+from gambeson.table import gm
 from gambeson.table.campaign import Campaign
 from gambeson.table.encounter import Encounter
-from gambeson.table.referee import Referee
+from gambeson.table.referee import Answered, Referee, Struck
 from gambeson.table.store import Entry
 from gambeson.web import asks
 
@@ -19,21 +22,23 @@ from gambeson.web import asks
 def take(campaign: Campaign, number: int, ask: asks.StepAsk) -> None:
     step = ask.step
     if step.action in ("undo", "redo"):
-        campaign.store.rewind(number, ask.revision, 1 if step.action == "undo" else -1)
+        campaign.store.rewind(number, ask.revision, is_undo=step.action == "undo")
         return
     if isinstance(step, asks.Join):
         step = step.model_copy(update={"fighter": campaign.sheet(step.fighter).key})
     referee = campaign.referee()
-    campaign.store.step(number, ask.revision, lambda encounter: _taken(referee, encounter, step))
+    campaign.store.step(
+        number, ask.revision, lambda encounter: _taken(referee, referee.up_to_date(encounter), step)
+    )
 
 
-def blow(referee: Referee, encounter: Encounter, step: asks.BlowStep) -> tuple[Encounter, Entry, Blow]:
+def blow(referee: Referee, encounter: Encounter, step: asks.BlowStep) -> tuple[Encounter, Entry, Struck]:
     asked = (encounter, step.attacker, step.defender, step.situation, step.rolls, seed_or_new(step.seed))
     after, struck = referee.strike(*asked)
     if step.injury is None:
-        return after, words.blow_entry(struck), struck.blow
+        return after, words.blow_entry(struck), struck
     after, ruled = referee.strike(*asked, step.injury)
-    return after, words.ruling_entry(struck, step.injury), ruled.blow
+    return after, words.ruling_entry(struck, step.injury), ruled
 
 
 def _taken(referee: Referee, encounter: Encounter, step: asks.Action) -> tuple[Encounter, Entry]:
@@ -53,7 +58,7 @@ def _taken(referee: Referee, encounter: Encounter, step: asks.Action) -> tuple[E
             return after, words.volley_entry(shots)
         case asks.Blast():
             after, caught = referee.blast(
-                encounter, step.attacker, step.victims, step.situation, seed_or_new(step.seed)
+                encounter, step.attacker, step.victims, step.situation, seed_or_new(step.seed), step.damages
             )
             return after, words.blast_entry(caught)
         case asks.Prepare():
@@ -66,12 +71,19 @@ def _taken(referee: Referee, encounter: Encounter, step: asks.Action) -> tuple[E
             after, answered = referee.answer(encounter, name, step.rolled, seed_or_new(step.seed))
             return after, words.rolls_entry([answered])
         case asks.Answer():
-            after, made = referee.settle(
-                encounter, [each.name for each in encounter.roster], seed_or_new(step.seed)
-            )
+            owing = [] if step.only_typed and step.rolls else [each.name for each in encounter.roster]
+            after, made = referee.settle(encounter, owing, seed_or_new(step.seed), step.rolls)
             if not made:
                 raise IllegalMove("Nobody owes a roll.")
             return after, words.rolls_entry(made)
+        case asks.Hurt() | asks.Restore() | asks.PutOn():
+            entries = []
+            for number, combatant in enumerate(encounter.rank(step.name, "name")):
+                encounter, entry = _by_hand(referee, encounter, combatant.name, step, number)
+                entries.append(entry)
+            return encounter, words.together(entries)
+        case asks.Play():
+            return _played(referee, encounter, step)
         case asks.Edit():
             return _edit(referee, encounter, step)
         case asks.Personal(action="leave"):
@@ -83,7 +95,66 @@ def _taken(referee: Referee, encounter: Encounter, step: asks.Action) -> tuple[E
                 referee, encounter, asks.Prepare(action="maneuver", name=step.name, maneuver=Maneuver.READY)
             )
     after = referee.next_turn(encounter)
-    return after, Entry(f"Round {after.round}: {after.turn}'s turn.", [])
+    return after, Entry(f"Round {after.round}: {after.turn}'s turn.", [], passes_turn=True)
+
+
+def _by_hand(
+    referee: Referee,
+    encounter: Encounter,
+    name: str,
+    step: asks.Hurt | asks.Restore | asks.PutOn,
+    number: int,
+) -> tuple[Encounter, Entry]:
+    match step:
+        case asks.Hurt():
+            seed = seed_or_new(step.seed) + number
+            after, struck = gm.hurt(
+                referee, encounter, name, step.damage, step.at, step.tags, step.rolled, seed
+            )
+            return after, words.blow_entry(struck)
+        case asks.Restore():
+            after = gm.restore(referee, encounter, name, step.hp, step.fp)
+            return after, words.restored_entry(
+                encounter.find(name), after.find(name), referee.fighter(after.find(name))
+            )
+    effect = Effect(step.effect, step.attack, step.defense, step.turns)
+    headline = (
+        f"{step.effect} ends for {name}." if step.ends else f"{name} is under {words.effect_words(effect)}."
+    )
+    return gm.put_on(referee, encounter, name, effect, ends=step.ends), Entry(headline, [])
+
+
+def _played(referee: Referee, encounter: Encounter, step: asks.Play) -> tuple[Encounter, Entry]:
+    after, done = gm.play_turn(referee, encounter, step.defender, seed_or_new(step.seed))
+    actor = after.find(encounter.acting.name if encounter.acting else "")
+    entries = [
+        words.blow_entry(each)
+        if isinstance(each, Struck)
+        else words.rolls_entry([each])
+        if isinstance(each, Answered)
+        else words.prepared_entry(actor, referee.fighter(actor), each)
+        for each in done
+    ]
+    return referee.next_turn(after), words.together(
+        entries or [Entry(f"{actor.name} has nothing to do.", [])]
+    )
+
+
+def start(campaign: Campaign, ask: asks.NewFight) -> int:
+    """A new fight, with any survivors of an earlier one."""
+    roster = campaign.fight(ask.after).encounter.roster if ask.after is not None else ()
+    survivors = [
+        each
+        for each in roster
+        if slug(each.side) == slug(ask.side) and each.state.fate < Fate.MORTALLY_WOUNDED
+    ]
+    if ask.after is not None and not survivors:
+        raise BadInput(f"Nobody of {ask.side} is left in that fight.", "after")
+    number, referee = campaign.store.add_fight(ask.name), campaign.referee()
+    if survivors:
+        entry = Entry(f"{listed(each.name for each in survivors)} come as the last fight left them.", [])
+        campaign.store.step(number, 0, lambda encounter: (referee.carry_over(encounter, survivors), entry))
+    return number
 
 
 def _edit(referee: Referee, encounter: Encounter, step: asks.Edit) -> tuple[Encounter, Entry]:

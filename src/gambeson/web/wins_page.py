@@ -1,29 +1,54 @@
-"""The "Who wins?" page."""
+"""The "Who wins?" page. Each question has an address of its own, so two tabs keep their own answers."""
 
+from collections.abc import Callable
+from functools import partial
+from itertools import count
 from threading import Lock
-from typing import Annotated
+from typing import Annotated, NamedTuple
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, Request, Response
 
 from gambeson.errors import BadInput
-from gambeson.files.validation import validate
+from gambeson.fights.plans import check_fit_to_fight
 from gambeson.model.ruleset import Ruleset
 from gambeson.rollers import seed_or_new
 from gambeson.table.campaign import Campaign
-from gambeson.web import answers, asks, jobs
+from gambeson.web import jobs
 from gambeson.web.blow_page import book_beside
-from gambeson.web.pages import Fields, Form, OurCampaign, go_to, render
+from gambeson.web.pages import Fields, Form, OurCampaign, Query, go_to, render
 
 router = APIRouter(include_in_schema=False, prefix="/wins")
+_MOST_RUNNING, _MOST_KEPT = 2, 20
+
+
+class Asked(NamedTuple):
+    job: jobs.Job
+    form: Fields
+    basis: str  # of all that its answer depends on
 
 
 class Desk:
-    """The one question that is being worked on. Asking another cancels it."""
+    """The questions that have been asked, by number."""
 
     def __init__(self) -> None:
-        self.job: jobs.Job | None = None
-        self.form: Fields = {}
-        self.lock = Lock()
+        self.asked: dict[str, Asked] = {}
+        self._numbers, self._lock = count(1), Lock()
+
+    def take(self, start: Callable[[], jobs.Job], form: Fields, basis: str) -> str:
+        """It takes the place of the question that the same tab had asked, and of the oldest if too many are running."""
+        with self._lock:
+            self.cancel(form.get("job", ""))
+            running = [each.job for each in self.asked.values() if each.job.is_running]
+            for job in running[: 1 - _MOST_RUNNING]:
+                job.cancel()
+            self.asked[number := str(next(self._numbers))] = Asked(start(), form, basis)
+            self.asked = dict(list(self.asked.items())[-_MOST_KEPT:])
+            return number
+
+    def cancel(self, number: str) -> None:
+        if asked := self.asked.get(number):
+            asked.job.cancel()
 
 
 def _desk(request: Request) -> Desk:
@@ -35,36 +60,58 @@ OurDesk = Annotated[Desk, Depends(_desk)]
 
 
 @router.get("")
-def page(campaign: OurCampaign, desk: OurDesk) -> Response:
-    own = list(campaign.own_fighters())
-    first, second = own[:2] if len(own) > 1 else ("knight", "troll")
-    form = {"attacker": first, "defender": second} | desk.form
-    fights = {str(number): name for number, name in campaign.store.fights()}
-    return render("wins.html", campaign, form=form, job=desk.job, names=campaign.names(), fights=fights)
+def page(query: Query, campaign: OurCampaign, desk: OurDesk) -> Response:
+    first, second = campaign.usual_pair("knight", "troll")
+    asked, fights = (
+        desk.asked.get(number := query.get("job", "")),
+        {str(n): name for n, name in campaign.store.fights()},
+    )
+    form = (
+        {"attacker": first, "defender": second, "fight": str(campaign.store.fight_in_play())}
+        | (asked.form if asked else {})
+        | {"job": number}
+    )
+    return render(
+        "wins.html",
+        campaign,
+        form=form,
+        job=asked and asked.job,
+        is_stale=bool(asked and asked.basis != _basis(asked.form, campaign)),
+        names=campaign.names(),
+        fights=fights,
+    )
 
 
 @router.post("")
 def ask(form: Form, campaign: OurCampaign, desk: OurDesk) -> Response:
-    with desk.lock:
-        if desk.job:
-            desk.job.cancel()
-        if "cancel" not in form:
-            desk.job = _battle(form, campaign) if "fight" in form else _duel(form, campaign)
-            desk.form |= form
-    return go_to("/wins")
+    if "cancel" in form:
+        desk.cancel(number := form.get("job", ""))
+    else:
+        basis = _basis(form, campaign)
+        number = desk.take((_battle if "fight" in form else _duel)(form, campaign), form, basis)
+    return go_to(f"/wins?{urlencode({'job': number})}")
 
 
-def _duel(form: Fields, campaign: Campaign) -> jobs.Job:
-    first, second = answers.fighters(validate(asks.Pair, form), campaign)
-    return jobs.Job(f"{first} against {second}", jobs.duel, first, second, _compared(campaign))
+def _basis(form: Fields, campaign: Campaign) -> str:
+    fights = [
+        campaign.store.fight(n).revision for n, _ in campaign.store.fights() if str(n) == form.get("fight")
+    ]
+    return f"{campaign.store.basis()} {fights}"
 
 
-def _battle(form: Fields, campaign: Campaign) -> jobs.Job:
+def _duel(form: Fields, campaign: Campaign) -> Callable[[], jobs.Job]:
+    first, second = (campaign.fighter(form.get(role, ""), role) for role in ("attacker", "defender"))
+    for fighter in (first, second):
+        check_fit_to_fight(fighter, campaign.rules())
+    return partial(jobs.Job, f"{first} against {second}", jobs.duel, first, second, _compared(campaign))
+
+
+def _battle(form: Fields, campaign: Campaign) -> Callable[[], jobs.Job]:
     if form["fight"] not in {str(number) for number, _ in campaign.store.fights()}:
         raise BadInput("There is no such fight.", "fight")
-    fight = campaign.store.fight(int(form["fight"]))
+    fight = campaign.fight(int(form["fight"]))
     scenario = campaign.referee().as_scenario(fight.encounter, fight.name)
-    return jobs.Job(fight.name, jobs.battle, scenario, _compared(campaign), seed_or_new())
+    return partial(jobs.Job, fight.name, jobs.battle, scenario, _compared(campaign), seed_or_new())
 
 
 def _compared(campaign: Campaign) -> list[Ruleset]:

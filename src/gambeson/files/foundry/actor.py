@@ -126,7 +126,7 @@ def _shield(actor: Actor, bonuses: Bonuses, answers: Document) -> tuple[Document
     db = answers.get("db") or figures.noted_db(f"{items.get(row.name, row).notes} {row.notes}") or by_name
     if not isinstance(db, int):
         raise BadInput(
-            f"the export does not give the DB of {row.name}. In the TOML file, give db under [shield]."
+            f"the export does not give the DB of {row.name}. Give db under [shield], or beside the drop box."
         )
     included, skill, block = db * is_included, row.imported or row.level, figures.leading_number(row.block)
     trained = (

@@ -1,140 +1,174 @@
 // The server renders everything. This only sends the choices and puts the answer in place.
 
+import { morph, typed } from "./morph.js";
+
 const $ = (selector, within = document) => within.querySelector(selector);
 const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
-const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 const address = (form) => form.getAttribute("action"); // `form.action` may be a field of that name
+const live = () => $("form[data-live]");
 const UNREACHABLE = "Gambeson is not answering. Is it still running?";
+const DOUBLE_CLICK_MS = 500;
 
-/** Show a message beside the field that it is about, or at the top if there is none. */
-function complain(form, field, message) {
-  $$("label > .error").forEach((old) => old.remove());
+/** Show a message under the control that it is about, or else in its form, or else at the top. */
+function complain(form, name, message, { scroll = false } = {}) {
+  clearComplaints();
+  const control = form?.isConnected && name && form.elements.namedItem(name);
+  const home = form?.isConnected && form.matches(".card, .card *") && form;
+  const anchor = control?.closest?.(".row, .field") ?? null;
+  $("#problem").textContent = anchor || home ? "" : message;
+  if (!message) return;
+  const note = anchor || home ? Object.assign(document.createElement("p"), { className: "error complaint", role: "alert", textContent: message }) : $("#problem");
+  if (anchor) {
+    control.setAttribute("aria-invalid", "true");
+    for (let fold = control; (fold = fold.parentElement.closest("details")); ) fold.open = true;
+    const row = control.closest(".row") ?? anchor;
+    row === form ? form.append(note) : row.after(note);
+  } else if (home) home.prepend(note);
+  if (scroll) note.scrollIntoView({ block: "nearest" });
+}
+
+function clearComplaints() {
+  $$(".complaint").forEach((old) => old.remove());
   $$("[aria-invalid]").forEach((control) => control.removeAttribute("aria-invalid"));
-  const control = field && form && (form.elements[`roll-${field}`]?.value ? form.elements[`roll-${field}`] : form.elements[field]);
-  const label = control?.closest?.(".field, .check");
-  $("#problem").textContent = label ? "" : message;
-  if (!label || !message) return;
-  control.setAttribute("aria-invalid", "true");
-  control.closest("details")?.setAttribute("open", "");
-  label.append(Object.assign(document.createElement("small"), { className: "error", role: "alert", textContent: message }));
 }
 
-function showProblem(form) {
-  const problem = $("#problem");
-  complain(form, problem.dataset.field, problem.textContent);
-}
-
-/** The choices as a query, without those that are at their default. */
 function choices(form) {
-  const isDefault = (name, value) => {
-    const control = form.elements[name];
-    const isFirst = control.tagName === "SELECT" ? control.selectedIndex === 0 : control[0]?.value === value;
-    return isFirst && !["attacker", "defender", "fighter", "rework"].includes(name);
-  };
-  return new URLSearchParams([...new FormData(form)].filter(([name, value]) => value && !isDefault(name, value)));
+  const fields = [...new FormData(form)].filter(([name, value]) => value && !["revision", "basis", "action"].includes(name));
+  const editing = new URLSearchParams(location.search).get("edit");
+  return new URLSearchParams(editing ? [...fields, ["edit", editing]] : fields);
 }
 
 let asked = 0;
 
-async function refresh(form) {
+/** Put a fresh page in place, unless something newer has been asked for since. */
+async function show(request, { before } = {}) {
   const mine = ++asked;
+  const response = await request;
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (mine !== asked && !before) return null;
+  before?.(response);
+  clearComplaints();
+  for (const part of ["header", "main"]) morph($(part), $(part, page));
+  document.title = page.title;
+  const problem = $("#problem");
+  complain(live(), problem.dataset.control, problem.textContent);
+  follow();
+  return response;
+}
+
+/** Ask again with the choices that are on the screen. */
+async function refresh(form) {
   const url = `${address(form)}?${choices(form)}`;
-  let page;
   try {
-    page = parse(await (await fetch(url)).text());
+    if (!(await show(fetch(url)))) return;
   } catch {
+    form.classList.add("stale");
     return complain(form, null, UNREACHABLE);
   }
-  if (mine !== asked || !form.isConnected) return;
-  for (const fresh of $$("[data-region]", page)) {
-    const old = document.getElementById(fresh.id);
-    if (old && old !== document.activeElement) old.replaceWith(fresh);
-  }
-  $$("[data-hinted]", page).forEach((fresh) => (document.getElementById(fresh.id).placeholder = fresh.placeholder));
-  if ("bookmark" in form.dataset) history.replaceState(null, "", url);
-  showProblem(form);
-  follow(form, mine);
+  if ("bookmark" in form.dataset) remember(url);
 }
 
-/** Slower answers that go with a form, fetched once the quick one is in. */
-async function follow(form, mine) {
-  for (const panel of $$("[data-follows]", form)) {
-    const html = await (await fetch(`${panel.dataset.follows}?${choices(form)}`)).text();
-    if (mine === asked) panel.innerHTML = html;
-  }
+function remember(url) {
+  history.replaceState(null, "", url);
+  sessionStorage.setItem(location.pathname, url);
 }
 
-function settle() {
-  const form = $("form[data-live]");
-  showProblem(form);
-  if (form) follow(form, asked);
-  $("[autofocus]")?.focus();
+/** Slower answers that go with the page, fetched once the quick one is in. Until then the old ones are dimmed. */
+function follow() {
+  const mine = asked;
+  $$("[data-follows]").forEach(async (panel) => {
+    panel.ariaBusy = "true";
+    const url = panel.dataset.follows;
+    const response = await fetch(url.includes("?") || !live() ? url : `${url}?${choices(live())}`).catch(() => null);
+    const html = await response?.text();
+    if (mine !== asked || !response) return;
+    panel.innerHTML = html;
+    panel.ariaBusy = null;
+    if ($("[data-pending]", panel)) setTimeout(() => mine === asked && follow(), 700);
+  });
 }
 
-/** Move a running job's bar along, and show its answer when it comes. */
 async function poll() {
-  const running = $("[data-poll]");
-  const response = running && (await fetch(location.href).catch(() => null));
-  if (response && running.isConnected) {
-    const fresh = parse(await response.text()).getElementById(running.id);
-    if ("poll" in fresh.dataset) $("progress", running).value = $("progress", fresh).value;
-    else running.replaceWith(fresh);
-  }
+  if ($("[data-poll]") && !sending) await show(fetch(location.href)).catch(() => {
+    $("[data-poll]").replaceChildren();
+    complain(null, null, UNREACHABLE);
+  });
   setTimeout(poll, 300);
 }
 
-async function load(request) {
-  const response = await request;
-  const page = parse(await response.text());
-  const open = $$("details[id][open]").map((each) => each.id);
-  asked++;
-  $("main").replaceWith($("main", page));
-  $("header").replaceWith($("header", page));
-  open.forEach((id) => document.getElementById(id)?.setAttribute("open", ""));
-  document.title = page.title;
-  if (response.url !== location.href) history.pushState(null, "", response.url);
-  settle();
+function focusFirst() {
+  const control = $("[autofocus]");
+  control?.focus({ preventScroll: matchMedia("(pointer: coarse)").matches });
+  control?.select?.();
+  control?.closest("[id^=change-], .owed")?.scrollIntoView({ block: "nearest" });
+  const row = $(".roster .acting");
+  row?.closest(".card").scrollTo({ top: row.offsetTop - row.closest(".card").clientHeight / 2 });
 }
 
-let busy = false;
+/** Go to an answer of the server's. Only the form that was sent forgets what was typed in it. */
+async function arrive(request, sent) {
+  const from = location.pathname;
+  const before = ({ url }) => {
+    const keeps = sent?.dataset.keeps?.split(" ") ?? [];
+    const forms = new URL(url).pathname === from ? [sent, document.getElementById(sent?.dataset.clears)] : document.forms;
+    [...forms].flatMap((form) => [...(form?.elements ?? [])]).forEach((control) => keeps.includes(control.name) || typed.delete(control));
+    const clean = new URL(url);
+    clean.searchParams.delete("said");
+    history[clean.pathname === from ? "replaceState" : "pushState"](null, "", clean);
+  };
+  await show(request, { before });
+  if (location.pathname !== from || $("#receipts > *")) scrollTo(0, 0);
+  if (!$("#join[open] :focus")) focusFirst();
+  if (live() && [...live().elements].some((control) => typed.has(control))) await refresh(live());
+}
+
+let sending = null;
 
 async function send(form, submitter) {
   const fields = new FormData(form, submitter);
-  busy = true;
   try {
     const body = form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields);
     const response = await fetch(address(form), { method: "POST", body });
-    if (response.ok) return await load(response);
-    const { error, field } = await response.json();
-    if (response.status === 409) await load(fetch(location.pathname));
-    complain(form.isConnected ? form : null, field, error);
+    if (response.ok) return await arrive(response, form);
+    const { error, control } = await response.json();
+    if (response.status === 409) await arrive(fetch(location.href));
+    complain(form, control, error, { scroll: true });
   } catch {
-    complain(form, null, UNREACHABLE);
+    complain(form, null, UNREACHABLE, { scroll: true });
   } finally {
-    busy = false;
     $$("input[type=file]", form).forEach((input) => (input.value = ""));
   }
 }
 
-document.addEventListener("submit", (event) => {
-  const form = event.target;
+document.addEventListener("submit", async (event) => {
+  const { target: form, submitter } = event;
   event.preventDefault();
   if (form.getAttribute("method") !== "post") return refresh(form);
-  if (!busy && (!form.dataset.confirm || confirm(form.dataset.confirm))) send(form, event.submitter);
-});
-
-document.addEventListener("input", ({ target }) => {
-  if ("submits" in target.dataset) return target.form.requestSubmit();
-  if (target.dataset.resets) target.form.elements[target.dataset.resets].value = "";
-  if (target.form?.matches("[data-live]")) refresh(target.form);
+  if (sending?.form === form && !("repeats" in form.dataset)) return;
+  if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
+  const earlier = sending?.done;
+  const mine = (sending = { form, done: Promise.resolve(earlier).then(() => form.isConnected && send(form, submitter?.form === form ? submitter : null)) });
+  await mine.done;
+  if (sending === mine) sending = null;
 });
 
 function setChoice(form, name, value) {
-  const control = form.elements[name];
+  const control = form.elements.namedItem(name);
+  if (!control) return;
+  typed.add(control);
   if (control.type === "checkbox") control.checked = Boolean(value);
   else control.value = value ?? "";
   if (control.selectedIndex < 0) control.selectedIndex = 0;
 }
+
+const reset = (control) => control.dataset.resets?.split(" ").forEach((name) => setChoice(control.form, name, ""));
+
+document.addEventListener("input", ({ target }) => {
+  (target.type === "radio" ? $$(`[name="${target.name}"]`, target.form) : [target]).forEach((each) => typed.add(each));
+  if ("submits" in target.dataset) return target.form.requestSubmit();
+  reset(target);
+  if (target.form === live()) refresh(target.form);
+});
 
 const clicks = {
   // The first click on a limb aims at all of it, and a second at that part.
@@ -143,27 +177,45 @@ const clicks = {
   },
   "[data-roll]"(form) {
     form.elements.seed.value = Math.floor(Math.random() * 1e6);
-    $$("[data-hinted]", form).forEach((die) => (die.value = ""));
+    $$(".die input", form).forEach((die) => setChoice(form, die.name, ""));
   },
-  "[data-swap]"({ elements: { attacker, defender, weapon, at } }) {
-    [attacker.value, defender.value, weapon.value, at.value] = [defender.value, attacker.value, "", ""];
+  "[data-swap]"(form) {
+    const { attacker, defender } = form.elements;
+    for (const [control, value] of [[attacker, defender.value], [defender, attacker.value]]) {
+      setChoice(form, control.name, value);
+      reset(control);
+    }
   },
   "[data-flags]"(form, { dataset }) {
     const flags = JSON.parse(dataset.flags);
     dataset.choices.split(" ").forEach((name) => setChoice(form, name, flags[name]));
   },
   "[data-target]"(form, { dataset }) {
-    form.elements.defender.value = dataset.target;
-    form.elements["roll-attack"].focus();
+    setChoice(form, "defender", dataset.target);
+    $(".die input", form)?.focus();
   },
 };
 
-document.addEventListener("click", ({ target }) => {
-  const form = $("form[data-live]");
-  for (const [selector, act] of Object.entries(form ? clicks : {})) {
+let lastClick = {};
+
+document.addEventListener("click", (event) => {
+  const { target, detail, timeStamp, clientX: x, clientY: y } = event;
+  const button = detail && target.closest("form[method=post]:not([data-repeats]) button:not([type=button])");
+  if (button) {
+    // By place and not by button, since the first click may have put another button under the pointer.
+    const isSecond = timeStamp - lastClick.timeStamp < DOUBLE_CLICK_MS && Math.hypot(x - lastClick.x, y - lastClick.y) < 12;
+    if (isSecond && (detail > 1 || button.form.id !== "step-join")) return event.preventDefault();
+    lastClick = { timeStamp, x, y };
+  }
+  const link = target.closest("a[data-soft]");
+  if (link) {
+    event.preventDefault();
+    return arrive(fetch(link.href)).catch(() => complain(null, null, UNREACHABLE, { scroll: true }));
+  }
+  for (const [selector, act] of Object.entries(live() ? clicks : {})) {
     if (!target.closest(selector)) continue;
-    act(form, target.closest(selector));
-    refresh(form);
+    act(live(), target.closest(selector));
+    refresh(live());
   }
 });
 
@@ -171,13 +223,29 @@ document.addEventListener("keydown", (event) => {
   const button = event.altKey && !event.ctrlKey && $$("[data-key]").find((each) => event.code === `Key${each.dataset.key.toUpperCase()}`);
   if (button) {
     event.preventDefault();
-    button.click();
+    if (!event.repeat) button.click();
   } else if (event.key === "Enter" && event.target.matches("[data-live] select")) {
     event.preventDefault();
     event.target.form.requestSubmit();
   }
 });
 
+// A tab that is come back to shows what is true now.
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden || sending) return;
+  if (live()) refresh(live());
+  else if ($("#job")) show(fetch(location.href)).catch(() => null);
+});
+
+// The tabs lead back to the choices that were left there.
+document.addEventListener("click", ({ target }) => {
+  const link = target.closest("header nav a, .modes a");
+  const left = link && sessionStorage.getItem(link.pathname);
+  if (left) link.href = left;
+});
+
 window.addEventListener("popstate", () => location.reload());
-settle();
+complain(live(), $("#problem").dataset.control, $("#problem").textContent);
+follow();
+focusFirst();
 poll();

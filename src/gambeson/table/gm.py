@@ -1,0 +1,106 @@
+"""The GM's quick hands: damage from nowhere, healing, effects, and a foe played for him."""
+
+from gambeson import limits
+from gambeson.errors import BadInput, IllegalMove
+from gambeson.exact.tactics import attack_flags
+from gambeson.fights.plans import WAIT, Contender, Plan
+from gambeson.model.action import Attack, Reply, Scene
+from gambeson.model.choices import Maneuver
+from gambeson.model.damage import Damage
+from gambeson.model.fighter import Fighter
+from gambeson.model.harm import Fate
+from gambeson.model.situation import Situation
+from gambeson.model.state import Effect, State
+from gambeson.model.tags import tags_in
+from gambeson.model.weapon import Grip, Weapon
+from gambeson.names import slug, unknown
+from gambeson.rules.exchange import Exchange, choose_aim
+from gambeson.rules.footing import footing
+from gambeson.rules.hands import hands
+from gambeson.rules.health import fp_left
+from gambeson.stages import Enumerator
+from gambeson.table.blow import strike
+from gambeson.table.encounter import Encounter
+from gambeson.table.referee import Answered, Referee, Struck, tallied
+
+
+def hurt(
+    referee: Referee,
+    encounter: Encounter,
+    name: str,
+    damage: Damage,
+    at: str | None,
+    tags: str,
+    rolled: int | None,
+    seed: int,
+) -> tuple[Encounter, Struck]:
+    """Damage with no attacker and no defense, through whatever armor is there."""
+    if damage.muscle:
+        raise BadInput("Give dice or a number, like 3d cr or 7 burn.", "damage")
+    victim = encounter.find(name)
+    fighter, source = referee.fighter(victim), Weapon("damage", 0, damage, grip=Grip.BODY, tags=tags_in(tags))
+    attack = Attack(Maneuver.ATTACK, source, choose_aim(fighter, Situation(at=at)))
+    nobody = Fighter("", fighter.body)
+    exchange = Exchange(
+        nobody, State(1), fighter, victim.state, attack, Reply(), Scene(cover=0, is_given=True), referee.rules
+    )
+    blow = strike(exchange, {} if rolled is None else {"damage": rolled}, seed, settle=False)
+    return encounter.with_(tallied(victim, list(blow.hits), blow.defender_after)), Struck([], (blow,))
+
+
+def restore(referee: Referee, encounter: Encounter, name: str, hp: int, fp: int) -> Encounter:
+    """Give back so many HP and FP, or with less than none take them. FP taken past 0 cost HP too."""
+    combatant = encounter.find(name)
+    state = combatant.state
+    if state.fate is Fate.DEAD:
+        raise IllegalMove(f"{combatant.name} is dead. Change that in the roster to overrule it.", "name")
+    overflow = max(0, -fp - max(0, fp_left(referee.fighter(combatant), state)))
+    fp_lost = max(0, min(state.fp_lost - fp, 2 * referee.fighter(combatant).fp))
+    return referee.overrule(
+        encounter, name, hp=min(combatant.full_hp, state.hp + hp - overflow), fp_lost=fp_lost
+    )
+
+
+def put_on(
+    referee: Referee, encounter: Encounter, name: str, effect: Effect, *, ends: bool = False
+) -> Encounter:
+    """It replaces any of the same name."""
+    effects = encounter.find(name).state.effects
+    others = tuple(each for each in effects if slug(each.name) != slug(effect.name))
+    if ends and others == effects:
+        raise BadInput(unknown("effect", effect.name, (each.name for each in effects)), "effect")
+    limits.within(len(others) + 1, 1, limits.EFFECTS, "the number of effects on one fighter")
+    return referee.overrule(encounter, name, effects=others if ends else (*others, effect))
+
+
+def play_turn(
+    referee: Referee, encounter: Encounter, foe: str | None, seed: int
+) -> tuple[Encounter, list[Answered | Struck | Maneuver]]:
+    """Whoever's turn it is makes his rolls, and then what a duel's plan would have him do."""
+    if not (acting := encounter.acting) or not acting.state.is_acting:
+        raise IllegalMove("His turn is over. Pass it on with Next turn.")
+    target = encounter.find(foe, "defender") if foe else encounter.foe_of(acting)
+    if not target or target.name == acting.name:
+        raise IllegalMove(f"{acting.name} has nobody to fight.", "defender")
+    encounter, rolls = referee.settle(encounter, [acting.name], seed)
+    done: list[Answered | Struck | Maneuver] = [*rolls]
+    fighter, rules, other = referee.fighter(acting), referee.rules, Contender(referee.fighter(target))
+    contender = Contender(fighter.wielding(hands(fighter, acting.state).weapon))
+    plan = Plan(contender, other, rules, Enumerator(rules))
+    while (
+        (state := encounter.find(acting.name).state).is_acting
+        and not state.owed
+        and not (victim := encounter.find(target.name).state).is_out
+    ):
+        preparation = contender.preparation(state, rules)
+        if preparation or not (attack := plan.attack(state, footing(other.fighter, victim, rules))):
+            maneuver, weapon, *_ = preparation or WAIT
+            encounter = referee.prepare(encounter, acting.name, maneuver, str(weapon) if weapon else None)
+            done.append(maneuver)
+        else:
+            situation = Situation(**attack_flags(attack), shots=attack.shots)
+            encounter, struck = referee.strike(
+                encounter, acting.name, target.name, situation, seed=seed + len(done) + 1
+            )
+            done.append(struck)
+    return encounter, done
