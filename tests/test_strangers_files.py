@@ -193,7 +193,7 @@ def test_another_type_of_shield_is_the_same_shield_in_a_file_and_on_the_page(cli
     write("a.gcs", content)
     write("a.toml", 'sheet = "a.gcs"\n[shield]\ntype = "kite"')
     page = client.post("/fighters/upload", files={"files": ("a.gcs", content)}).url.path
-    client.post(page, data={"revision": 0, "shield-type": "kite"})
+    client.post(page, data={"revision": 0, "shield.type": "kite"})
     write("b.toml", client.get(f"{page}/toml").text)
     for rules in ("4e", "house"):
         assert cli(f"show a.toml --rules {rules}") == cli(f"show b.toml --rules {rules}")

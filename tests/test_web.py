@@ -294,6 +294,7 @@ def test_every_shared_sheet_survives_upload_and_download(client, cli, write, sha
             page = client.post("/fighters/upload", files={"files": (path.name, path.read_bytes())})
             write("again.toml", client.get(f"{page.url.path}/toml").text)
             assert cli.json("show again.toml") == cli.json(["show", path]), path.name
+            client.post(f"{page.url.path}/remove")
 
 
 def test_limits_are_named_in_plain_words(client):

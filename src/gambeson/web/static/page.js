@@ -123,6 +123,7 @@ async function arrive(request, sent) {
 }
 
 let sending = null;
+let lastClick = {};
 
 async function send(form, submitter) {
   const fields = new FormData(form, submitter);
@@ -165,6 +166,7 @@ const reset = (control) => control.dataset.resets?.split(" ").forEach((name) => 
 
 document.addEventListener("input", ({ target }) => {
   (target.type === "radio" ? $$(`[name="${target.name}"]`, target.form) : [target]).forEach((each) => typed.add(each));
+  lastClick = {};
   if ("submits" in target.dataset) return target.form.requestSubmit();
   reset(target);
   if (target.form === live()) refresh(target.form);
@@ -195,8 +197,6 @@ const clicks = {
     $(".die input", form)?.focus();
   },
 };
-
-let lastClick = {};
 
 document.addEventListener("click", (event) => {
   const { target, detail, timeStamp, clientX: x, clientY: y } = event;
