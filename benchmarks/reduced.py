@@ -24,6 +24,7 @@ def first_wins(tables):
         arrivals=ints([(hurt, 0, node, TURNS + hurt, TURNS + hurt) for node, (hurt, _) in enumerate(turns)]),
         fates=np.zeros((1, 2, 2, 2)),
         is_round=np.arange(TURNS + 2) < SHOCKS,
+        choices=ints([]),
     )
-    bands = ints([0] * hp + [1])
-    return chain.solve(graph, (bands, bands))[TURNS + 1]
+    ladder = chain.ladder(ints([0] * hp + [1]))
+    return chain.follow(graph, chain.in_order(graph), (ladder, ladder)).visits[TURNS + 1]

@@ -315,7 +315,10 @@ def test_the_card_has_every_spot_and_misses_no_damage_that_hurts():
     assert {"neck", "eye", "skull", "face"} <= {
         word for label in zones for word in label.replace(",", "").split()
     }
-    assert (next(iter(zones.values())).damages[0], zones["neck"].damages[0]) == (5, 1)  # 5 crushing is 1 blunt trauma
+    assert (next(iter(zones.values())).damages[0], zones["neck"].damages[0]) == (
+        5,
+        1,
+    )  # 5 crushing is 1 blunt trauma
 
 
 def test_the_card_carries_his_traits_and_his_shields_penalty():

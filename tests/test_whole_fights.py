@@ -14,8 +14,8 @@ from arena import armed, man, piece, rules
 
 from gambeson import Orders, data, duel, load_fighter
 from gambeson.fights.battle import Battle
+from gambeson.fights.contender import Contender
 from gambeson.fights.duel import Duel
-from gambeson.fights.plans import Contender
 from gambeson.model.choices import Defense, Guard, Maneuver
 from gambeson.model.scenario import Group, Scenario, Team
 from gambeson.model.state import State

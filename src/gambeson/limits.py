@@ -23,8 +23,8 @@ EXACT_STEPS = 5_000_000  # in the odds of several hits, past which they are samp
 # Duels and battles
 FIGHT_HP = 2_000
 TURNS = 1_000  # after which a fight that is played out is a draw
-DUEL_STATES = 25_000_000  # past which a duel is sampled
-DUEL_NODES = 6_000  # likewise, apart from HP
+DUEL_STATES = 80_000_000  # past which a duel has fewer moves, and then is sampled
+DUEL_EDGES = 1_500_000  # likewise: the ways from one state to another, apart from HP
 SIMULATIONS = 1_000_000
 BATTLE_FIGHTERS = 2_000
 BATTLE_GROUPS = 10  # on a side

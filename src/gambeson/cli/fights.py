@@ -49,8 +49,8 @@ def duel(
     seed
         Repeats a simulation or a story.
     """
+    from gambeson.fights.contender import Contender
     from gambeson.fights.duel import Duel
-    from gambeson.fights.plans import Contender
     from gambeson.report import duel as words
 
     contenders = []

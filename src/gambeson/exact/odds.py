@@ -85,15 +85,18 @@ class Odds:
     @cached_property
     def injury(self) -> dict[int, Fraction]:
         """The chance of each loss of HP, 0 included."""
-        matchup = self._matchup
-        found = matchup.enumerator.chances(
-            _question(matchup.stages(self.shape), _INJURY), (*self._facts, None, None)
-        )
+        found = self.chances(_INJURY)
         return {injury: Fraction(ways, found.total) for (injury,), ways in sorted(found.weights.items())}
 
     def mean_injury(self, cap: int | None = None) -> Fraction:
         """With a `cap`, no blow counts for more than that."""
         return self.mean(_INJURY if cap is None else _HP_TAKEN, cap)
+
+    def chances(self, figure: Stage) -> Chances[Facts]:
+        matchup = self._matchup
+        return matchup.enumerator.chances(
+            _question(matchup.stages(self.shape), figure), (*self._facts, matchup.upright, None)
+        )
 
     def mean(self, figure: Stage, cap: int | None = None) -> Fraction:
         matchup = self._matchup

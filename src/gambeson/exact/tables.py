@@ -10,7 +10,6 @@ from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
 from gambeson.chance import Chances, explore
-from gambeson.model.action import Attack
 from gambeson.model.events import Damaged, Defended, Event
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Fate, Harm
@@ -34,6 +33,9 @@ class Numbering(list[T], Generic[T]):
 
     def __init__(self) -> None:
         self._numbers: dict[T, int] = {}
+
+    def find(self, thing: T) -> int | None:
+        return self._numbers.get(thing)
 
     def number(self, thing: T) -> int:
         number = self._numbers.setdefault(thing, len(self))
@@ -77,7 +79,11 @@ class Track:
         self.band_hp, self.band_at = [top], [0]  # the HP that stand for each band; the band, by HP lost
         self._health = health(fighter, top, rules)
         self.state = cache(lambda state: tables.states.number((self, likeness(state))))
-        self.after, self.acted, self.seen = cache(self._after), cache(self._acted), cache(self._seen)
+        self.after, self.seen = cache(self._after), cache(self._seen)
+        self.took = cache(lambda state, action: self._advanced(self.at(state), (action,)))
+        self.carried_out = cache(
+            lambda state, events: self._chances(turn.carry_out, self._advanced(state, events), ())
+        )
         self._settled = cache(lambda state: self._chances(turn.live_through, state, ()))
 
     def band(self, lost: int) -> int:
@@ -118,9 +124,6 @@ class Track:
     def _advanced(self, state: State, events: Events) -> State:
         return advance(self.fighter, state, events, self.rules)
 
-    def _acted(self, state: int, events: Events) -> Chances[int]:
-        return self._chances(turn.carry_out, self._advanced(self.at(state), events), ())
-
     def _seen(self, state: int, band: int) -> int:
         return self.tables.footings.number((self, footing(self.fighter, self.at(state, band), self.rules)))
 
@@ -143,14 +146,11 @@ class Blows:
     def row(self, declared: Facts, state: int | None) -> int:
         """The first row of a blow, from the facts of its declaration. With no `state`, the attacker is not followed."""
         question = _question(blow.stages(declared[_SHAPE], self._attacker.rules), self._tally)
-        row: int = self._row(
-            question, 0, question.starts(declared), None if state is None else (state, declared[_ATTACK])
-        )
+        acting = None if state is None else self._attacker.took(state, declared[_ATTACK])
+        row: int = self._row(question, 0, question.starts(declared), acting)
         return row
 
-    def _new_row(
-        self, question: Question, leg: int, facts: Facts, acting: tuple[int, Attack] | None = None
-    ) -> int:
+    def _new_row(self, question: Question, leg: int, facts: Facts, acting: State | None = None) -> int:
         def outcome(found: tuple[Facts, tuple[int, Facts] | None]) -> tuple[Events, Outcome]:
             (to_attacker, to_defender, *tally), rest = found
             events, injury = _without_injury(to_defender or ())
@@ -161,12 +161,10 @@ class Blows:
             )
 
         def with_actor(found: tuple[Events, Outcome]) -> Chances[Outcome]:
-            states: Chances[int] = self._attacker.acted(state, (attack, *found[0]))
+            states: Chances[int] = self._attacker.carried_out(acting, found[0])
             return states.map(lambda actor: found[1]._replace(actor=actor))
 
         found = self._enumerator.next_told(question, leg, facts).map(outcome)
-        if acting:
-            state, attack = acting
         row = found.then(with_actor) if acting else found.map(itemgetter(1))
         return NONE if list(row.weights) == [_NOTHING] else self._tables.add(row)
 

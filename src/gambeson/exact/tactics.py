@@ -121,7 +121,7 @@ def options(
         except IllegalMove:
             return None
 
-    for maneuver, weapon, target in product(maneuvers, weapons, _targets(matchup.exchange, aims)):
+    for maneuver, weapon, target in product(maneuvers, weapons, targets_of(matchup.exchange, aims)):
         attack = Attack._make((maneuver, weapon, *target, *given[_KEPT:]))
         if not (plain := attempt(attack)):
             continue
@@ -144,7 +144,7 @@ def weapons_meant(attacker: Fighter, situation: Situation, rules: Ruleset) -> li
     return [each for each in weapons if each.name == named.name] or [named]
 
 
-def _targets(exchange: Exchange, aims: Sequence[Place | None]) -> Iterator[tuple[Place | None, bool, bool]]:
+def targets_of(exchange: Exchange, aims: Sequence[Place | None]) -> Iterator[tuple[Place | None, bool, bool]]:
     """Each place, through and around any shield before it, and for the torso at a chink too."""
     body, given, rules = exchange.defender.body, exchange.attack, exchange.rules
     seen = footing(exchange.defender, exchange.defending, rules)

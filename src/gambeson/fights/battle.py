@@ -16,9 +16,10 @@ from gambeson.errors import reading
 from gambeson.exact.tables import Tables
 from gambeson.fights import kernel
 from gambeson.fights.compiling import ints
+from gambeson.fights.contender import Contender, check_fit_to_fight
 from gambeson.fights.corner import Corner
 from gambeson.fights.packing import Front, Packer
-from gambeson.fights.plans import Contender, Plan, Volley, armed_against, check_fit_to_fight
+from gambeson.fights.plans import Plan, Volley, armed_against
 from gambeson.fights.results import Progress, Prospects
 from gambeson.model.action import Scene
 from gambeson.model.choices import Direction, Guard
@@ -67,7 +68,8 @@ class Battle:
             check_fit_to_fight(group.fighter, rules)
         tables = Tables()
         self._corners = [
-            Corner(self._armed(group, scenario.sides[1 - n]), rules, tables) for n, group in self._kinds
+            Corner(self._armed(group, scenario.sides[n], scenario.sides[1 - n]), rules, tables)
+            for n, group in self._kinds
         ]
         self.fighters = [corner.fighter for corner in self._corners]
         self.plans: dict[Front, Plan] = dict(self._plans())
@@ -102,11 +104,17 @@ class Battle:
         sides = tuple(self._side_result(n, int(wins[n]), total, runs) for n in (0, 1))
         return BattleResult(self, runs, seed, sides, draws / runs, turns / runs, blows)
 
-    def _armed(self, group: Group, enemy: Team) -> Contender:
+    def _armed(self, group: Group, own: Team, enemy: Team) -> Contender:
+        """A man in a wall has no room to retreat."""
         commonest = max(enemy.groups, key=lambda each: each.count)
         with reading(group.fighter.name):
             return armed_against(
-                Contender(group.fighter, group.orders),
+                Contender(
+                    group.fighter,
+                    replace(group.orders, retreat=False)
+                    if own.frontage and group.orders.retreat is None
+                    else group.orders,
+                ),
                 Contender(commonest.fighter, commonest.orders),
                 self.rules,
             )

@@ -1,4 +1,4 @@
-"""Solving a duel as a Markov chain. This knows no rule: only nodes, edges, and wounds.
+"""Following a duel's chances from its start to its ends. This knows no rule: only nodes, edges, and wounds.
 
 HP only fall, so a pair of HP totals is never returned to. The chance of being at each node flows through the
 pairs in order. Inside a pair it goes round and round, for as long as nobody is hurt.
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from gambeson.fights.compiling import Floats, Ints, compiled, ints
 
-_DUST = 1e-16  # a chance too small to follow
+Flags = NDArray[np.bool_]
 _MOST_ROUNDS = 20_000  # with nobody hurt; what is still going round after these is a draw
 
 
@@ -28,75 +28,95 @@ class Graph(NamedTuple):
     wound_chances: Floats
     arrivals: Ints  # who is hurt; his row of `fates`; the next node; and the ends if he collapses, or dies
     fates: Floats  # by row, the band that he was in and the one that he is in: the chances of those two
-    is_round: NDArray[np.bool_]  # by node: a round starts here. Every cycle has one such
+    is_round: Flags  # by node: a round starts here. Every cycle has one such
+    choices: Ints  # the nodes at which one edge is chosen
 
 
-def solve(graph: Graph, bands: tuple[Ints, Ints]) -> Floats:
-    """The expected visits to each node. `bands` has each fighter's band, by the HP that he has lost."""
-    before: dict[int, set[int]] = {node: set() for node in range(len(graph.watches))}
+class Ladder(NamedTuple):
+    """One fighter's HP. Choices are made only at some of them, and each stands for those just above it."""
+
+    bands: Ints  # by HP lost. The last is the end of him
+    rungs: Ints  # by HP lost: which of those stands for it
+    lost: Ints  # by rung
+
+
+class Flow(NamedTuple):
+    visits: Floats  # the expected number, by node
+    taken: Floats  # by edge, for those that are chosen
+
+
+def ladder(bands: Ints, step: int = 1, fine: int = 0) -> Ladder:
+    """A rung at each of the first `fine` HP, and then at every `step`, counted from the bottom of each band."""
+    lost: list[int] = []
+    for each in reversed(range(len(bands) - 1)):
+        if each < max(1, fine) or bands[each] != bands[each + 1] or lost[0] - each >= step:
+            lost.insert(0, each)
+    return Ladder(bands, ints(np.searchsorted(lost, np.arange(len(bands) - 1))), ints(lost))
+
+
+def in_order(graph: Graph) -> Ints:
+    """Each node before those that it leads to, within a round."""
+    before: dict[int, list[int]] = {node: [] for node in range(len(graph.watches))}
     is_round, targets = graph.is_round.tolist(), graph.targets.tolist()
-    for node, spans in enumerate(graph.spans.tolist()):
-        for target in targets[spans[0][0] : spans[-1][1]]:
+    for node, (start, stop) in enumerate(
+        zip(graph.spans[:, :, 0].min(axis=1).tolist(), graph.spans[:, :, 1].max(axis=1).tolist(), strict=True)
+    ):
+        for target in set(targets[start:stop]):
             if not is_round[target]:
-                before[target].add(node)
-    return _flow(graph, ints(list(TopologicalSorter(before).static_order())), *bands)
+                before[target].append(node)
+    return ints(list(TopologicalSorter(before).static_order()))
+
+
+def follow(
+    graph: Graph,
+    order: Ints,
+    ladders: tuple[Ladder, Ladder],
+    policy: NDArray[np.int16] | None = None,
+    dust: float = 1e-16,
+) -> Flow:
+    """`policy` has the edge taken at each choice, by rungs. A chance under `dust` is not followed."""
+    if policy is None:
+        policy = np.zeros((len(ladders[0].lost), len(ladders[1].lost), len(graph.choices)), np.int16)
+    return Flow(*_flow(graph, order, *ladders, policy, dust))
 
 
 @compiled
-def _flow(graph: Graph, order: Ints, first: Ints, second: Ints) -> Floats:
-    nodes, sizes = len(order), (len(first), len(second))
-    total, visits, waiting = np.zeros(nodes), np.zeros(nodes), np.zeros(nodes)
-    arriving = np.zeros((sizes[0] - 1, sizes[1] - 1, len(graph.arrivals)))
-    stays, band = np.zeros(nodes), np.full(2, -1)
-    waiting[0] = 1.0
-    for lost in np.ndindex(sizes[0] - 1, sizes[1] - 1):
-        if band[0] != first[lost[0]] or band[1] != second[lost[1]]:
-            band[0], band[1] = first[lost[0]], second[lost[1]]
-            _find_stays(graph, order, band, stays)
-        for arrival, chance in enumerate(arriving[lost]):
-            waiting[graph.arrivals[arrival, 2]] += chance
-        _go_round(graph, order, band, stays, waiting, visits)
-
-        for node in range(nodes):
-            total[node] += visits[node]
-            if visits[node] < _DUST:
-                continue
-            for wound in range(graph.wound_starts[node], graph.wound_starts[node + 1]):
-                chance, arrival = visits[node] * graph.wound_chances[wound], graph.wounds[wound, 1]
-                hurt = graph.arrivals[arrival, 0]
-                after = min(lost[hurt] + graph.wounds[wound, 0], sizes[hurt] - 1)
-                lower = second[after] if hurt else first[after]
-                if lower != band[hurt]:
-                    row = graph.arrivals[arrival, 1]
-                    collapses, dies = (
-                        graph.fates[row, band[hurt], lower, 0],
-                        graph.fates[row, band[hurt], lower, 1],
-                    )
-                    total[graph.arrivals[arrival, 3]] += chance * collapses
-                    total[graph.arrivals[arrival, 4]] += chance * dies
-                    chance *= 1 - collapses - dies
-                    if after == sizes[hurt] - 1:  # certain death, and so he was dead already
-                        total[graph.arrivals[arrival, 4]] += chance
-                        continue
-                arriving[lost[0] if hurt else after, after if hurt else lost[1], arrival] += chance
-    return total
+def open_edges(graph: Graph, band: NDArray[np.int64], spans: Ints) -> None:
+    for node in range(len(spans)):
+        side = band[graph.watches[node]]
+        spans[node, 0], spans[node, 1] = graph.spans[node, side, 0], graph.spans[node, side, 1]
 
 
 @compiled
-def _find_stays(graph: Graph, order: Ints, band: NDArray[np.int64], stays: Floats) -> None:
+def reached(graph: Graph, order: Ints, spans: Ints) -> Ints:
+    """The nodes that can be come to by these edges, in order."""
+    is_reached, targets = graph.is_round.copy(), graph.targets
+    is_reached[0] = True
+    for arrival in range(len(graph.arrivals)):
+        is_reached[graph.arrivals[arrival, 2]] = True
+    for node in order:
+        if is_reached[node]:
+            for edge in range(spans[node, 0], spans[node, 1]):
+                is_reached[targets[edge]] = True
+    found: Ints = order[is_reached[order]]
+    return found
+
+
+@compiled
+def find_stays(graph: Graph, order: Ints, spans: Ints, stays: Floats) -> None:
     """For the start of each round, the chance that the round leads straight back to it.
 
     It is found by following each node's likeliest quiet way to the next round. Too low a figure only slows things.
     """
-    home, chances = np.full(len(order), -1), np.zeros(len(order))
+    home, chances = np.full(len(spans), -1, np.int32), np.zeros(len(spans))
+    targets, is_round, edge_chances = graph.targets, graph.is_round, graph.chances
     for node in order[::-1]:
-        start, stop = graph.spans[node, band[graph.watches[node]]]
         best = 0.0
-        for sums in (False, True):
-            for edge in range(start, stop):
-                target = graph.targets[edge]
-                way = target if graph.is_round[target] else home[target]
-                chance = graph.chances[edge] * (1.0 if graph.is_round[target] else chances[target])
+        for sums in range(2):
+            for edge in range(spans[node, 0], spans[node, 1]):
+                target = targets[edge]
+                way = target if is_round[target] else home[target]
+                chance = edge_chances[edge] * (1.0 if is_round[target] else chances[target])
                 if sums and way == home[node]:
                     chances[node] += chance
                 elif not sums and chance > best:
@@ -106,24 +126,87 @@ def _find_stays(graph: Graph, order: Ints, band: NDArray[np.int64], stays: Float
 
 
 @compiled
+def _flow(
+    graph: Graph, order: Ints, first: Ladder, second: Ladder, policy: NDArray[np.int16], dust: float
+) -> tuple[Floats, Floats]:
+    nodes, sizes = len(order), (len(first.bands), len(second.bands))
+    arrivals, fates, wounds, wound_starts, wound_chances = (
+        graph.arrivals,
+        graph.fates,
+        graph.wounds,
+        graph.wound_starts,
+        graph.wound_chances,
+    )
+    total, visits, waiting, stays = np.zeros(nodes), np.zeros(nodes), np.zeros(nodes), np.zeros(nodes)
+    taken, spans, live = np.zeros(len(graph.targets)), np.zeros((nodes, 2), np.int32), order
+    arriving, is_met = (
+        np.zeros((sizes[0] - 1, sizes[1] - 1, len(arrivals))),
+        np.zeros((sizes[0] - 1, sizes[1] - 1)),
+    )
+    band, rungs = np.full(2, -1), np.full(2, -1)
+    waiting[0] = is_met[0, 0] = 1.0
+    for lost in np.ndindex(sizes[0] - 1, sizes[1] - 1):
+        if is_met[lost] < dust:
+            continue
+        if rungs[0] != first.rungs[lost[0]] or rungs[1] != second.rungs[lost[1]]:
+            band[0], band[1] = first.bands[lost[0]], second.bands[lost[1]]
+            rungs[0], rungs[1] = first.rungs[lost[0]], second.rungs[lost[1]]
+            open_edges(graph, band, spans)
+            _choose(graph.choices, policy[rungs[0], rungs[1]], spans)
+            live = reached(graph, order, spans)
+            find_stays(graph, live, spans, stays)
+        for arrival, chance in enumerate(arriving[lost]):
+            waiting[arrivals[arrival, 2]] += chance
+        _go_round(graph, live, spans, stays, waiting, visits, dust)
+        for node in graph.choices:
+            taken[spans[node, 0]] += visits[node]
+
+        for node in live:
+            visited, visits[node] = visits[node], 0.0
+            total[node] += visited
+            for wound in range(wound_starts[node], wound_starts[node + 1] if visited >= dust else 0):
+                chance, arrival = visited * wound_chances[wound], wounds[wound, 1]
+                hurt = arrivals[arrival, 0]
+                after = min(lost[hurt] + wounds[wound, 0], sizes[hurt] - 1)
+                lower = second.bands[after] if hurt else first.bands[after]
+                if lower != band[hurt]:
+                    collapses = fates[arrivals[arrival, 1], band[hurt], lower, 0]
+                    dies = fates[arrivals[arrival, 1], band[hurt], lower, 1]
+                    total[arrivals[arrival, 3]] += chance * collapses
+                    total[arrivals[arrival, 4]] += chance * dies
+                    chance *= 1 - collapses - dies
+                    if after == sizes[hurt] - 1:  # certain death, and so he was dead already
+                        total[arrivals[arrival, 4]] += chance
+                        continue
+                pair = (lost[0], after) if hurt else (after, lost[1])
+                arriving[pair[0], pair[1], arrival] += chance
+                is_met[pair] += chance
+    return total, taken
+
+
+@compiled
+def _choose(choices: Ints, policy: NDArray[np.int16], spans: Ints) -> None:
+    for choice, node in enumerate(choices):
+        spans[node, 0] += policy[choice]
+        spans[node, 1] = spans[node, 0] + 1
+
+
+@compiled
 def _go_round(
-    graph: Graph, order: Ints, band: NDArray[np.int64], stays: Floats, waiting: Floats, visits: Floats
+    graph: Graph, order: Ints, spans: Ints, stays: Floats, waiting: Floats, visits: Floats, dust: float
 ) -> None:
     """Turn the chances that are waiting into expected visits. All the returns to a node are taken at once."""
-    visits[:] = 0
-    enough = max(_DUST, 1e-11 * waiting.sum())
+    targets, chances = graph.targets, graph.chances
     for _ in range(_MOST_ROUNDS):
-        moved = 0.0
+        is_moving = False
         for node in order:
-            if abs(waiting[node]) < _DUST:
+            if abs(waiting[node]) < dust:
                 continue
-            chance = waiting[node] / (1 - stays[node])
-            moved = max(moved, abs(chance))
+            chance, is_moving = waiting[node] / (1 - stays[node]), True
             waiting[node] -= chance  # which its returns will make good
             visits[node] += chance
-            side = band[graph.watches[node]]
-            for edge in range(graph.spans[node, side, 0], graph.spans[node, side, 1]):
-                waiting[graph.targets[edge]] += chance * graph.chances[edge]
-        if moved < enough:
+            for edge in range(spans[node, 0], spans[node, 1]):
+                waiting[targets[edge]] += chance * chances[edge]
+        if not is_moving:
             break
     waiting[:] = 0

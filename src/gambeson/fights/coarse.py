@@ -1,9 +1,10 @@
 """The one approximation in duels and battles: which differences between two states a solver keeps."""
 
+from bisect import bisect
 from typing import Any
 
-from gambeson.fights.plans import Contender
-from gambeson.model.choices import ALL_OUT_ATTACKS, ATTACKS, Maneuver, Posture
+from gambeson.fights.contender import Contender
+from gambeson.model.choices import ALL_OUT_ATTACKS, Maneuver, Posture
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Fate
 from gambeson.model.state import State
@@ -18,6 +19,7 @@ from gambeson.rules.stats import arms
 
 MOST_SHOCK = 12
 MOST_REPEATS = 3  # parries, or blocks; any more count as this many
+_FEINTS = (0, 1, 2, 3, 4, 6, 8)  # a penalty between two of these counts as the lesser
 _POSTURES = {
     Posture.CROUCHING: Posture.STANDING,
     Posture.SITTING: Posture.KNEELING,
@@ -27,6 +29,9 @@ _POSTURES = {
 _KEPT_WHOLE = (
     "stunned",
     "acted",
+    "evaluated",
+    "split",
+    "committed",
     "attacks_left",
     "fp_lost",
     "berserk",
@@ -50,7 +55,7 @@ _DROPPED = {
         "broken",
     ),  # rare mishaps; a broken weapon is replaced in a turn
     *("guard", "retreated", "retreated_from"),  # these follow from his orders, blow by blow
-    *("foe", "feint", "evaluated", "aimed", "split", "has_split", "committed"),  # no plan makes these
+    "aimed",  # no plan aims
 }
 _ENOUGH_SHOTS = 6  # attacks; a magazine that lasts for more never runs out
 
@@ -78,8 +83,17 @@ def _kept_in_part(contender: Contender, state: State) -> dict[str, Any]:
     maneuver = state.maneuver
     if maneuver in ALL_OUT_ATTACKS and not state.attacks_left:
         maneuver = Maneuver.ALL_OUT_ATTACK
-    elif maneuver not in ATTACKS or not (state.attacks_left or (weapon and weapon.unbalanced)):
+    elif (
+        maneuver is Maneuver.ATTACK and not state.attacks_left and not (weapon and weapon.unbalanced)
+    ) or maneuver in (
+        Maneuver.DO_NOTHING,
+        Maneuver.SHELTER,
+        Maneuver.WAIT,
+        Maneuver.CONCENTRATE,
+        Maneuver.AIM,
+    ):
         maneuver = Maneuver.READY
+    feint = _FEINTS[bisect(_FEINTS, state.feint) - 1]
     return {
         "fate": Fate.DEAD if state.fate is Fate.MORTALLY_WOUNDED else state.fate,
         "shock": 0 if state.stunned else min(state.shock, MOST_SHOCK),
@@ -88,6 +102,9 @@ def _kept_in_part(contender: Contender, state: State) -> dict[str, Any]:
         "weapon": weapon and weapon.name,  # he has to hand the one that he would choose
         "weapon_ready": state.weapon_ready and not state.is_out,
         "maneuver": maneuver,
+        "feint": feint,
+        "foe": state.foe if feint or state.evaluated else None,
+        "has_split": state.has_split and state.attacks_left > 0,
         "fired": tuple(each for each in state.fired if runs_out or not weapon or each[0] != weapon.name),
         "parries": min(state.parries, MOST_REPEATS),
         "blocks": min(state.blocks, MOST_REPEATS),

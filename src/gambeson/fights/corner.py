@@ -7,13 +7,18 @@ from functools import cache, partial
 from gambeson.chance import Chances
 from gambeson.exact.tables import NONE, Blows, Events, Tables, Track
 from gambeson.fights.coarse import coarsen, is_maimed
-from gambeson.fights.plans import WAIT, Contender, Plan
+from gambeson.fights.contender import WAIT, Contender
+from gambeson.fights.menu import STALLS
+from gambeson.fights.plans import Plan
+from gambeson.model.action import Attack, Preparation, Reply
+from gambeson.model.choices import Posture
 from gambeson.model.events import Moment
 from gambeson.model.harm import Fate, Harm
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import State
 from gambeson.rules import blow, stats, turn
 from gambeson.rules.consequences import advance
+from gambeson.rules.maneuvers import facing
 from gambeson.stages import Stage
 
 
@@ -40,6 +45,10 @@ class Corner(Track):
         self.is_maimed = cache(lambda state: is_maimed(fighter, self.at(state)))
         self.is_acting = cache(lambda state: self.at(state).is_acting)
         self.preparation = cache(lambda state: contender.preparation(self.at(state), rules))
+        self.is_whole = cache(self._is_whole)
+        self.has_edge = cache(lambda state: self.at(state).foe is not None)
+        self.without_edge = cache(lambda state: self.state(facing(self.at(state), None)))
+        self.awaiting_turn = cache(self._awaiting_turn)
         spent = State(self.band_hp[-1] + 1)
         self.regains = advance(fighter, spent, [Moment.SECOND_PASSES], rules).hp - spent.hp  # HP a turn
 
@@ -53,9 +62,33 @@ class Corner(Track):
     def turn_starts(self, band: int) -> int:
         return self.tables.events.number((band, (Moment.TURN_STARTS,)))
 
-    def alone(self, state: int) -> Chances[int]:
-        """His action if he makes no attack."""
-        return self.acted(state, (self.preparation(state) or WAIT,))
+    def prepared(self, state: int, action: Preparation | None = None) -> Chances[int]:
+        """After an action that is no attack: the one given, or else his usual."""
+        after: Chances[int] = self.carried_out(
+            self.took(state, action or self.preparation(state) or WAIT), ()
+        )
+        return after
+
+    def _is_whole(self, number: int) -> bool:
+        state = self.at(number)
+        return (
+            not state.is_down
+            and state.posture is Posture.STANDING
+            and state.weapon_ready
+            and not state.crippled
+        )
+
+    def _awaiting_turn(self, number: int) -> int:
+        """Without what his turn is about to set back anyway, so that more states are alike."""
+        state = self.at(number)
+        started = advance(self.fighter, state, [Moment.TURN_STARTS], self.rules)
+        maneuver = state.maneuver if state.maneuver in STALLS else started.maneuver
+        found: int = self.state(
+            state._replace(
+                parries=started.parries, blocks=started.blocks, committed=started.committed, maneuver=maneuver
+            )
+        )
+        return found
 
     def _advanced(self, state: State, events: Events) -> State:
         after = super()._advanced(state, events)
@@ -68,25 +101,23 @@ class Corner(Track):
 
 class PlannedBlows:
     def __init__(self, plan: Plan, attacker: Corner, tally: Stage | None = None) -> None:
-        self._plan, self._attacker, self._blows = plan, attacker, Blows(attacker, plan.enumerator, tally)
+        self.plan, self._attacker, self._blows = plan, attacker, Blows(attacker, plan.enumerator, tally)
         self._declare = plan.enumerator.runner(blow.GIVEN, blow.DECLARATION)
-        self.row = cache(self._row)
+        self.planned, self.row = cache(self._planned), cache(self._row)
 
-    def _row(self, state: int, seen: int) -> int:
+    def _planned(self, state: int, seen: int) -> int:
         """For an attacker in this state, and a defender on this footing. NONE if he cannot strike."""
+        footing = self._attacker.tables.footings[seen][1]
+        attack = self.plan.attack(self._attacker.at(state), footing)
+        return self._row(state, seen, attack, self.plan.reply(footing, attack.weapon)) if attack else NONE
+
+    def _row(self, state: int, seen: int, attack: Attack, reply: Reply) -> int:
         plan, attacking, footing = (
-            self._plan,
+            self.plan,
             self._attacker.at(state),
             self._attacker.tables.footings[seen][1],
         )
-        if not (attack := plan.attack(attacking, footing)):
-            return NONE
-        attacker, defender, reply = (
-            plan.attacker.fighter,
-            plan.defender.fighter,
-            plan.reply(footing, attack.weapon),
+        given = blow.given(
+            plan.attacker.fighter, attacking, plan.defender.fighter, footing, reply, plan.scene, attack
         )
-        return self._blows.row(
-            self._declare(blow.given(attacker, attacking, defender, footing, reply, plan.scene, attack)),
-            state,
-        )
+        return self._blows.row(self._declare(given), state)

@@ -2,33 +2,42 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, partial
+from math import prod
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from gambeson import limits
+from gambeson.errors import IllegalMove
 from gambeson.exact.tables import Tables
-from gambeson.fights import chain
 from gambeson.fights.battle import Battle
+from gambeson.fights.best_play import BestPlay
 from gambeson.fights.coarse import is_maimed
-from gambeson.fights.compiling import ints
+from gambeson.fights.compiling import uncollected
+from gambeson.fights.contender import WAIT, Contender, check_fit_to_fight
 from gambeson.fights.corner import Corner, Defeat, PlannedBlows, defeat
-from gambeson.fights.graph import DuelGraph, Kind
-from gambeson.fights.plans import WAIT, Contender, Plan, armed_against, check_fit_to_fight
+from gambeson.fights.graph import DuelGraph, Kind, Node
+from gambeson.fights.menu import STALLS, Breadth
+from gambeson.fights.plans import Plan, armed_against
 from gambeson.fights.results import Progress, Prospects
-from gambeson.model.action import Preparation
+from gambeson.model.action import Action, Attack, Preparation
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.scenario import Group, Orders, Scenario, Team
 from gambeson.model.state import State
+from gambeson.model.traits import Trait
 from gambeson.rollers import RandomDice
 from gambeson.rules import stats, turn
 from gambeson.rules.exchange import Exchange
-from gambeson.rules.resolution import Blow
+from gambeson.rules.footing import footing
+from gambeson.rules.resolution import Blow, declared
 from gambeson.stages import Enumerator
 
+_MOST_PAIRS = 40_000  # of HP, for the full choice of moves
+_DUST = 1e-3  # what is left over, if it is less than this, is only chances too small to follow
 SAMPLES = 100_000  # for a duel that is too large to solve
 
 
@@ -50,6 +59,7 @@ class DuelResult:
     runs: int | None = None  # None if it is exact
     seed: int = 0
     too_large: bool = False
+    breadth: Breadth = Breadth.PLANNED  # of the moves that were chosen among
 
     def __repr__(self) -> str:
         first, second = (each.fighter for each in self.duel.contenders)
@@ -66,16 +76,24 @@ class DuelResult:
 
 
 class Duel:
-    def __init__(self, first: Contender, second: Contender, rules: Ruleset) -> None:
+    def __init__(
+        self, first: Contender, second: Contender, rules: Ruleset, states: tuple[State, State] | None = None
+    ) -> None:
+        """With `states`, it starts from those, with the first fighter about to choose his move."""
         for contender in (first, second):
             check_fit_to_fight(contender.fighter, rules)
         self.rules, enumerator = rules, Enumerator(rules)
         self.contenders = armed_against(first, second, rules), armed_against(second, first, rules)
         self.plans = [Plan(*pair, rules, enumerator) for pair in (self.contenders, self.contenders[::-1])]
-        self.opener = int(stats.turn_order(second.fighter) < stats.turn_order(first.fighter))
+        self.opener = int(not states and stats.turn_order(second.fighter) < stats.turn_order(first.fighter))
+        self.starts = states or (self.contenders[0].start(rules), self.contenders[1].start(rules))
+        self._is_under_way, self._progress = states is not None, cast(Progress | None, None)
+        tables = Tables()
+        self.corners = [Corner(each, rules, tables) for each in self.contenders]
 
     def solve(self, seed: int = 0, progress: Progress | None = None) -> DuelResult:
         """Exact, unless there are too many states. Then it is sampled with `seed`, and says so."""
+        self._progress = progress
         return self._exact or self._sample(seed, progress)
 
     def simulate(self, runs: int, seed: int, progress: Progress | None = None) -> DuelResult:
@@ -96,20 +114,23 @@ class Duel:
             Prospects._make([*(defeats[n, how] / runs for how in Defeat), maimed[n] / runs]) for n in (0, 1)
         )
         draw = 1 - defeats.total() / runs
-        return DuelResult(self, tuple(prospects), draw, rounds / runs if defeats else None, runs, seed)
+        return DuelResult(
+            self,
+            tuple(prospects),
+            draw,
+            rounds / runs if defeats else None,
+            runs,
+            seed,
+            breadth=self._exact.breadth if self._exact else Breadth.PLANNED,
+        )
 
     def story(self, seed: int | str) -> Iterator[Beat]:
-        roll, states = RandomDice(seed), [each.start(self.rules) for each in self.contenders]
+        roll, states = RandomDice(seed), list(self.starts)
         for number in range(1, 1 + (limits.TURNS if self._can_end else 3)):
             for actor in (self.opener, 1 - self.opener):
-                plan = self.plans[actor]
-
-                def choose(own: State, foe: State, plan: Plan = plan) -> Preparation | Exchange:
-                    return plan.attacker.preparation(own, self.rules) or plan.exchange(own, foe) or WAIT
-
-                fighter = plan.attacker.fighter
+                choose = partial(self._choose, actor, states[actor].maneuver in STALLS)
                 for step in turn.take_turn(
-                    roll, fighter, states[actor], states[1 - actor], choose, self.rules
+                    roll, self.contenders[actor].fighter, states[actor], states[1 - actor], choose, self.rules
                 ):
                     states[actor], states[1 - actor] = step.actor, step.foe
                     yield (beat := Beat(number, actor, step.blow, tuple(states)))
@@ -125,33 +146,91 @@ class Duel:
     def _can_end(self) -> bool:
         return self._exact is None or self._exact.draw < 1
 
+    def node(self, actor: int, own: State, foe: State, has_stalled: bool) -> Node:
+        """Where the solver has him, as he is about to choose."""
+        mine, his = self.corners[actor], self.corners[1 - actor]
+        states = [mine.state(own), his.state(foe)]
+        if not (mine.is_whole(states[0]) and his.is_whole(states[1])):
+            states = [mine.without_edge(states[0]), his.without_edge(states[1])]
+        is_full = self._is_under_way or (
+            self.best_play is not None and self.best_play.graph.breadth >= Breadth.FULL
+        )
+        return Node(
+            Kind.ACTION, actor, (states[actor], states[1 - actor]), has_stalled and not own.acted and is_full
+        )
+
+    def _choose(self, actor: int, has_stalled: bool, own: State, foe: State) -> Preparation | Exchange:
+        """What best play has him do; or his plan, where the solver's states do not quite fit the real ones."""
+        plan, play, hp = self.plans[actor], self.best_play, (foe.hp, own.hp) if actor else (own.hp, foe.hp)
+        fighter, other = plan.attacker.fighter, plan.defender.fighter
+        if play and play.has_choices and (chosen := play.choice(self.node(actor, own, foe, has_stalled), hp)):
+            move = cast(Action, chosen[0])
+            if isinstance(move, Preparation) and turn.is_legal(fighter, own, move, self.rules):
+                return move
+            if isinstance(move, Attack) and turn.is_legal(fighter, own, move, self.rules):
+                replies = plan.replies(footing(other, foe, self.rules), move.weapon)
+                reply = next(
+                    (each for each in replies if each in (play.choice(chosen[1], hp) or ())), replies[0]
+                )
+                with suppress(IllegalMove):
+                    declared(
+                        exchange := Exchange(fighter, own, other, foe, move, reply, plan.scene, self.rules)
+                    )
+                    return exchange
+        return plan.attacker.preparation(own, self.rules) or plan.exchange(own, foe) or WAIT
+
     @cached_property
-    def _exact(self) -> DuelResult | None:
-        tables = Tables()
-        corners = [Corner(each, self.rules, tables) for each in self.contenders]
+    def best_play(self) -> BestPlay | None:
+        """With the widest choice of moves that is not too large. None if even one move a turn is."""
+        corners, starts = self.corners, self.starts
         if any(
             each.regains or not each.ends for each in corners
         ):  # the solver needs HP that fall, and to an end
             return None
+        lost = corners[0].lost(starts[0].hp), corners[1].lost(starts[1].hp)
+        pairs = prod(len(corner.band_at) - each for corner, each in zip(corners, lost, strict=True))
+        opening = Node(Kind.TURN, self.opener, (corners[0].state(starts[0]), corners[1].state(starts[1])))
+        if self._is_under_way:
+            opening = self.node(0, *starts, starts[0].foe is not None)
         blows = list(map(PlannedBlows, self.plans, corners))
-        starts = [each.start(self.rules) for each in self.contenders]
-        first, second = (
-            ints(each.band_at[each.lost(start.hp) :]) for each, start in zip(corners, starts, strict=True)
+        for breadth in self._breadths(pairs):
+            graph = DuelGraph(corners, blows, breadth)
+            with uncollected():
+                if graph.walk(opening, limits.DUEL_EDGES, limits.DUEL_STATES // pairs, self._progress):
+                    return BestPlay(graph, lost)
+        return None
+
+    def _breadths(self, pairs: int) -> list[Breadth]:
+        """Those that are worth trying. Several blows a turn, or much more to keep track of, multiply the states."""
+        if not any(each.orders.looks_ahead for each in self.contenders):
+            return [Breadth.PLANNED]
+        is_intricate = self.rules.shield_damage or any(
+            fighter.traits.keys() & {Trait.EXTRA_ATTACK, Trait.BERSERK}
+            or any(piece.wears for piece in fighter.armor)
+            or orders.effort
+            or stats.arms(fighter)[0].ranged
+            for fighter, orders in self.contenders
         )
-        graph = DuelGraph(corners, blows, self.opener)
-        opening = corners[0].state(starts[0]), corners[1].state(starts[1])
-        if not graph.walk(opening, min(limits.DUEL_NODES, limits.DUEL_STATES // (len(first) * len(second)))):
+        widest = Breadth.WIDEST if self._is_under_way else Breadth.FULL
+        return [widest] * (not is_intricate and pairs < _MOST_PAIRS) + [Breadth.FEWER, Breadth.PLANNED]
+
+    @cached_property
+    def _exact(self) -> DuelResult | None:
+        if not (play := self.best_play):
             return None
-        arrays = graph.arrays()
-        visits = chain.solve(arrays, (first, second))
         figures = np.zeros((2, len(Prospects._fields)))
-        for node, chance in zip(graph.nodes, visits, strict=True):
-            if node.kind is Kind.END:
-                figures[node.actor, node.detail] += chance
-                figures[:, -1] += chance * np.array(node.states)
-        prospects = tuple(Prospects(*map(_tidy, each)) for each in figures)
-        draw = _tidy(round(1 - figures[:, :-1].sum(), 9))
-        return DuelResult(self, prospects, draw, float(visits[arrays.is_round].sum()) if draw < 1 else None)
+        for node, chance in play.ends():
+            figures[node.actor, node.detail] += chance
+            figures[:, -1] += chance * np.array(node.states)
+        if (decided := figures[:, :-1].sum()) > 1 - _DUST:
+            figures /= decided
+        prospects, draw = (
+            tuple(Prospects(*map(_tidy, each)) for each in figures),
+            _tidy(round(1 - figures[:, :-1].sum(), 9)),
+        )
+        return DuelResult(
+            self, prospects, draw, play.rounds if draw < 1 else None, breadth=play.graph.breadth
+        )
 
     def _sample(self, seed: int, progress: Progress | None) -> DuelResult:
         first, second = (

@@ -75,13 +75,13 @@ class Packer:
         if how is not None or not corner.is_acting(state):
             return [NONE, NONE if how is None else how, is_maimed, NONE]
         self._actors.append(state)
-        return [len(self._actors) - 1, NONE, is_maimed, self.row_of(corner.alone(state))]
+        return [len(self._actors) - 1, NONE, is_maimed, self.row_of(corner.prepared(state))]
 
     def _blow(self, state: int, direction: int, seen: int) -> int:
         own, foe = self._corners[self._tables.states[state][0]], self._corners[self._tables.footings[seen][0]]
         blows = None if own.preparation(state) else self._blows.get((own, foe, direction))
         with reading(own.contender.fighter.name):
-            return blows.row(state, seen) if blows else NONE
+            return blows.planned(state, seen) if blows else NONE
 
     def _with_new_rows(self) -> kernel.Packed:
         old = self.packed

@@ -14,7 +14,7 @@ from gambeson.files.fighters import load_document
 from gambeson.files.text import decode, file_or_name, parse_toml, read_bytes
 from gambeson.files.validation import Bonus, Figure, Level, Name, Strict, from_text, validate
 from gambeson.model.action import Scene
-from gambeson.model.choices import Defense, Guard, Maneuver
+from gambeson.model.choices import Defense, Effort, Guard, Maneuver
 from gambeson.model.scenario import Goal, Group, Orders, Scenario, Team, Volleys
 from gambeson.names import ratio
 
@@ -31,17 +31,21 @@ def _share(text: str) -> Fraction:
 
 class OrdersEntry(Strict):
     plain: bool = False
-    goal: Annotated[Goal, from_text(Goal)] = Goal.INJURY
+    goal: Annotated[Goal, from_text(Goal)] | None = None
     weapon: Name | None = None
     at: Name | None = None
-    maneuver: Annotated[Maneuver, from_text(Maneuver)] = Maneuver.ATTACK
+    maneuver: Annotated[Maneuver, from_text(Maneuver)] | None = None
+    moves: Name | list[Name] | None = None
     bypass: bool | None = None
     deceptive: Level | None = None
     telegraphic: bool | None = None
+    rapid_strike: bool | None = None
+    shots: Level | None = None
     defense: Annotated[Defense, from_text(Defense)] = Defense.BEST
-    retreat: bool = False
+    retreat: bool | None = None
     guard: Annotated[Guard, from_text(Guard)] = Guard.WEAPON
     presenting: bool = False
+    effort: Annotated[Effort, from_text(Effort)] | None = None
 
     def given(self) -> dict[str, Any]:
         return {

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from gambeson.fights.battle import BattleResult, TeamResult
-from gambeson.fights.plans import Condition
+from gambeson.fights.contender import Condition
 from gambeson.fights.results import Prospects
 from gambeson.model.choices import Direction
 from gambeson.report import unmodeled

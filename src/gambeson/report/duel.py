@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from gambeson import limits
+from gambeson.fights.contender import Condition
 from gambeson.fights.duel import Beat, Duel, DuelResult
-from gambeson.fights.plans import Condition, Plan
+from gambeson.fights.plans import Plan
 from gambeson.model.choices import Defense
 from gambeson.model.state import State
 from gambeson.report import unmodeled
@@ -114,7 +115,7 @@ def plan_rows(plan: Plan) -> list[tuple[str, str]]:
     for condition in [each for each in Condition if each in plan.met] or [Condition.READY]:
         blows[move_words(plan.intent(condition))].append(condition.value)
     habits = (
-        (orders.retreat, "retreats"),
+        (orders.retreats, "retreats"),
         (orders.presenting, "presents the shield"),
         (orders.defense is not Defense.BEST, f"defense: {orders.defense}"),
     )

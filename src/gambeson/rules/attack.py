@@ -27,6 +27,7 @@ from gambeson.rules.success import failed_by, is_critical_failure, is_critical_s
 
 LEAST_SKILL = 3  # below this there is no roll (B345)
 USUAL_SNAP_SHOT = 12  # for a weapon that states none, as no 4e sheet does
+DECEPTION = 2  # skill that each level of Deceptive Attack costs
 _TELEGRAPHED = 4
 _MOST_RELATIVE_SIZE = 4
 _LEAST_DECEPTIVE_SKILL = 10
@@ -154,7 +155,7 @@ def style_terms(
         ("All-Out Attack", 4 * is_determined),
         ("Committed Attack", 2 * (maneuver is Maneuver.COMMITTED_ATTACK)),
         ("Move and Attack", -4 * _is_hurried(maneuver, weapon, effort)),
-        ("Deceptive Attack", -2 * deceptive),
+        ("Deceptive Attack", -DECEPTION * deceptive),
         ("Telegraphic Attack", _TELEGRAPHED * telegraphic),
     )
 
@@ -191,7 +192,7 @@ def _is_hurried(maneuver: Maneuver, weapon: Weapon, effort: Effort | None) -> bo
 
 def room_to_deceive(skill: int) -> int:
     """The most levels of Deceptive Attack that an effective skill can pay for."""
-    return max(0, skill - _LEAST_DECEPTIVE_SKILL) // 2
+    return max(0, skill - _LEAST_DECEPTIVE_SKILL) // DECEPTION
 
 
 def may_stray(defender: Fighter, weapon: Weapon, aim: Place | None, chinks: bool, rules: Ruleset) -> bool:

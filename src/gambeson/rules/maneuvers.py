@@ -22,7 +22,7 @@ from gambeson.rules.perils import SHIELD_CHECK, ht_check, will_check
 from gambeson.rules.reloading import firing, reloading, shots_left
 
 _COMMITTING = ALL_OUT_ATTACKS | COMMITTED_ATTACKS | {Maneuver.MOVE_AND_ATTACK}
-_MOST_EVALUATE = 3
+MOST_EVALUATE = 3
 _MOST_AIM = 9  # turns; more add nothing to any weapon
 
 
@@ -99,7 +99,7 @@ def act(fighter: Fighter, state: State, action: Action, rules: Ruleset) -> State
         state = _move_shield(fighter, state) if action.moves_shield else _recover(fighter, state, action)
     elif action.maneuver is Maneuver.EVALUATE:
         state = facing(state, action.foe)
-        state = state._replace(evaluated=min(_MOST_EVALUATE, state.evaluated + 1))
+        state = state._replace(evaluated=min(MOST_EVALUATE, state.evaluated + 1))
     elif action.maneuver is Maneuver.AIM:
         state = facing(taking_up(fighter, state, action.weapon) if action.weapon else state, action.foe)
         state = state._replace(aimed=min(_MOST_AIM, state.aimed + 1))

@@ -3,7 +3,8 @@
 from gambeson import limits
 from gambeson.errors import BadInput, IllegalMove
 from gambeson.exact.tactics import attack_flags
-from gambeson.fights.plans import WAIT, Contender, Plan
+from gambeson.fights.contender import WAIT, Contender
+from gambeson.fights.plans import Plan
 from gambeson.model.action import Attack, Reply, Scene
 from gambeson.model.choices import Maneuver
 from gambeson.model.damage import Damage

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Depends, Request, Response
 
 from gambeson.errors import BadInput
-from gambeson.fights.plans import check_fit_to_fight
+from gambeson.fights.contender import check_fit_to_fight
 from gambeson.model.ruleset import Ruleset
 from gambeson.rollers import seed_or_new
 from gambeson.table.campaign import Campaign

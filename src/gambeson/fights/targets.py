@@ -1,0 +1,215 @@
+"""A quick sorting of all the places that one fighter might strike another, so that only the likely ones are tried.
+
+What a place yields once a blow lands there is worked out once. What is left for each moment is the chance to land.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from itertools import accumulate, product
+from operator import attrgetter, ge
+from typing import NamedTuple
+
+from gambeson.data.bodies import body_plan
+from gambeson.errors import IllegalMove
+from gambeson.exact.odds import Matchup
+from gambeson.exact.tactics import targets_of
+from gambeson.model.action import Attack, Reply, Scene
+from gambeson.model.choices import Defense, Maneuver, Technique
+from gambeson.model.fighter import Fighter
+from gambeson.model.scenario import Orders
+from gambeson.model.state import State
+from gambeson.model.weapon import Weapon
+from gambeson.rules import blow, stats
+from gambeson.rules.attack import DECEPTION, room_to_deceive
+from gambeson.rules.defense_scores import dodge_score
+from gambeson.rules.editions import book
+from gambeson.rules.exchange import Exchange
+from gambeson.rules.footing import Footing
+from gambeson.rules.stats import PUNCH
+from gambeson.stages import Enumerator, Stage
+
+_SURE = 30  # added to skill, for a blow that lands
+# What these add to a blow's worth, where the foe's whole HP count 1. They are set by which plans win battles.
+_DOWN, _DISARMING = 1.0, 1.0
+
+
+class Yield(NamedTuple):
+    """Of a blow that lands."""
+
+    injury: float  # as a share of the foe's HP
+    down: float
+    disarming: float
+    hurts: float
+
+    @property
+    def worth(self) -> float:
+        return self.injury + _DOWN * self.down + _DISARMING * self.disarming
+
+
+class Target(NamedTuple):
+    attack: Attack
+    penalty: int
+    yields: Yield
+
+
+class Style(NamedTuple):
+    landing: tuple[float, ...]  # the chances of a square hit, of at most one glance, and of any
+    deceptive: int
+    telegraphic: bool
+
+    @property
+    def lands(self) -> float:
+        return self.landing[0] + (self.landing[1] - self.landing[0]) / 4
+
+
+class Option(NamedTuple):
+    target: Target
+    styles: list[Style]  # the best first; none is worse than another in every way
+
+    def by(self, figure: Callable[[Yield], float]) -> float:
+        return self.styles[0].lands * figure(self.target.yields)
+
+    def attacks(self) -> Iterator[Attack]:
+        return (
+            self.target.attack._replace(deceptive=each.deceptive, telegraphic=each.telegraphic)
+            for each in self.styles
+        )
+
+
+_GLANCES = Stage("figure", lambda lands, glances: glances if lands else None)
+_DISARMS = Stage("figure", lambda harm: harm.disarms and harm.crippled is not None, when="harm")
+
+
+class Targets:
+    def __init__(self, exchange: Exchange, orders: Orders, enumerator: Enumerator) -> None:
+        """`exchange` has the two fresh, and the guard that the defender keeps."""
+        self._exchange, self._orders, self._enumerator = exchange, orders, enumerator
+        self._declare = enumerator.runner(blow.GIVEN, blow.DECLARATION)
+        self._targets, self._styles, self._landing = (
+            cache(self._find_targets),
+            cache(self._find_styles),
+            cache(self._find_landing),
+        )
+        self._options = cache(self._find_options)
+
+    def options(
+        self, base: Attack, weapons: tuple[Weapon, ...], attacking: State, seen: Footing, reply: Reply
+    ) -> list[Option]:
+        """The ways of making `base`, the best first."""
+        exchange = self._exchange
+        plain = base._replace(aim=None)
+        facts = self._declare(
+            blow.given(exchange.attacker, attacking, exchange.defender, seen, reply, exchange.scene, plain)
+        )
+        skill, defenses = facts[_SKILL].total - base.weapon.skill, facts[_DEFENSES]
+        found: list[Option] = self._options(
+            plain, weapons, skill, defenses[0].score.total if defenses else None
+        )
+        return found
+
+    def _find_options(
+        self, base: Attack, weapons: tuple[Weapon, ...], skill: int, defense: int | None
+    ) -> list[Option]:
+        found = []
+        for target in self._targets(weapons, base.maneuver is Maneuver.ALL_OUT_STRONG):
+            weapon, aim, bypass, chinks = target.attack[1:5]
+            if styles := self._styles(weapon.skill + skill + target.penalty, defense, weapon.ranged is None):
+                found.append(
+                    Option(
+                        target._replace(
+                            attack=base._replace(weapon=weapon, aim=aim, bypass=bypass, chinks=chinks)
+                        ),
+                        styles,
+                    )
+                )
+        return sorted(found, key=lambda option: -option.by(attrgetter("worth")))
+
+    def _find_targets(self, weapons: tuple[Weapon, ...], is_strong: bool) -> list[Target]:
+        """Of two that are alike, such as a left and a right leg, the first."""
+        exchange, orders = self._exchange, self._orders
+        defender, maneuver = exchange.defender, Maneuver.ALL_OUT_STRONG if is_strong else Maneuver.ATTACK
+        scene = exchange.scene._replace(modifier=_SURE)
+        given = Attack(maneuver, weapons[0], None, bool(orders.bypass))
+        matchup = Matchup(
+            replace(
+                exchange,
+                attack=given,
+                reply=exchange.reply._replace(defense=Defense.NONE, retreat=False),
+                scene=scene,
+            ),
+            self._enumerator,
+        )
+        aims = [exchange.attack.aim] if orders.at else [*defender.aims, None]
+        hp, found = stats.hit_points(defender, exchange.rules), dict[object, Target]()
+        for weapon, (aim, bypass, chinks) in product(weapons, targets_of(matchup.exchange, aims)):
+            with suppress(IllegalMove):
+                if orders.bypass in (None, bypass):
+                    odds = matchup.odds(Attack(maneuver, weapon, aim, bypass, chinks))
+                    penalty = odds.skill.total - matchup.odds(Attack(maneuver, weapon, None)).skill.total
+                    figures = odds.mean_injury(hp) / hp, odds.knockdown, odds.mean(_DISARMS), odds.hurts
+                    yields = Yield(*map(float, figures))
+                    found.setdefault((weapon.skill + penalty, yields), Target(odds.attack, penalty, yields))
+        return list(found.values())
+
+    def _find_styles(self, skill: int, defense: int | None, is_melee: bool) -> list[Style]:
+        orders, lacks = self._orders, book(self._exchange.rules).lacks
+        can_vary = is_melee and Technique.DECEPTIVE not in lacks
+        levels = range(1 + min(room_to_deceive(skill), _DEEPEST) * can_vary)
+        ways = [(level, False) for level in levels] + [(0, True)] * can_vary
+        if orders.deceptive or orders.telegraphic:  # as far as he can
+            ways = (
+                [(0, True)]
+                if orders.telegraphic and can_vary
+                else [(min(orders.deceptive or 0, levels[-1]), False)]
+            )
+        else:
+            ways = [
+                way
+                for way in ways
+                if orders.allow(
+                    Attack(
+                        Maneuver.ATTACK, self._exchange.attack.weapon, None, bool(orders.bypass), False, *way
+                    )
+                )
+            ]
+        styles: list[Style] = []
+        for level, telegraphic in ways:
+            landing = self._landing(
+                skill - DECEPTION * level, None if defense is None else defense - level, telegraphic
+            )
+            if landing[2] and not any(all(map(ge, each.landing, landing)) for each in styles):
+                styles = [each for each in styles if not all(map(ge, landing, each.landing))] + [
+                    Style(landing, level, telegraphic)
+                ]
+        return sorted(styles, key=lambda each: -each.lands)
+
+    def _find_landing(self, skill: int, defense: int | None, telegraphic: bool) -> tuple[float, ...]:
+        """Found by a blow between two men with nothing but these scores."""
+        rules = self._exchange.rules
+        man = _stand_in()
+        reply = Reply(Defense.NONE if defense is None else Defense.DODGE)
+        shift = (defense or 0) - dodge_score(man, rules).total - rules.defense_bonus
+        attack = Attack(Maneuver.ATTACK, man.weapons[0], man.body.center, telegraphic=telegraphic)
+        exchange = Exchange(
+            man,
+            State(10),
+            man,
+            State(10),
+            attack,
+            reply,
+            Scene(modifier=skill, defense_modifier=shift),
+            rules,
+        )
+        chances = dict(Matchup(exchange, self._enumerator).odds().chances(_GLANCES).floats())
+        return tuple(accumulate(chances.get((glances,), 0.0) for glances in range(3)))
+
+
+@cache
+def _stand_in() -> Fighter:
+    return Fighter("", body_plan("humanoid"), weapons=(Weapon("", 0, PUNCH),))
+
+
+_DEEPEST = 12
+_SKILL, _DEFENSES = map(blow.DECLARED.index, ("skill", "defenses"))
