@@ -269,3 +269,16 @@ def test_no_page_is_wider_than_a_phone(page):
     ):
         page.goto(path)
         assert page.evaluate("document.documentElement.scrollWidth") <= 375, path
+
+
+def test_dice_typed_in_a_tab_that_is_behind_are_not_applied_to_whoever_is_up_now(page):
+    start_fight(page)
+    other = page.context.new_page()
+    other.goto(page.url)
+    other.get_by_role("button", name="Next turn").click()
+    expect(other.locator(".log li")).to_have_count(3)
+    page.fill("[name=defender]", "bri 3")
+    expect(page.locator(".log li")).to_have_count(3)
+    page.keyboard.press("Enter")
+    expect(page.locator(".error:visible")).to_contain_text("another tab")
+    expect(page.locator(".log li")).to_have_count(3)

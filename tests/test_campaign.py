@@ -325,3 +325,28 @@ def test_the_card_carries_his_traits_and_his_shields_penalty():
     assert "4 attacks a turn" in printables.card(load_fighter("six-arms"), rules("house"))
     assert "-2 to attack" in printables.card(load_fighter("huscarl"), rules("4e"))
     assert "presenting" in printables.card(load_fighter("huscarl"), rules("house"))
+
+
+def test_a_blast_that_is_typed_in_is_nobody_s_and_a_roll_without_yards_is_refused(client):
+    fight = Fight(client, "gunner", "brigand")
+    blast = {
+        "action": "blast",
+        "attacker": "Gunner",
+        "situation": {"damage": "4d cr ex"},
+        "victims": {"Brigand": 2},
+    }
+    refused = fight.post(fight.now["revision"], blast | {"damages": {"Gunner": 12}})
+    assert "How many yards from the blast is Gunner" in refused.text
+    before = fight["Gunner"]["state"]
+    fight.step(**blast, damages={"Brigand": 24}, seed=1)
+    assert fight["Gunner"]["state"] == before
+    assert fight.now["log"][-1]["headline"].startswith("A blast of 4d cr ex goes off: Brigand takes")
+
+
+def test_a_fight_that_was_renamed_and_played_on_is_not_restored_again(client):
+    fight = Fight(client, "knight", "viking")
+    fight.step(action="damage", name="Knight", damage="3d cr")
+    saved = client.get("/campaign/backup").content
+    fight.step(action="restore", name="Knight", hp=1)
+    client.post("/fights/1/rename", data={"name": "Ford"})
+    assert "here already" in restore(client, saved).text

@@ -113,7 +113,7 @@ def test_each_5_or_6_bruises_through_kevlar():
     kevlar = man(armor=[piece(14, "flexible")])
     assert struck("3d pi", kevlar, {"damage": 13, "trauma": 2}).injury == 2
     assert struck("3d pi", kevlar, {"damage": 15, "trauma": 3}).injury == 1
-    with pytest.raises(BadInput, match="trauma=3 is impossible"):
+    with pytest.raises(BadInput, match="trauma 3 is impossible"):
         struck("3d pi", kevlar, {"damage": 13, "trauma": 3})
 
 

@@ -30,6 +30,7 @@ BATTLE_FIGHTERS = 2_000
 BATTLE_GROUPS = 10  # on a side
 FIGHTER_RUNS = 400_000_000  # fighters times runs
 JOBS = 256
+MUSTER = 60  # foes that are tried against a party
 
 # In the page, where a request must be answered while the table waits
 UPLOAD_BYTES = 12_000_000

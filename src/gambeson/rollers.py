@@ -30,7 +30,7 @@ def check_possible(name: str, value: int, die: Die) -> None:
     if value not in possible:
         closest = min(possible, key=lambda each: abs(each - value))
         raise ImpossibleRoll(
-            f"{name}={value} is impossible: {die} runs from {min(possible)} to {max(possible)}, "
+            f"{name} {value} is impossible: {die} runs from {min(possible)} to {max(possible)}, "
             f"and the nearest it can come is {closest}.",
             name,
         )

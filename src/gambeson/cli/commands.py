@@ -21,7 +21,9 @@ COMMANDS = {  # each is a function of the same name in the module given
     "card": "printables",
     "handout": "printables",
     "duel": "fights",
+    "advise": "fights",
     "battle": "fights",
+    "balance": "fights",
     "serve": "serve",
 }
 

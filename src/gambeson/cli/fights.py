@@ -1,10 +1,13 @@
-"""`gambeson duel` and `gambeson battle`. Their solvers are slow to import, so that waits until they run."""
+"""The commands about whole fights. Their solvers are slow to import, so that waits until they run."""
 
+from dataclasses import replace
 from pathlib import Path
 
+from gambeson import limits
 from gambeson.cli.flags import Force, Shared
 from gambeson.cli.output import print_json, print_report, progress_bar, save_chart
 from gambeson.errors import reading
+from gambeson.fights.contender import Contender
 from gambeson.files.fighters import load_fighter
 from gambeson.files.rulesets import settings
 from gambeson.files.scenarios import load_scenario, orders_from
@@ -23,9 +26,11 @@ def duel(
     simulate: int | None = None,
     story: bool = False,
     seed: int | None = None,
+    plot: Path | None = None,
+    force: Force = False,
     shared: Shared = Shared(),
 ) -> None:
-    """Who wins, one against one: solved exactly, under one ruleset or several.
+    """Who wins, one against one, with best play on both sides, under one ruleset or several.
 
     Example: gambeson duel knight troll --rules 4e --rules house --second maneuver=all-out-attack
 
@@ -38,8 +43,8 @@ def duel(
     plain
         No tactics: each makes one Attack a turn at the torso with the default weapon.
     first
-        An order for the first named, as NAME=VALUE: weapon, at, maneuver, bypass, deceptive, telegraphic,
-        defense, retreat, guard, presenting, goal or plain. May be repeated.
+        An order for the first named, as NAME=VALUE: weapon, at, maneuver, moves, bypass, deceptive, telegraphic,
+        rapid_strike, shots, effort, defense, retreat, guard, presenting, goal or plain. May be repeated.
     second
         Likewise for the second.
     simulate
@@ -48,17 +53,13 @@ def duel(
         Tell one fight, blow by blow.
     seed
         Repeats a simulation or a story.
+    plot
+        Draw the chance to win at each pair of HP, under the last ruleset, to this .svg, .png or .html file.
     """
-    from gambeson.fights.contender import Contender
     from gambeson.fights.duel import Duel
     from gambeson.report import duel as words
 
-    contenders = []
-    for name, flag, pairs in ((fighter, "--first", first), (foe, "--second", second)):
-        with reading(flag):
-            orders = orders_from({"plain": plain} | settings(pairs or [], flag, "at=neck"))
-        contenders.append(Contender(load_fighter(name), orders))
-    seed = seed_or_new(seed)
+    contenders, seed = _contenders(fighter, foe, plain, first, second), seed_or_new(seed)
     if story:
         told = Duel(contenders[0], contenders[1], shared.ruleset())
         lines = list(words.story_lines(told, told.story(seed)))
@@ -74,10 +75,125 @@ def duel(
                 results.append(each.solve(seed, progress))
             if simulate is not None:
                 results.append(each.simulate(simulate, seed, progress))
+    if plot:
+        from gambeson.report.plots import duel_chart
+
+        save_chart(duel_chart(results[-1].duel), plot, force)
     if shared.json:
         records = [words.duel_json(result) for result in results]
         return print_json(records if len(records) > 1 else records[0])
     return print_report(words.duel_report(results))
+
+
+def advise(
+    fighter: str,
+    foe: str,
+    /,
+    *,
+    plain: bool = False,
+    first: list[str] | None = None,
+    second: list[str] | None = None,
+    hp: int | None = None,
+    foe_hp: int | None = None,
+    top: int = 12,
+    seed: int | None = None,
+    shared: Shared = Shared(),
+) -> None:
+    """Rank the first fighter's moves, as his turn starts, by his chance to win the duel.
+
+    Example: gambeson advise viking huscarl --hp 6
+
+    Parameters
+    ----------
+    fighter
+        A fighter file, a character sheet, or the name of a bundled example.
+    foe
+        Likewise.
+    plain
+        No tactics on either side. For a foe with none, give --second plain=true.
+    first
+        An order for the first named, as for duel. May be repeated.
+    second
+        Likewise for the second.
+    hp
+        The HP that he has now, if not those on his sheet.
+    foe_hp
+        Likewise for the foe.
+    top
+        How many moves to show. JSON has them all.
+    seed
+        Repeats the result for a duel that has to be sampled.
+    """
+    from gambeson.fights import advice
+    from gambeson.report import advice as words
+
+    limits.within(top, 1, limits.FIGURE, "top")
+    own, other = (
+        each
+        if now is None
+        else each._replace(
+            fighter=replace(each.fighter, current_hp=limits.within(now, -limits.FIGURE, limits.FIGURE, flag))
+        )
+        for each, now, flag in zip(
+            _contenders(fighter, foe, plain, first, second), (hp, foe_hp), ("hp", "foe_hp"), strict=True
+        )
+    )
+    results, seed = [], seed_or_new(seed)
+    for rules in shared.rulesets():
+        with progress_bar(f"Duel under {rules}") as progress:
+            results.append(advice.advise(own, other, rules, seed=seed, progress=progress))
+    if shared.json:
+        return print_json([move for result in results for move in words.advice_json(result)])
+    for number, result in enumerate(results):
+        print(end="\n" * bool(number))
+        print_report(words.advice_report(result, top))
+    return None
+
+
+def balance(
+    *heroes: str,
+    foe: str,
+    risk: float = 10,
+    runs: int = 4_000,
+    seed: int | None = None,
+    plot: Path | None = None,
+    force: Force = False,
+    shared: Shared = Shared(),
+) -> None:
+    """How many of one foe make an even fight for a party, and how many make it deadly.
+
+    Example: gambeson balance knight viking --foe brigand --risk 5
+
+    Parameters
+    ----------
+    heroes
+        The party: fighter files, character sheets, or the names of bundled examples.
+    foe
+        Likewise, the foe to be numbered.
+    risk
+        The chance of death, in percent, that is too much for any one hero.
+    runs
+        How many times to fight each number of foes.
+    seed
+        Repeats a result.
+    plot
+        Draw the chances to this .svg, .png or .html file.
+    """
+    from gambeson.fights.balance import balance as weigh
+    from gambeson.report import balance as words
+
+    party, enemy, results, seed = list(map(load_fighter, heroes)), load_fighter(foe), [], seed_or_new(seed)
+    for rules in shared.rulesets():
+        with progress_bar(f"Fighting under {rules}") as progress:
+            results.append(weigh(party, enemy, rules, risk / 100, runs, seed, progress))
+    if plot:
+        from gambeson.report.plots import balance_chart
+
+        save_chart(balance_chart(results), plot, force)
+    if shared.json:
+        records = list(map(words.balance_json, results))
+        return print_json(records if len(records) > 1 else records[0])
+    return print_report(words.balance_report(results))
 
 
 def battle(
@@ -128,3 +244,14 @@ def battle(
         print_json(records if len(records) > 1 else records[0])
     else:
         print_report(words.battle_report(results))
+
+
+def _contenders(
+    fighter: str, foe: str, plain: bool, first: list[str] | None, second: list[str] | None
+) -> list[Contender]:
+    contenders = []
+    for name, flag, pairs in ((fighter, "--first", first), (foe, "--second", second)):
+        with reading(flag):
+            orders = orders_from({"plain": plain} | settings(pairs or [], flag, "at=neck"))
+        contenders.append(Contender(load_fighter(name), orders))
+    return contenders

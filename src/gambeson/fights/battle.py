@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice, product
@@ -63,7 +64,7 @@ class BattleResult:
 class Battle:
     def __init__(self, scenario: Scenario, rules: Ruleset) -> None:
         self.scenario, self.rules = scenario, rules
-        self._kinds = [(n, group) for n, side in enumerate(scenario.sides) for group in side.groups]
+        self._kinds = _kinds(scenario)
         for _, group in self._kinds:
             check_fit_to_fight(group.fighter, rules)
         tables = Tables()
@@ -76,6 +77,14 @@ class Battle:
         self._packer = Packer(self._corners, self.plans)
         self._field = self._deploy()
         self._packer.fill()
+
+    def with_fewer(self, scenario: Scenario) -> "Battle":
+        """The same kinds of fighter in other numbers, with the tables that have been worked out so far."""
+        other = copy(self)
+        other.scenario, other._kinds = scenario, _kinds(scenario)
+        other._field = other._deploy()
+        self._packer.fill()
+        return other
 
     def run(
         self, runs: int, seed: int, jobs: int | None = None, progress: Progress | None = None
@@ -181,3 +190,7 @@ class Battle:
         casualties = (tally.casualties[n, : side.size + 1] / runs).tolist()
         prospects = [Prospects(*each.tolist()) for each in fates]
         return TeamResult(side, wins / runs, prospects, casualties, float(blows), float(damage))
+
+
+def _kinds(scenario: Scenario) -> list[tuple[int, Group]]:
+    return [(n, group) for n, side in enumerate(scenario.sides) for group in side.groups]

@@ -128,6 +128,8 @@ class BestPlay:
         for start, stop, moves in self._menus[actor]:
             if not all(marks := [verdicts[move] for move in moves]):
                 barred[start:stop] = marks
+        if not barred.any():
+            return 0.0
         value = induction.solve(self._rough._replace(barred=barred)).openings[0, 0]
         return max(0.0, float(self.rough_value - value) * (1 - 2 * actor))
 
@@ -137,7 +139,7 @@ class BestPlay:
 
     @cached_property
     def _rough(self) -> Game:
-        first, second = self._ladders(_WORK // 5)
+        first, second = self._ladders(_WORK // 8)
         return self._game._replace(first=first, second=second, tolerance=max(1e-6, self._game.tolerance * 10))
 
     def choice(self, node: Node, hp: Sequence[int]) -> tuple[Action | Reply, Node] | None:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from math import prod
 from typing import NamedTuple, cast
@@ -22,6 +22,7 @@ from gambeson.fights.corner import Corner, Defeat, PlannedBlows, defeat
 from gambeson.fights.graph import DuelGraph, Kind, Node
 from gambeson.fights.menu import STALLS, Breadth
 from gambeson.fights.plans import Plan, armed_against
+from gambeson.fights.playbook import Habit, playbooks
 from gambeson.fights.results import Progress, Prospects
 from gambeson.model.action import Action, Attack, Preparation
 from gambeson.model.fighter import Fighter
@@ -74,15 +75,30 @@ class DuelResult:
     def second(self) -> float:
         return self.prospects[0].loses
 
+    @cached_property
+    def plain(self) -> "DuelResult | None":
+        """The same duel with no tactics, unless it is that already."""
+        if not self.duel.looks_ahead:
+            return None
+        first, second = (
+            Contender(fighter, replace(orders, plain=True)) for fighter, orders in self.duel.given
+        )
+        return Duel(first, second, self.duel.rules).solve(self.seed)
+
 
 class Duel:
     def __init__(
-        self, first: Contender, second: Contender, rules: Ruleset, states: tuple[State, State] | None = None
+        self,
+        first: Contender,
+        second: Contender,
+        rules: Ruleset,
+        states: tuple[State, State] | None = None,
+        widest: Breadth = Breadth.WIDEST,
     ) -> None:
         """With `states`, it starts from those, with the first fighter about to choose his move."""
         for contender in (first, second):
             check_fit_to_fight(contender.fighter, rules)
-        self.rules, enumerator = rules, Enumerator(rules)
+        self.given, self.rules, self._widest, enumerator = (first, second), rules, widest, Enumerator(rules)
         self.contenders = armed_against(first, second, rules), armed_against(second, first, rules)
         self.plans = [Plan(*pair, rules, enumerator) for pair in (self.contenders, self.contenders[::-1])]
         self.opener = int(not states and stats.turn_order(second.fighter) < stats.turn_order(first.fighter))
@@ -95,6 +111,22 @@ class Duel:
         """Exact, unless there are too many states. Then it is sampled with `seed`, and says so."""
         self._progress = progress
         return self._exact or self._sample(seed, progress)
+
+    def solved(self, progress: Progress | None = None) -> BestPlay | None:
+        self._progress = progress
+        return self.best_play
+
+    @property
+    def looks_ahead(self) -> bool:
+        return any(each.orders.looks_ahead for each in self.contenders)
+
+    @cached_property
+    def playbooks(self) -> list[list[Habit]]:
+        """For each fighter. One who only follows a plan has none."""
+        if not (self.best_play and self.best_play.has_choices):
+            return [[], []]
+        found = playbooks(self.best_play)
+        return [habits * each.orders.looks_ahead for habits, each in zip(found, self.contenders, strict=True)]
 
     def simulate(self, runs: int, seed: int, progress: Progress | None = None) -> DuelResult:
         """Play it with dice, through the turn itself and with nothing about the fighters forgotten."""
@@ -202,7 +234,7 @@ class Duel:
 
     def _breadths(self, pairs: int) -> list[Breadth]:
         """Those that are worth trying. Several blows a turn, or much more to keep track of, multiply the states."""
-        if not any(each.orders.looks_ahead for each in self.contenders):
+        if not self.looks_ahead:
             return [Breadth.PLANNED]
         is_intricate = self.rules.shield_damage or any(
             fighter.traits.keys() & {Trait.EXTRA_ATTACK, Trait.BERSERK}
@@ -212,7 +244,8 @@ class Duel:
             for fighter, orders in self.contenders
         )
         widest = Breadth.WIDEST if self._is_under_way else Breadth.FULL
-        return [widest] * (not is_intricate and pairs < _MOST_PAIRS) + [Breadth.FEWER, Breadth.PLANNED]
+        tried = [widest] * (not is_intricate and pairs < _MOST_PAIRS) + [Breadth.FEWER, Breadth.PLANNED]
+        return [each for each in tried if each <= self._widest]
 
     @cached_property
     def _exact(self) -> DuelResult | None:

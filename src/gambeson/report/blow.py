@@ -233,14 +233,15 @@ def _new_state(before: State, after: State) -> str:
 def _attack(blow: Blow) -> Iterator[Step]:
     exchange = blow.exchange
     opening = f"{exchange.attack.weapon}: {sum_of(blow.skill)}"
-    if exchange.scene.is_given:
+    if exchange.scene.is_given and exchange.scene.blast is None:
         yield from (
             [Step("Location", words)] if blow.place and (words := place_words(blow, "", blow.place)) else []
         )
         return
     if (yards := exchange.scene.blast) is not None:
         within = "" if blow.contact is Contact.HIT else f", past its reach of {reach(blow.strike)}"
-        yield Step("Blast", f"{exchange.attack.weapon}, at {counted(yards, 'yard')}{within}")
+        source = exchange.attack.weapon.damage if exchange.scene.is_given else exchange.attack.weapon
+        yield Step("Blast", f"{source}, at {counted(yards, 'yard')}{within}")
         return
     if f"attack{blow.label}" not in blow.rolls:
         yield Step("Attack", f"{opening}; below 3 there is no roll")

@@ -59,6 +59,21 @@ def bar_chart(points: Sequence[Point], labels: Labels) -> Chart:
     return _titled(bars, labels)
 
 
+def heat_chart(cells: Sequence[tuple[int, int, float]], labels: Labels, legend: str) -> Chart:
+    """Each cell has its x, its y and a chance."""
+    shades = alt.Scale(domain=[0, 0.5, 1], range=[_COLORS[1], "#f7f7f7", _COLORS[0]], interpolate="lab")
+    axis = alt.Axis(labelAngle=0, labelOverlap="greedy")
+    base = alt.Chart({"values": [{"x": x, "y": y, "chance": chance} for x, y, chance in cells]}).encode(
+        x=alt.X("x:O", title=labels.x, axis=axis),
+        y=alt.Y("y:O", title=labels.y, sort="descending", axis=axis),
+    )
+    color = alt.Color("chance:Q", scale=shades, title=legend, legend=alt.Legend(format=".0%"))
+    figures = base.mark_text(fontSize=10).encode(text=alt.Text("chance:Q", format=".0%"))
+    return _titled(
+        alt.LayerChart(layer=[base.mark_rect().encode(color=color), *[figures] * (len(cells) <= 400)]), labels
+    )
+
+
 def svg(chart: Chart) -> str:
     return vl_convert.vegalite_to_svg(chart.to_dict())
 

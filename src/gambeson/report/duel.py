@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from gambeson import limits
-from gambeson.fights.contender import Condition
+from gambeson.fights.contender import Condition, Contender
 from gambeson.fights.duel import Beat, Duel, DuelResult
+from gambeson.fights.menu import Breadth
 from gambeson.fights.plans import Plan
+from gambeson.fights.playbook import Cue
 from gambeson.model.choices import Defense
 from gambeson.model.state import State
 from gambeson.report import unmodeled
@@ -32,6 +34,27 @@ _TROUBLES = {
 }
 
 
+_BREADTHS = dict.fromkeys(
+    Breadth, "a turn without a blow must be followed by one, except to go on evaluating"
+) | {
+    Breadth.FEWER: "the game is large, so there is no Feint, Evaluate, All-Out Defense, Double or Rapid Strike",
+    Breadth.PLANNED: "the game is too large for a choice of moves, so each turn has the blow that looks best by itself",
+}
+_CUES = {
+    Cue.FOE_STUNNED: "the foe is stunned",
+    Cue.FOE_EXPOSED: "the foe has gone all out",
+    Cue.OWN_EDGE: "he has feinted or evaluated",
+    Cue.OWN_DOWN: "he is on the ground",
+    Cue.FOE_DOWN: "the foe is on the ground",
+    Cue.FOE_UNARMED: "the foe's weapon is not ready",
+    Cue.OWN_SHOCK: "he is in shock",
+    Cue.FOE_CRIPPLED: "the foe is crippled",
+    Cue.OWN_CRIPPLED: "he is crippled",
+    Cue.EVEN: "both are ready",
+}
+_WORTH = "Worth is the points of win chance that he loses if he may not do it, and must make do with the next best."
+
+
 def duel_report(results: Sequence[DuelResult]) -> Report:
     first, second = _names(results[0].duel)
     columns = [
@@ -41,6 +64,8 @@ def duel_report(results: Sequence[DuelResult]) -> Report:
         [f"{first} wins", *(estimate(each.first, each.runs) for each in results)],
         [f"{second} wins", *(estimate(each.second, each.runs) for each in results)],
         *[["A draw", *(percent(each.draw) for each in results)]] * any(each.draw for each in results),
+        *[[f"{first} wins, with no tactics on either side", *map(_plain_cell, results)]]
+        * any(each.plain for each in results),
         *(
             [f"{name} {words}", *(percent(getattr(each.prospects[n], field)) for each in results)]
             for n, name in enumerate((first, second))
@@ -56,8 +81,14 @@ def duel_report(results: Sequence[DuelResult]) -> Report:
     plans = [
         [str(duel.rules), name, *row]
         for duel in duels
-        for name, plan in zip(_names(duel), duel.plans, strict=True)
-        for row in plan_rows(plan)
+        for name, plan, habits in zip(_names(duel), duel.plans, duel.playbooks, strict=True)
+        for row in ([] if habits else plan_rows(plan))
+    ]
+    playbook = [
+        [str(duel.rules), name, move_words(move), _when(cues), f"{share:.0%}", f"{100 * worth:.1f}"]
+        for duel in duels
+        for name, habits in zip(_names(duel), duel.playbooks, strict=True)
+        for move, share, cues, worth in habits
     ]
     verdicts = [_duel_verdict(next(each for each in results if each.duel is duel)) for duel in duels]
     steps = [Step("First", _names(duels[0])[duels[0].opener])]
@@ -73,6 +104,11 @@ def duel_report(results: Sequence[DuelResult]) -> Report:
         steps.append(
             Step("Sampled", "this duel has too many states to solve, or HP that come back or have no end")
         )
+    ways = {str(each.duel.rules): play_words(each.duel.contenders, each.breadth) for each in results}
+    if len(set(ways.values())) > 1:
+        steps += (Step("Play", f"under {rules}, {words}") for rules, words in ways.items())
+    elif duels[0].looks_ahead:
+        steps.append(Step("Play", ways.popitem()[1]))
     left_out = unmodeled.step(words for duel in duels for words in _unmodeled(duel))
     steps += left_out
     note = (
@@ -80,13 +116,24 @@ def duel_report(results: Sequence[DuelResult]) -> Report:
         if any(each.runs for each in results)
         else "Solved with no sampling, but for what is not modeled."
         if left_out
+        else "Solved with no sampling."
+        if duels[0].looks_ahead
         else "Solved exactly, with no sampling."
     )
     tables = [
         Table("The duel", ("", *columns), rows, note),
+        Table("Playbook", ("Rules", "Fighter", "Does", "Mostly when", "Turns", "Worth"), playbook, _WORTH),
         Table("Plans", ("Rules", "Fighter", "If the foe is", "Does"), plans),
     ]
-    return Report(" ".join(verdicts), steps, tables)
+    return Report(" ".join(verdicts), steps, [table for table in tables if table.rows])
+
+
+def play_words(contenders: Sequence[Contender], breadth: Breadth) -> str:
+    """Which moves were chosen among."""
+    planners = [each for each in contenders if each.orders.looks_ahead]
+    who = "both play" if planners[1:] else f"{planners[0].fighter} plays" if planners else "neither plays"
+    retreats = ", with room to retreat" * any(each.orders.retreats for each in planners)
+    return f"{who} to win{retreats}; {_BREADTHS[breadth]}"
 
 
 def duel_json(result: DuelResult) -> dict[str, Any]:
@@ -98,10 +145,20 @@ def duel_json(result: DuelResult) -> dict[str, Any]:
         **{name: getattr(result, name) for name in ("first", "second", "draw", "mean_turns")},
         "exact": result.runs is None,
         **sampled,
+        "moves": result.breadth.name.lower(),
+        "plain": result.plain and {"first": result.plain.first, "second": result.plain.second},
         "unmodeled": _unmodeled(duel),
         "fighters": [
-            {"name": plan.attacker.fighter.name, **prospects._asdict(), "plans": dict(plan_rows(plan))}
-            for plan, prospects in zip(duel.plans, result.prospects, strict=True)
+            {
+                "name": plan.attacker.fighter.name,
+                **prospects._asdict(),
+                "plans": dict(plan_rows(plan)),
+                "playbook": [
+                    {"move": move_words(move), "when": _when(cues), "share": share, "worth": worth}
+                    for move, share, cues, worth in habits
+                ],
+            }
+            for plan, prospects, habits in zip(duel.plans, result.prospects, duel.playbooks, strict=True)
         ],
     }
 
@@ -141,6 +198,14 @@ def story_lines(duel: Duel, beats: Iterable[Beat]) -> Iterator[str]:
         before = beat.states
     ending = duel.ending(beat)
     yield f"{names[1 - ending[0]]} wins." if ending else "It is a draw."
+
+
+def _plain_cell(result: DuelResult) -> str:
+    return percent(result.plain.first) if result.plain else "-"
+
+
+def _when(cues: list[Cue]) -> str:
+    return ", or ".join(_CUES[cue] for cue in cues)
 
 
 def _unmodeled(duel: Duel) -> list[str]:

@@ -13,7 +13,7 @@ from gambeson.rules.health import fp_left
 from gambeson.rules.reloading import shots_left
 from gambeson.rules.resolution import Blow
 from gambeson.table.blow import Turn
-from gambeson.table.encounter import Combatant
+from gambeson.table.encounter import Combatant, Encounter
 from gambeson.table.referee import Answered, Struck
 from gambeson.table.store import Entry
 
@@ -46,6 +46,7 @@ def spent(state: State) -> Iterator[str]:
         (state.blocks, counted(state.blocks, "block")),
         (state.retreated, "retreated"),
         (state.attacks_left, f"{counted(state.attacks_left, 'attack')} left"),
+        (state.readying, f"{counted(state.readying, 'turn')} into a longer Ready"),
         (state.feint, f"has feinted {state.foe} for -{state.feint}"),
         (state.evaluated, f"+{state.evaluated} from evaluating {state.foe}"),
         (state.aimed, f"aimed at {state.foe} for {counted(state.aimed, 'turn')}"),
@@ -56,6 +57,15 @@ def spent(state: State) -> Iterator[str]:
 def joined_entry(names: list[str], side: str) -> Entry:
     who = listed(names) if len(names) < 3 else f"{names[0]} to {names[-1]}"
     return Entry(f"{who} {'joins' if len(names) == 1 else 'join'} {side}.", [])
+
+
+def next_turn_entry(before: Encounter, after: Encounter) -> Entry:
+    was = before.acting
+    has_reloaded = was and sum(dict(after.find(was.name).state.fired).values()) < sum(
+        dict(was.state.fired).values()
+    )
+    reloading = f"{was.name} spent his turn reloading. " if was and has_reloaded else ""
+    return Entry(f"{reloading}Round {after.round}: {after.turn}'s turn.", [], passes_turn=not reloading)
 
 
 def blow_entry(struck: Struck) -> Entry:
@@ -76,7 +86,9 @@ def volley_entry(shots: list[Struck]) -> Entry:
     blows = [shot.blow for shot in shots]
     hurt = listed(f"{blow.exchange.defender} takes {blow.injury}" for blow in blows if blow.injury)
     shielded = sum(bool(blow.hit and blow.hit.shielded) for blow in blows)
-    headline = f"A volley of {counted(len(blows), 'shot')}: {hurt or 'nobody is hurt'}."
+    shooters = len({blow.exchange.attacker.name for blow in blows})
+    over_time = f", over several turns from {counted(shooters, 'shooter')}" * (shooters < len(blows))
+    headline = f"A volley of {counted(len(blows), 'shot')}{over_time}: {hurt or 'nobody is hurt'}."
     notable = [
         shot
         for shot in shots
@@ -124,7 +136,11 @@ def blast_entry(results: list[Struck]) -> Entry:
     hurt = listed(
         f"{each.blow.exchange.defender} takes {each.blow.injury}" for each in results if each.blow.injury
     )
-    headline = f"{exchange.attacker}'s {exchange.attack.weapon.name} goes off: {hurt or 'nobody is hurt'}."
+    weapon = exchange.attack.weapon
+    source = (
+        f"{exchange.attacker}'s {weapon.name}" if exchange.attacker.name else f"A blast of {weapon.damage}"
+    )
+    headline = f"{source} goes off: {hurt or 'nobody is hurt'}."
     return Entry(headline, list(_in_full(entries)))
 
 
@@ -140,7 +156,7 @@ def prepared_entry(combatant: Combatant, fighter: Fighter, maneuver: Maneuver) -
         * bool(weapon.ranged and weapon.ranged.magazine),
         *["shield slung"] * bool((shield := carried_shield(fighter, state)) and shield.table.slung),
     ]
-    return Entry(f"{name} spends the turn recovering: {listed(facts) or 'ready'}.", [])
+    return Entry(f"{name} spends the turn getting ready: {listed(facts) or 'ready'}.", [])
 
 
 _PREPARATIONS = {
@@ -157,12 +173,9 @@ _PREPARATIONS = {
 
 def rolls_entry(made: list[Answered]) -> Entry:
     lines = list(map(_answered, made))
-    telling = [
-        f"{each.name}: {result}"
-        for each in made
-        if (result := verdict_words(each.check, each.verdict)) != "passes"
-    ]
-    summary = "; ".join(telling) or "all pass"
+    verdicts = ((each.name, verdict_words(each.check, each.verdict)) for each in made)
+    worst = {name: result for name, result in verdicts if result != "passes"}
+    summary = "; ".join(f"{name}: {result}" for name, result in worst.items()) or "all pass"
     return (
         Entry(f"{len(lines)} owed rolls are made. {sentence(summary)}", lines)
         if lines[1:]
@@ -204,8 +217,9 @@ def tallies(combatant: Combatant, fighter: Fighter) -> Iterator[str]:
 def overruled_entry(before: State, combatant: Combatant) -> Entry:
     state = combatant.state
     maneuver = [spaced(state.maneuver)] * (state.maneuver not in (before.maneuver, Maneuver.READY))
+    hp = [f"{state.hp} HP"] * (state.hp != before.hp)
     return Entry(
-        f"The GM sets {combatant.name} to {listed([f'{state.hp} HP', *conditions(state), *maneuver])}.", []
+        f"The GM sets {combatant.name} to {listed([*hp, *conditions(state), *maneuver]) or 'ready'}.", []
     )
 
 

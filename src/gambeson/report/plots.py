@@ -4,16 +4,19 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from gambeson.errors import BadInput
 from gambeson.exact.odds import Odds
 from gambeson.exact.sweep import Sweep
 from gambeson.model.damage import DamageType
-from gambeson.report.blocks import percent, sentence
-from gambeson.report.charts import Chart, Labels, Point, bar_chart, line_chart
+from gambeson.report.blocks import listed, percent, sentence
+from gambeson.report.charts import Chart, Labels, Point, bar_chart, heat_chart, line_chart
 from gambeson.report.odds import injury_bins, mean
 from gambeson.report.sweep import number_name
 
 if TYPE_CHECKING:
+    from gambeson.fights.balance import Balance
     from gambeson.fights.battle import BattleResult
+    from gambeson.fights.duel import Duel
 
 
 def odds_chart(results: Sequence[Odds]) -> Chart:
@@ -67,6 +70,34 @@ def battle_chart(results: Sequence["BattleResult"]) -> Chart:
     title, runs = f"{results[0].battle.scenario.name}: casualties", f"{results[0].runs:,} battles"
     return bar_chart(
         points, Labels(title, "Fighters out of the fight", "Share of battles", runs, is_chance=True)
+    )
+
+
+def duel_chart(duel: "Duel") -> Chart:
+    if not duel.best_play or not (cells := list(duel.best_play.openings())):
+        raise BadInput("There is no chart of a duel that is sampled, or that starts at 0 HP.", "plot")
+    first, second = (each.fighter.name for each in duel.contenders)
+    subtitle = f"Under {duel.rules}, with both on their feet and {(first, second)[duel.opener]} to move"
+    return heat_chart(
+        cells,
+        Labels(f"{first} against {second}", f"{first}'s HP", f"{second}'s HP", subtitle),
+        f"{first} wins",
+    )
+
+
+def balance_chart(results: Sequence["Balance"]) -> Chart:
+    points = [
+        Point(f"{name}, {result.rules}", trial.foes, chance)
+        for result in results
+        for trial in result.trials
+        for name, chance in (
+            ("The party wins", trial.wins),
+            ("The hero most at risk dies", max(trial.deaths)),
+        )
+    ]
+    foe, party = results[0].foe, listed(each.name for each in results[0].party)
+    return line_chart(
+        points, Labels(f"How many of {foe}?", "Foes", "Chance", f"Against {party}", is_chance=True)
     )
 
 

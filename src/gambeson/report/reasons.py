@@ -172,7 +172,7 @@ EFFECTS: Wording = {
     Why.SLAM: "the slam deals {} and takes {} back".format,
 }
 RIDERS: Wording = {
-    Why.NO_POISON: "poison on the weapon does not reach the victim".format,
+    Why.NO_POISON: "any poison on the weapon does not reach the victim".format,
     Why.RESISTANCE: lambda bonus, kind: (
         f"+{bonus} to resist any {'other effect' if kind in PIERCING else 'spell or poison'} that it carries"
     ),

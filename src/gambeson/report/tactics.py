@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from gambeson.exact.tactics import Move, answers
-from gambeson.model.action import Attack
+from gambeson.model.action import Action, Preparation
 from gambeson.model.choices import Maneuver
 from gambeson.model.scenario import Goal
 from gambeson.report import unmodeled
@@ -57,11 +57,16 @@ def move_json(move: Move) -> dict[str, Any]:
     }
 
 
-def move_words(attack: Attack) -> str:
+def move_words(attack: Action) -> str:
+    if isinstance(attack, Preparation):
+        return "Get up or Ready" if attack.maneuver is Maneuver.READY else MANEUVERS[attack.maneuver]
+    if attack.feint:
+        return f"{MANEUVERS[attack.maneuver]} with {attack.weapon.name}"
     where = f"at {'a chink in ' * attack.chinks}the {attack.aim}" if attack.aim else "at a random location"
     extras = (
         (attack.shots > 1, f"{attack.shots} shots"),
         (attack.rapid_strike, "Rapid Strike"),
+        (attack.effort, "Mighty Blows"),
         (attack.bypass, "around the shield"),
         (attack.deceptive, f"Deceptive {attack.deceptive}"),
         (attack.telegraphic, "Telegraphic"),

@@ -18,7 +18,7 @@ def in_blow(exchange: Exchange) -> list[str]:
     found += [f"{defender}'s {each.name}" for each in defender.unmodeled if each.defending]
     found += _of_weapon(weapon, exchange.rules)
     explodes = Flag.EXPLOSION in weapon.damage.flags and has_areas(exchange.rules)
-    return found + [f"the blast of {weapon.name} if it misses, which --blast gives"] * (
+    return found + [f"the blast of {weapon.name} if it misses, which is asked apart as a blast"] * (
         explodes and not exchange.scene.has_landed
     )
 

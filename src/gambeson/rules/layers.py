@@ -85,7 +85,7 @@ def large_area(
         for own, least in zip(torso, weakest, strict=True)
     )
     return (
-        (*layers, Layer("averaged with the weakest spot", Depth.AVERAGE, dr, book_dr, min(0, ep)))
+        (*layers, Layer("averaging with the weakest spot,", Depth.AVERAGE, dr, book_dr, min(0, ep)))
         if dr or ep
         else layers
     )

@@ -51,6 +51,13 @@ def why_unable(fighter: Fighter, state: State, action: Action, rules: Ruleset) -
         return IllegalMove(f"{rules.edition} has no {TITLES[action.maneuver]}.", "maneuver")
     if why := _why_not_now(fighter, state, action):
         return IllegalMove(f"{fighter} {why}.", "maneuver")
+    if (
+        isinstance(action, Attack)
+        and action.shots > (left := shots_left(action.weapon, state))
+        and not action.massed
+    ):
+        has = f"{fighter} has {left or 'no'} {'shot' if left == 1 else 'shots'} left in {action.weapon.name}"
+        return IllegalMove(f"{has}, and must reload it with a Ready.", "shots" if left else "weapon")
     why_not = held.why_unfit if action.maneuver is Maneuver.READY else held.why_unusable
     why = why_not(action.weapon) if action.weapon else None
     return (
@@ -68,8 +75,6 @@ def _why_not_now(fighter: Fighter, state: State, action: Action) -> str | None:
     if state.berserk and maneuver not in ALL_OUT_ATTACKS and maneuver is not Maneuver.READY and not is_shot:
         return "is berserk, and must make an All-Out Attack"
     if isinstance(action, Attack):
-        if action.shots > (left := shots_left(weapon, state)) and not action.massed:
-            return f"has {left or 'no'} {'shot' if left == 1 else 'shots'} left in {weapon.name}. Ready reloads it"
         if state.has_split and (action.rapid_strike or action.dual_weapon):
             return "has already split one attack this turn"
         return "has no FP to spend" if action.effort and not fighter.fp else None

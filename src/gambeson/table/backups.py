@@ -146,9 +146,11 @@ def _merge_fight(store: Store, other: Store, number: int, keys: dict[str, str]) 
             )
     except DAMAGE:  # the roster is still worth having
         log, steps, fight = [], [], fight._replace(head=0, last=0)
-    twins = [store.fight(n) for n, name in store.fights() if name in (fight.name, f"{fight.name} (restored)")]
-    if any(twin.head == fight.head and store.log(twin) == log for twin in twins):
-        return []
+    ours = [store.fight(n) for n, _ in store.fights()]
+    twins = [each for each in ours if each.name in (fight.name, f"{fight.name} (restored)")]
+    has_dice = any(entry.working for entry in log)  # then no other fight has the same log by chance
+    if any(store.log(each)[: len(log) or None] == log for each in (ours if has_dice else twins)):
+        return []  # it is here, though it may have been renamed or played on
     name = printable(fight.name)[: limits.TEXT] + " (restored)" * bool(twins)
     with store.transaction() as db:
         added = db.execute(

@@ -1,5 +1,7 @@
 """The GM's quick hands: damage from nowhere, healing, effects, and a foe played for him."""
 
+from collections.abc import Mapping
+
 from gambeson import limits
 from gambeson.errors import BadInput, IllegalMove
 from gambeson.exact.tactics import attack_flags
@@ -34,19 +36,47 @@ def hurt(
     tags: str,
     rolled: int | None,
     seed: int,
+    yards: int | None = None,
 ) -> tuple[Encounter, Struck]:
-    """Damage with no attacker and no defense, through whatever armor is there."""
+    """Damage with no attacker and no defense, through whatever armor is there. `yards` are from a blast."""
     if damage.muscle:
         raise BadInput("Give dice or a number, like 3d cr or 7 burn.", "damage")
     victim = encounter.find(name)
     fighter, source = referee.fighter(victim), Weapon("damage", 0, damage, grip=Grip.BODY, tags=tags_in(tags))
     attack = Attack(Maneuver.ATTACK, source, choose_aim(fighter, Situation(at=at)))
     nobody = Fighter("", fighter.body)
-    exchange = Exchange(
-        nobody, State(1), fighter, victim.state, attack, Reply(), Scene(cover=0, is_given=True), referee.rules
-    )
+    scene = Scene(cover=0, is_given=True) if yards is None else Scene(blast=yards, is_given=True)
+    exchange = Exchange(nobody, State(1), fighter, victim.state, attack, Reply(), scene, referee.rules)
     blow = strike(exchange, {} if rolled is None else {"damage": rolled}, seed, settle=False)
     return encounter.with_(tallied(victim, list(blow.hits), blow.defender_after)), Struck([], (blow,))
+
+
+def set_off(
+    referee: Referee,
+    encounter: Encounter,
+    damage: Damage,
+    victims: Mapping[str, int],
+    damages: Mapping[str, int],
+    seed: int,
+) -> tuple[Encounter, list[Struck]]:
+    """A blast that is nobody's, such as a trap, so many yards from each victim."""
+    limits.within(len(victims), 1, limits.ROSTER, "victims")
+    results: list[Struck] = []
+    for name, yards in victims.items():
+        for victim in encounter.rank(name, "victims"):
+            encounter, struck = hurt(
+                referee,
+                encounter,
+                victim.name,
+                damage,
+                None,
+                "",
+                damages.get(name),
+                seed + len(results),
+                yards,
+            )
+            results.append(struck)
+    return encounter, results
 
 
 def restore(referee: Referee, encounter: Encounter, name: str, hp: int, fp: int) -> Encounter:

@@ -15,6 +15,7 @@ from gambeson.errors import BadInput, GambesonError, NotFound, OutOfDate
 from gambeson.table.campaign import Campaign, UnusableRules
 from gambeson.table.store import Store
 from gambeson.web import (
+    advice_page,
     api,
     armor_page,
     blow_page,
@@ -24,6 +25,7 @@ from gambeson.web import (
     rules_page,
     wins_page,
 )
+from gambeson.web.adviser import Adviser
 from gambeson.web.guard import guard
 from gambeson.web.pages import control_of, render
 
@@ -36,7 +38,7 @@ def create_app(data_dir: Path) -> FastAPI:
     # FastAPI's own documentation pages load scripts from a CDN, so only the schema is served.
     app = FastAPI(title="Gambeson", version=version("gambeson"), docs_url=None, redoc_url=None)
     app.state.campaign = Campaign(Store(data_dir))
-    app.state.desk = wins_page.Desk()
+    app.state.desk, app.state.adviser = wins_page.Desk(), Adviser()
     app.middleware("http")(guard)
     for kind in (
         GambesonError,
@@ -53,6 +55,7 @@ def create_app(data_dir: Path) -> FastAPI:
         fighter_pages,
         rules_page,
         armor_page,
+        advice_page,
         wins_page,
         campaign_page,
         api,

@@ -102,8 +102,15 @@ class Volley(Pair):
     seed: Count | None = None
 
 
+class Risk(Strict):
+    risk: float = Field(ge=0, lt=100)
+
+
 class Blast(Strict):
-    """`attacker`'s weapon goes off. Each of `victims` is a name, a mob or a side, with its distance in yards."""
+    """`attacker`'s weapon goes off, or else the situation's `damage`, which is nobody's.
+
+    Each of `victims` is a name, a mob or a side, with its distance in yards.
+    """
 
     action: Literal["blast"]
     attacker: Name

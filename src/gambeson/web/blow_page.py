@@ -37,7 +37,7 @@ router = APIRouter(include_in_schema=False)
 
 @router.get("/")
 def blow(query: Query, campaign: OurCampaign) -> Response:
-    form = _with_defaults(query, campaign)
+    form = with_defaults(query, campaign)
     values: dict[str, Any] = {"form": form, "names": campaign.names()}
     with problems_into(values):
         attacker, defender = (campaign.fighter(form[role], role) for role in ("attacker", "defender"))
@@ -75,7 +75,7 @@ def blow(query: Query, campaign: OurCampaign) -> Response:
 def odds(query: Query, campaign: OurCampaign) -> Response:
     values: dict[str, Any] = {}
     with problems_into(values):
-        ask = validate(asks.AttackAsk, asks.from_form(_with_defaults(query, campaign)))
+        ask = validate(asks.AttackAsk, asks.from_form(with_defaults(query, campaign)))
         values |= _odds(*answers.fighters(ask, campaign), campaign.rules(), ask.situation)
     return render("odds.html", campaign, **values)
 
@@ -94,7 +94,7 @@ def moves(query: Query, campaign: OurCampaign) -> Response:
     """The best moves are fetched apart, so that they never hold up the blow."""
     values: dict[str, Any] = {}
     with problems_into(values):
-        ask = validate(asks.AttackAsk, asks.from_form(_with_defaults(query, campaign)))
+        ask = validate(asks.AttackAsk, asks.from_form(with_defaults(query, campaign)))
         rules, situation = campaign.rules(ask.rules, ask.set), answers.open_choices(ask.situation)
         ranked = answers.best_moves(*answers.fighters(ask, campaign), rules, situation, Goal.INJURY)
         best = [move for move in ranked if not move.is_all_out][:4] + [
@@ -152,7 +152,7 @@ def rolled_in(result: Blow | Turn) -> dict[str, int]:
     }
 
 
-def _with_defaults(query: Fields, campaign: Campaign) -> Fields:
+def with_defaults(query: Fields, campaign: Campaign) -> Fields:
     attacker, defender = campaign.usual_pair("viking", "huscarl")
     if query.get("defender") == attacker:
         attacker = defender

@@ -3,13 +3,14 @@
 import multiprocessing
 import os
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from threading import Thread
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from gambeson.errors import GambesonError
+from gambeson.errors import BadInput, GambesonError
+from gambeson.fights.contender import Contender
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.scenario import Scenario
@@ -18,6 +19,7 @@ from gambeson.report.blocks import Report
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
+T = TypeVar("T")
 Tell = Callable[[float], object]
 _RUNS = 10_000
 
@@ -60,14 +62,31 @@ class Job:
 
 
 def duel(tell: Tell, first: Fighter, second: Fighter, rulesets: list[Ruleset]) -> Answer:
-    from gambeson.fights.duel import duel as solve
+    from gambeson.fights.duel import Duel
+    from gambeson.report.charts import svg
     from gambeson.report.duel import duel_report
+    from gambeson.report.plots import duel_chart
 
-    results = []
-    for done, rules in enumerate(rulesets):
-        tell((done + 0.3) / len(rulesets))
-        results.append(solve(first, second, rules))
-    return Answer(duel_report(results))
+    results = [
+        Duel(Contender(first), Contender(second), rules).solve(progress=stage)
+        for rules, stage in _staged(tell, rulesets)
+    ]
+    answer = Answer(duel_report(results))
+    with suppress(BadInput):  # a sampled duel has no chart
+        answer.chart = svg(duel_chart(results[-1].duel))
+    return answer
+
+
+def balance(
+    tell: Tell, party: list[Fighter], foe: Fighter, risk: float, rulesets: list[Ruleset], seed: int
+) -> Answer:
+    from gambeson.fights.balance import balance as weigh
+    from gambeson.report.balance import balance_report
+    from gambeson.report.charts import svg
+    from gambeson.report.plots import balance_chart
+
+    results = [weigh(party, foe, rules, risk, _RUNS, seed, stage) for rules, stage in _staged(tell, rulesets)]
+    return Answer(balance_report(results), svg(balance_chart(results)))
 
 
 def battle(tell: Tell, scenario: Scenario, rulesets: list[Ruleset], seed: int) -> Answer:
@@ -76,14 +95,21 @@ def battle(tell: Tell, scenario: Scenario, rulesets: list[Ruleset], seed: int) -
     from gambeson.report.charts import svg
     from gambeson.report.plots import battle_chart
 
-    def stage(number: int) -> Tell:
-        return lambda share: tell((number + share) / len(rulesets))
-
     spare_cores = max(1, (os.cpu_count() or 1) - 1)
     results = [
-        Battle(scenario, rules).run(_RUNS, seed, spare_cores, stage(n)) for n, rules in enumerate(rulesets)
+        Battle(scenario, rules).run(_RUNS, seed, spare_cores, stage)
+        for rules, stage in _staged(tell, rulesets)
     ]
     return Answer(battle_report(results), svg(battle_chart(results)))
+
+
+def _staged(tell: Tell, tasks: list[T]) -> Iterator[tuple[T, Tell]]:
+    """Each task, with its own part of the progress bar."""
+
+    def stage(number: int) -> Tell:
+        return lambda share: tell((number + share) / len(tasks))
+
+    return ((task, stage(number)) for number, task in enumerate(tasks))
 
 
 def _run(

@@ -5,6 +5,7 @@ from dataclasses import replace
 from gambeson import limits
 from gambeson.errors import BadInput, IllegalMove
 from gambeson.model.choices import Maneuver
+from gambeson.model.damage import Damage
 from gambeson.model.harm import Fate
 from gambeson.model.state import Effect, State
 from gambeson.names import slug
@@ -57,10 +58,7 @@ def _taken(referee: Referee, encounter: Encounter, step: asks.Action) -> tuple[E
             )
             return after, words.volley_entry(shots)
         case asks.Blast():
-            after, caught = referee.blast(
-                encounter, step.attacker, step.victims, step.situation, seed_or_new(step.seed), step.damages
-            )
-            return after, words.blast_entry(caught)
+            return _blast(referee, encounter, step)
         case asks.Prepare():
             after = referee.prepare(
                 encounter, step.name, step.maneuver, step.weapon, step.foe, step.moves_shield
@@ -95,7 +93,20 @@ def _taken(referee: Referee, encounter: Encounter, step: asks.Action) -> tuple[E
                 referee, encounter, asks.Prepare(action="maneuver", name=step.name, maneuver=Maneuver.READY)
             )
     after = referee.next_turn(encounter)
-    return after, Entry(f"Round {after.round}: {after.turn}'s turn.", [], passes_turn=True)
+    return after, words.next_turn_entry(encounter, after)
+
+
+def _blast(referee: Referee, encounter: Encounter, step: asks.Blast) -> tuple[Encounter, Entry]:
+    if unplaced := [name for name in step.damages if name not in step.victims]:
+        raise BadInput(f"How many yards from the blast is {unplaced[0]}?", f"yards-{unplaced[0]}")
+    seed = seed_or_new(step.seed)
+    if damage := step.situation.damage:
+        after, caught = gm.set_off(referee, encounter, Damage.parse(damage), step.victims, step.damages, seed)
+    else:
+        after, caught = referee.blast(
+            encounter, step.attacker, step.victims, step.situation, seed, step.damages
+        )
+    return after, words.blast_entry(caught)
 
 
 def _by_hand(

@@ -11,10 +11,11 @@ from fastapi import APIRouter, Depends, Request, Response
 
 from gambeson.errors import BadInput
 from gambeson.fights.contender import check_fit_to_fight
+from gambeson.files.validation import validate
 from gambeson.model.ruleset import Ruleset
 from gambeson.rollers import seed_or_new
 from gambeson.table.campaign import Campaign
-from gambeson.web import jobs
+from gambeson.web import asks, jobs
 from gambeson.web.blow_page import book_beside
 from gambeson.web.pages import Fields, Form, OurCampaign, Query, go_to, render
 
@@ -67,7 +68,12 @@ def page(query: Query, campaign: OurCampaign, desk: OurDesk) -> Response:
         {str(n): name for n, name in campaign.store.fights()},
     )
     form = (
-        {"attacker": first, "defender": second, "fight": str(campaign.store.fight_in_play())}
+        {
+            "attacker": first,
+            "defender": second,
+            "foe": "brigand",
+            "fight": str(campaign.store.fight_in_play()),
+        }
         | (asked.form if asked else {})
         | {"job": number}
     )
@@ -88,7 +94,8 @@ def ask(form: Form, campaign: OurCampaign, desk: OurDesk) -> Response:
         desk.cancel(number := form.get("job", ""))
     else:
         basis = _basis(form, campaign)
-        number = desk.take((_battle if "fight" in form else _duel)(form, campaign), form, basis)
+        question = _battle if "fight" in form else _balance if "foe" in form else _duel
+        number = desk.take(question(form, campaign), form, basis)
     return go_to(f"/wins?{urlencode({'job': number})}")
 
 
@@ -104,6 +111,26 @@ def _duel(form: Fields, campaign: Campaign) -> Callable[[], jobs.Job]:
     for fighter in (first, second):
         check_fit_to_fight(fighter, campaign.rules())
     return partial(jobs.Job, f"{first} against {second}", jobs.duel, first, second, _compared(campaign))
+
+
+def _balance(form: Fields, campaign: Campaign) -> Callable[[], jobs.Job]:
+    party = [campaign.fighter(key) for key in campaign.names() if form.get(f"hero-{key}")]
+    if not party:
+        raise BadInput("Tick the members of the party.")
+    foe, risk = (
+        campaign.fighter(form["foe"], "foe"),
+        validate(asks.Risk, {"risk": form.get("risk") or 10}).risk,
+    )
+    return partial(
+        jobs.Job,
+        f"How many of {foe}?",
+        jobs.balance,
+        party,
+        foe,
+        risk / 100,
+        _compared(campaign),
+        seed_or_new(),
+    )
 
 
 def _battle(form: Fields, campaign: Campaign) -> Callable[[], jobs.Job]:

@@ -41,14 +41,17 @@ function choices(form) {
 let asked = 0;
 
 /** Put a fresh page in place, unless something newer has been asked for since. */
-async function show(request, { before } = {}) {
+async function show(request, { before, isUnseen = false } = {}) {
   const mine = ++asked;
   const response = await request;
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   if (mine !== asked && !before) return null;
   before?.(response);
   clearComplaints();
+  const seen = live()?.elements.revision?.value;
   for (const part of ["header", "main"]) morph($(part), $(part, page));
+  // Whoever is typing has not seen that another tab moved the fight on, so his next Enter must be refused.
+  if (isUnseen && seen && live()) live().elements.revision.value = seen;
   document.title = page.title;
   const problem = $("#problem");
   complain(live(), problem.dataset.control, problem.textContent);
@@ -57,10 +60,10 @@ async function show(request, { before } = {}) {
 }
 
 /** Ask again with the choices that are on the screen. */
-async function refresh(form) {
+async function refresh(form, isUnseen = true) {
   const url = `${address(form)}?${choices(form)}`;
   try {
-    if (!(await show(fetch(url)))) return;
+    if (!(await show(fetch(url), { isUnseen }))) return;
   } catch {
     form.classList.add("stale");
     return complain(form, null, UNREACHABLE);
@@ -75,17 +78,20 @@ function remember(url) {
 
 /** Slower answers that go with the page, fetched once the quick one is in. Until then the old ones are dimmed. */
 function follow() {
-  const mine = asked;
-  $$("[data-follows]").forEach(async (panel) => {
+  $$("[data-follows]").forEach((panel) => {
     panel.ariaBusy = "true";
-    const url = panel.dataset.follows;
-    const response = await fetch(url.includes("?") || !live() ? url : `${url}?${choices(live())}`).catch(() => null);
-    const html = await response?.text();
-    if (mine !== asked || !response) return;
-    panel.innerHTML = html;
-    panel.ariaBusy = null;
-    if ($("[data-pending]", panel)) setTimeout(() => mine === asked && follow(), 700);
+    fill(panel, asked);
   });
+}
+
+async function fill(panel, mine) {
+  if (mine !== asked) return;
+  const response = await fetch(`${panel.dataset.follows}?${choices(live())}`).catch(() => null);
+  const html = await response?.text();
+  if (mine !== asked || !response) return;
+  panel.innerHTML = html;
+  panel.ariaBusy = null;
+  if ($("[data-pending]", panel)) setTimeout(fill, 600, panel, mine);
 }
 
 async function poll() {
@@ -133,6 +139,7 @@ async function send(form, submitter) {
     if (response.ok) return await arrive(response, form);
     const { error, control } = await response.json();
     if (response.status === 409) await arrive(fetch(location.href));
+    $("#receipts")?.replaceChildren();
     complain(form, control, error, { scroll: true });
   } catch {
     complain(form, null, UNREACHABLE, { scroll: true });
@@ -233,7 +240,7 @@ document.addEventListener("keydown", (event) => {
 // A tab that is come back to shows what is true now.
 document.addEventListener("visibilitychange", () => {
   if (document.hidden || sending) return;
-  if (live()) refresh(live());
+  if (live()) refresh(live(), false);
   else if ($("#job")) show(fetch(location.href)).catch(() => null);
 });
 
