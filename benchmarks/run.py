@@ -17,6 +17,7 @@ BENCHMARKS = (
     page.blow_page,
     page.long_fight,
     whole_fights.reduced_duel,
+    whole_fights.reduced_game,
     whole_fights.full_duel,
     whole_fights.battles,
 )

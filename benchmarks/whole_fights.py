@@ -1,11 +1,15 @@
 """Duels and battles."""
 
+from dataclasses import replace
+
 import peer_duel
+import peer_game
 import reduced
 from timing import against, peak_megabytes, race, seconds
 
-from gambeson import duel, load_fighter, load_rules
+from gambeson import Orders, duel, load_fighter, load_rules
 from gambeson.fights.battle import Battle
+from gambeson.files.build import fighter_from
 from gambeson.model.scenario import Group, Scenario, Team
 
 RULES = load_rules("house")
@@ -22,11 +26,40 @@ def reduced_duel(repeats):
     return against("icepool", "duel", ours, peer_duel.with_icepool, max(1, repeats // 2))
 
 
-def full_duel(repeats):
-    def work():
-        return duel(load_fighter("knight"), load_fighter("troll"), RULES)
+def reduced_game(repeats):
+    """From fighters to the answer, on both sides."""
+    pair, rules = (
+        ((16, 4, 10, 10), (14, 5, 12, 11)),
+        load_rules("4e", criticals="simple", glancing="fail-by-1"),
+    )
+    orders = Orders(at="torso", moves="attack,all-out-attack", rapid_strike=False, retreat=False)
 
-    return {"full_duel_s": seconds(work), "full_duel_peak_mb": peak_megabytes(work)}
+    def fighter(skill, damage, hp, ht):
+        weapon = {"name": "Club", "skill": skill, "damage": f"{damage} cr"}
+        body = {"st": 20, "hp": hp, "ht": ht, "basic_speed": 5, "traits": ["High Pain Threshold"]}
+        return fighter_from({"name": "Brawler", "weapon": [weapon], **body})
+
+    def ours():
+        return duel(fighter(*pair[0]), fighter(*pair[1]), rules, (orders, orders)).first
+
+    def theirs():
+        return peer_game.first_wins(*pair, True)
+
+    assert abs(ours() - theirs()) < 1e-9
+    return against("value_iteration", "game", ours, theirs, repeats)
+
+
+def full_duel(repeats):
+    def work(scale=1):
+        knight, huscarl = (
+            replace(each, hp=scale * hp)
+            for each, hp in ((load_fighter("knight"), 14), (load_fighter("huscarl"), 13))
+        )
+        return duel(knight, huscarl, RULES)
+
+    return {"full_duel_s": seconds(work)} | (
+        {"full_duel_10x_hp_s": seconds(lambda: work(10))} if repeats > 3 else {}
+    )
 
 
 def planned(size):

@@ -4,32 +4,20 @@ The words are in findings.md.jinja, beside this file. Each verdict there is asse
 so a change to the rules cannot leave the page saying what is no longer so.
 """
 
+import json
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from solved_duels import SHIELDS, STORED, shield_against_none, soldier
 
-from gambeson import Orders, Situation, duel, load_rules, odds
+from gambeson import Orders, Situation, load_rules, odds
 from gambeson.exact.workshop import rework, with_ep
-from gambeson.files.build import fighter_from
 from gambeson.files.catalog import catalog_armor
 from gambeson.report.blocks import percent
 from gambeson.report.charts import Labels, Point, bar_chart, line_chart, svg
 
 DOCS = Path(__file__).parents[1] / "docs"
 SKILLS = range(10, 21, 2)
-SHIELDS = ("heater", "hoplon", "kite")
-
-
-def soldier(skill=14, armor=None, shield=None, damage="2d cut", **weapon):
-    return fighter_from(
-        {
-            "name": "Soldier",
-            **dict.fromkeys(("st", "dx", "ht"), 12),
-            "weapon": [{"name": "Weapon", "skill": skill, "damage": damage, **weapon}],
-            "armor": [{"catalog": armor, "covers": ["all"], "except": ["face", "eye"]}] if armor else [],
-            **({"shield": {"type": shield, "skill": skill}} if shield else {}),
-        }
-    )
 
 
 def unbeatable_defense():
@@ -81,24 +69,18 @@ def reworked_armor():
     return means
 
 
-def shields_in_a_duel():
-    wins = {}
-    for name, orders in (
-        ("4e", Orders()),
-        ("cover", Orders()),
-        ("cover, torso only", Orders(plain=True)),
-        ("4e, torso only", Orders(plain=True)),
-    ):
-        rules, bare = load_rules(name.partition(",")[0]), soldier(armor="heavy-leather")
-        wins[name] = {}
-        for shield in SHIELDS:
-            bearer = soldier(armor="heavy-leather", shield=shield)
-            wins[name][shield] = (
-                duel(bearer, bare, rules, (orders, orders)).first
-                + duel(bare, bearer, rules, (orders, orders)).second
-            ) / 2
+def best_play():
+    solved, plain = json.loads(STORED.read_text(encoding="utf-8")), (Orders(plain=True),) * 2
+    wins, all_out, around = (solved[name] for name in ("wins", "all_out", "around"))
     assert all(0.5 < wins["cover"][shield] < wins["4e"][shield] for shield in SHIELDS)
-    return dict(sorted(wins.items()))
+    assert all_out["4e"]["heater"]["share"] < all_out["cover"]["heater"]["share"] < 0.15
+    assert around["-1"]["share"] > 0.8 and 0 < around["-2"]["share"] < 0.2 and around["-4"]["share"] < 0.01
+    assert all("face" in moves[0][0] or "random" in moves[0][0] for moves in solved["favorites"].values())
+    for name in ("4e", "cover"):
+        wins[f"{name}, no tactics"] = {
+            shield: shield_against_none(name, shield, [plain]) for shield in SHIELDS
+        }
+    return solved
 
 
 def shields_under_arrows():
@@ -169,7 +151,7 @@ def figures():
         "lands": unbeatable_defense(),
         "deflection": deflection(),
         "reworked": reworked_armor(),
-        "wins": shields_in_a_duel(),
+        **best_play(),
         "arrows": shields_under_arrows(),
         "pays_from": pays_from,
         "curves": curves,
@@ -183,7 +165,11 @@ def page(found):
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters |= {"percent": percent, "mean": lambda mean: f"{float(mean):.2f}"}
+    templates.filters |= {
+        "percent": percent,
+        "mean": lambda mean: f"{float(mean):.2f}",
+        "points": lambda chance: f"{100 * chance:.1f}",
+    }
     return templates.get_template("findings.md.jinja").render(found)
 
 

@@ -185,8 +185,9 @@ def test_who_wins_can_be_cancelled_and_never_holds_up_a_blow(page):
     assert page.request.get("/").ok
     page.get_by_role("button", name="Cancel").click()
     expect(page.locator("#job")).to_contain_text("Cancelled")
-    page.get_by_role("button", name="Solve the duel").click()
-    expect(page.locator(".verdict")).to_contain_text("Under 4e", timeout=120_000)
+    page.get_by_label("Knight", exact=True).check()
+    page.get_by_role("button", name="Count the foes").click()
+    expect(page.locator(".verdict")).to_contain_text("an even fight is", timeout=120_000)
     page.get_by_role("button", name="Run the battle").click()
     expect(page.locator("#job")).to_contain_text("Brigand (each of 3)", timeout=120_000)
     page.request.post("/rules", form={"revision": 0, "base": "4e"})
@@ -282,3 +283,19 @@ def test_dice_typed_in_a_tab_that_is_behind_are_not_applied_to_whoever_is_up_now
     page.keyboard.press("Enter")
     expect(page.locator(".error:visible")).to_contain_text("another tab")
     expect(page.locator(".log li")).to_have_count(3)
+
+
+def test_a_duel_is_solved_and_advice_arrives_after_the_blow(page, write):
+    page.goto("/fighters")
+    golem = 'name = "Golem"\nhp = 3\ntraits = ["Homogenous", "High Pain Threshold"]\n[[weapon]]\nname = "Fist"\nskill = 10\ndamage = "99 burn"'
+    page.set_input_files("[name=files]", write("golem.toml", golem))
+    expect(page.locator("#receipts")).to_contain_text("Golem")
+    page.goto("/?attacker=my-1&defender=my-1")
+    expect(page.locator(".headline")).to_be_visible()
+    expect(page.locator("#advice")).to_contain_text("Solving")
+    expect(page.locator("#advice button").first).to_contain_text("Fist at", timeout=120_000)
+    page.goto("/wins")
+    for role in ("attacker", "defender"):
+        page.select_option(f"[name={role}]", "my-1")
+    page.get_by_role("button", name="Solve the duel").click()
+    expect(page.locator("#job")).to_contain_text("Playbook", timeout=120_000)

@@ -84,7 +84,7 @@ def test_every_help_has_an_example_that_runs(cli, command, monkeypatch):
     example = re.search(r"Example: gambeson (.*)", cli(f"{command} --help"))[1]
     assert example.startswith(command)
     # These are slow, or never end, and have tests of their own.
-    if command not in ("serve", "battle", "duel"):
+    if command not in ("serve", "battle", "duel", "advise", "balance"):
         cli(example)
 
 
@@ -105,7 +105,8 @@ def test_the_rules_page_leads_to_every_option():
     assert [option for option in OPTIONS if f"`{option}" not in index] == []
 
 
-def test_the_findings_are_up_to_date():
+def test_the_findings_are_up_to_date(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "scripts")
     script = runpy.run_path(str(ROOT / "scripts/findings.py"))
     assert script["page"](script["figures"]()) == (ROOT / "docs/findings.md").read_text(encoding="utf-8")
 

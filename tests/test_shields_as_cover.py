@@ -3,7 +3,7 @@
 import pytest
 from arena import armed, blow, defense, man, rules, skill
 
-from gambeson import IllegalMove, duel
+from gambeson import IllegalMove, Orders, duel
 from gambeson.model.choices import Guard
 from gambeson.rules.shields import Stance, cover_chance
 from gambeson.stages import ignore
@@ -157,7 +157,8 @@ def test_a_large_shield_hampers_its_bearer_unless_it_is_cover(ruleset, attack, p
 def test_a_shield_never_lowers_the_chance_to_win(shield):
     twin = {"armor": [{"catalog": "mail", "covers": ["torso", "arms", "legs"]}]}
     bare, bearer = (armed(skill=13, fighter=twin | more) for more in ({}, {"shield": {"type": shield}}))
-    assert duel(bearer, bare, rules("house")).first > duel(bare, bare, rules("house")).first
+    orders = (Orders(goal="injury"),) * 2
+    assert duel(bearer, bare, rules("house"), orders).first > duel(bare, bare, rules("house"), orders).first
 
 
 def test_a_two_handed_weapon_leaves_no_hand_for_the_shield(cli, write):

@@ -20,7 +20,7 @@ from gambeson.model.choices import Defense, Guard, Maneuver
 from gambeson.model.scenario import Group, Scenario, Team
 from gambeson.model.state import State
 
-PLAIN = Orders(plain=True)
+PLAIN, PLANNER = Orders(plain=True), Orders(goal="injury")
 SIMPLE = rules("4e criticals=simple")
 KILLER = armed("99 burn", skill=10)  # any hit is certain death
 COARSENING = 0.02  # what forgetting details may cost
@@ -80,20 +80,20 @@ def test_the_solver_matches_a_dense_linear_solve():
 @pytest.mark.parametrize(
     ("first", "second", "ruleset", "orders"),
     [
-        ("knight", "viking", "house", (Orders(), Orders())),
+        ("knight", "viking", "house", (PLANNER, PLANNER)),
         (
             "huscarl",
             "troll",
             "4e",
-            (Orders(retreat=True, at="random"), Orders(maneuver=Maneuver.ALL_OUT_STRONG)),
+            (replace(PLANNER, retreat=True, at="random"), replace(PLANNER, maneuver=Maneuver.ALL_OUT_STRONG)),
         ),
         (
             "viking",
             "huscarl",
             "3e",
-            (Orders(plain=True, weapon="axe", at="random"), Orders(defense=Defense.BLOCK)),
+            (Orders(plain=True, weapon="axe", at="random"), replace(PLANNER, defense=Defense.BLOCK)),
         ),
-        ("gunman", "brigand", "gird shield=cover", (PLAIN, Orders(at="leg", presenting=True))),
+        ("gunman", "brigand", "gird shield=cover", (PLAIN, replace(PLANNER, at="leg", presenting=True))),
     ],
 )
 def test_the_solver_the_resolver_and_the_battle_agree(first, second, ruleset, orders):
@@ -246,7 +246,11 @@ def test_ctrl_c_stops_a_battle_cleanly():
 
 def test_an_order_can_forbid_a_choice(cli):
     plans = [
-        str(cli.json(f"duel knight troll {order}")["fighters"][0]["plans"])
+        str(
+            cli.json(f"duel knight troll --first goal=injury --second goal=injury {order}")["fighters"][0][
+                "plans"
+            ]
+        )
         for order in ("", "--first telegraphic=false")
     ]
     assert ["Telegraphic" in each for each in plans] == [True, False]

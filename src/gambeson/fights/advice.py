@@ -1,7 +1,6 @@
 """One fighter's moves as his turn starts, ranked by his chance to win the duel."""
 
 from dataclasses import replace
-from functools import lru_cache
 from typing import NamedTuple
 
 from gambeson.errors import IllegalMove
@@ -55,20 +54,17 @@ def advise(
     return Advice(duel.contenders, rules, moves, play.graph.breadth)
 
 
-def advise_again(own: Contender, foe: Contender, rules: Ruleset, states: tuple[State, State]) -> Advice:
-    """The likely moves. It is at once if these two have been asked about lately, whichever was to move."""
-    (mine, his), actor = _at_his_turn(own, foe, rules, states), int(own.fighter.name > foe.fighter.name)
-    duel = _whole_duel(foe, own, rules) if actor else _whole_duel(own, foe, rules)
+def from_solved(duel: Duel, actor: int, states: tuple[State, State]) -> Advice:
+    """The likely moves of one of a duel's fighters. It is at once, unless the duel never comes to such `states`."""
+    own, foe = duel.given[actor], duel.given[1 - actor]
+    mine, his = _at_his_turn(own, foe, duel.rules, states)
     hp = (his.hp, mine.hp) if actor else (mine.hp, his.hp)
     if (play := duel.solved()) and (
         ranking := play.ranking(duel.node(actor, mine, his, has_stalled=False), hp)
     ):
         contenders = duel.contenders[actor], duel.contenders[1 - actor]
-        return Advice(contenders, rules, list(map(Ranked._make, ranking)), play.graph.breadth)
-    return advise(own, foe, rules, (mine, his))
-
-
-_whole_duel = lru_cache(maxsize=2)(Duel)
+        return Advice(contenders, duel.rules, list(map(Ranked._make, ranking)), play.graph.breadth)
+    return advise(own, foe, duel.rules, (mine, his))
 
 
 def _at_his_turn(

@@ -7,6 +7,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
+from gambeson import limits
 from gambeson.fights import chain, induction
 from gambeson.fights.chain import Flow, Ladder
 from gambeson.fights.compiling import Ints, ints
@@ -15,7 +16,7 @@ from gambeson.fights.induction import Game, Solution
 from gambeson.model.action import Action, Reply
 from gambeson.model.state import State
 
-_WORK = 150_000_000  # edges times pairs of HP, for which choices are made at every HP
+_WORK = 160_000_000  # edges times pairs of HP, for which choices are made at every HP
 _SMALL = 20_000  # edges, up to which everything is worked out to the last digit
 
 
@@ -211,5 +212,5 @@ class BestPlay:
 
 
 def _steps() -> Iterator[tuple[int, bool]]:
-    yield from ((step, True) for step in (1, 2, 3, 4, 6, 10))
+    yield from ((step, True) for step in (1, 2, 3, 4, 6, 10, limits.FIGHT_HP))
     yield from ((round(1.4**power), False) for power in range(2, 24))

@@ -32,7 +32,7 @@ from gambeson.stages import Enumerator, Stage
 
 _SURE = 30  # added to skill, for a blow that lands
 # What these add to a blow's worth, where the foe's whole HP count 1. They are set by which plans win battles.
-_DOWN, _DISARMING = 1.0, 1.0
+_DOWN, _DISARMING = 0.5, 0.25
 
 
 class Yield(NamedTuple):

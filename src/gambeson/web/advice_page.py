@@ -1,7 +1,7 @@
 """The panel of moves ranked by the chance to win, on the Blow page and in a fight."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from fastapi import APIRouter, Request, Response
 
@@ -9,20 +9,27 @@ from gambeson.errors import IllegalMove
 from gambeson.exact.tactics import CHOICES
 from gambeson.fights.contender import Contender, check_fit_to_fight
 from gambeson.files.validation import validate
-from gambeson.model.fighter import Fighter
 from gambeson.model.scenario import Orders
 from gambeson.model.state import State
 from gambeson.rules.exchange import declare
 from gambeson.rules.hands import hands
 from gambeson.rules.maneuvers import facing
 from gambeson.table.campaign import Campaign
+from gambeson.table.encounter import Combatant
+from gambeson.table.referee import Referee
 from gambeson.web import answers, asks
-from gambeson.web.adviser import Question
+from gambeson.web.adviser import Pair, Question
 from gambeson.web.api import FightId
 from gambeson.web.blow_page import with_defaults
 from gambeson.web.pages import OurCampaign, Query, problems_into, render
 
 router = APIRouter(include_in_schema=False)
+
+
+class Side(NamedTuple):
+    label: str
+    contender: Contender
+    state: State
 
 
 @router.get("/advice")
@@ -34,10 +41,11 @@ def for_a_blow(request: Request, query: Query, campaign: OurCampaign) -> Respons
         exchange = declare(attacker, defender, answers.open_choices(ask.situation), campaign.rules())
         if ask.situation.range is not None:
             raise IllegalMove("The chance to win is worked out for a fight at close quarters, with no range.")
-        question = Question(
-            Contender(attacker), Contender(defender), exchange.rules, (exchange.attacking, exchange.defending)
+        sides = (
+            Side(ask.attacker, Contender(attacker), exchange.attacking),
+            Side(ask.defender, Contender(defender), exchange.defending),
         )
-        values |= _asked(request, question)
+        values |= _asked(request, campaign, *sides)
     return _panel(campaign, values)
 
 
@@ -52,31 +60,36 @@ def in_a_fight(request: Request, number: FightId, query: Query, campaign: OurCam
         )
         if not actor or not foe or not actor.state.is_acting or actor.state.stunned or foe is actor:
             raise IllegalMove("There is nothing to choose just now.")
-        # By the names of their mobs, so that one solved duel serves for every member.
-        contenders = [
-            _armed(replace(referee.fighter(each), name=each.mob), each.state) for each in (actor, foe)
-        ]
-        mine, his = (
-            facing(own.state, other.name)._replace(foe=other.mob if own.state.foe == other.name else None)
-            for own, other in ((actor, foe), (foe, actor))
-        )
-        values |= _asked(request, Question(contenders[0], contenders[1], referee.rules, (mine, his)))
-        values["foe"] = foe.name
+        values |= _asked(request, campaign, _side(referee, actor, foe), _side(referee, foe, actor)) | {
+            "foe": foe.name
+        }
     return _panel(campaign, values)
 
 
-def _armed(fighter: Fighter, state: State) -> Contender:
-    """With the weapon that he has in hand."""
+def _side(referee: Referee, own: Combatant, foe: Combatant) -> Side:
+    """With the weapon that he has in hand, and by his mob's name, so that one solved duel serves for all of it."""
+    fighter, state = replace(referee.fighter(own), name=own.mob), facing(own.state, foe.name)
     weapon = hands(fighter, state).weapon
-    return Contender(fighter, Orders(weapon=weapon.name if weapon in fighter.weapons else None))
+    orders = Orders(weapon=weapon.name if weapon in fighter.weapons else None)
+    state = state._replace(foe=foe.mob if state.feint or state.evaluated else None)
+    return Side(f"{own.fighter} {own.mob} {own.full_hp} {orders.weapon}", Contender(fighter, orders), state)
 
 
-def _asked(request: Request, question: Question) -> dict[str, Any]:
-    for contender in (question.own, question.foe):
-        check_fit_to_fight(contender.fighter, question.rules)
-    if isinstance(answer := request.app.state.adviser.ask(question), str):
+def _asked(request: Request, campaign: Campaign, own: Side, foe: Side) -> dict[str, Any]:
+    first, second = sorted((own, foe), key=lambda each: each.label)
+    pair = Pair(
+        (campaign.store.basis(), first.label, second.label),
+        (first.contender, second.contender),
+        campaign.rules(),
+    )
+    for contender in pair.contenders:
+        check_fit_to_fight(contender.fighter, pair.rules)
+    if isinstance(
+        answer := request.app.state.adviser.ask(Question(pair, int(own is second), (own.state, foe.state))),
+        str,
+    ):
         raise IllegalMove(answer)
-    return {"moves": answer, "foe": question.foe.fighter.name}
+    return {"moves": answer, "foe": foe.contender.fighter.name}
 
 
 def _panel(campaign: Campaign, values: dict[str, Any]) -> Response:

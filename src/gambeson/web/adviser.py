@@ -1,26 +1,37 @@
 """Advice for the pages, from one process that keeps its solved duels. A page asks again until it is there."""
 
-import multiprocessing
-import os
-import signal
-from functools import cached_property, partial
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache, partial
 from multiprocessing.pool import Pool
 from threading import Lock
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gambeson.errors import GambesonError
 from gambeson.fights.contender import Contender
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import State
+from gambeson.web.helpers import CONTEXT, step_back
+
+if TYPE_CHECKING:
+    from gambeson.fights.duel import Duel
 
 _MOST_KEPT, _MOST_SHOWN = 200, 5
 
 
-class Question(NamedTuple):
-    own: Contender
-    foe: Contender
+@dataclass(frozen=True)
+class Pair:
+    """Fighters are equal only to themselves, so `label` tells whether two pairs are the same."""
+
+    label: Hashable
+    contenders: tuple[Contender, Contender] = field(compare=False)
     rules: Ruleset
-    states: tuple[State, State]
+
+
+class Question(NamedTuple):
+    pair: Pair
+    actor: int
+    states: tuple[State, State]  # his, and his foe's
 
 
 Answer = list[dict[str, Any]] | str  # the moves, or why there are none
@@ -43,27 +54,32 @@ class Adviser:
                 )
             return self._answers[question]
 
+    def close(self) -> None:
+        if pool := vars(self).pop("_pool", None):
+            pool.terminate()
+            pool.join()
+
     def _keep(self, question: Question, answer: Answer) -> None:
         with self._lock:
             self._answers[question], self._is_busy = answer, False
 
     @cached_property
     def _pool(self) -> Pool:
-        return multiprocessing.get_context("spawn").Pool(1, _step_back)
+        return CONTEXT.Pool(1, step_back)
 
 
-def _step_back() -> None:
-    """A blow comes first, and Ctrl-C is the server's to handle."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
-        os.nice(10)
-
-
-def _answer(own: Contender, foe: Contender, rules: Ruleset, states: tuple[State, State]) -> Answer:
-    from gambeson.fights.advice import advise_again
+def _answer(pair: Pair, actor: int, states: tuple[State, State]) -> Answer:
+    from gambeson.fights.advice import from_solved
     from gambeson.report.advice import advice_json
 
     try:
-        return advice_json(advise_again(own, foe, rules, states))[:_MOST_SHOWN]
+        return advice_json(from_solved(_duel(pair), actor, states))[:_MOST_SHOWN]
     except GambesonError as error:
         return str(error)
+
+
+@lru_cache(maxsize=2)  # each is some 300 MB
+def _duel(pair: Pair) -> "Duel":
+    from gambeson.fights.duel import Duel
+
+    return Duel(*pair.contenders, pair.rules)

@@ -2,6 +2,8 @@
 
 import sqlite3
 import zlib
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 from json import JSONDecodeError
 from pathlib import Path
@@ -36,7 +38,9 @@ _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg
 
 def create_app(data_dir: Path) -> FastAPI:
     # FastAPI's own documentation pages load scripts from a CDN, so only the schema is served.
-    app = FastAPI(title="Gambeson", version=version("gambeson"), docs_url=None, redoc_url=None)
+    app = FastAPI(
+        title="Gambeson", version=version("gambeson"), docs_url=None, redoc_url=None, lifespan=_lifespan
+    )
     app.state.campaign = Campaign(Store(data_dir))
     app.state.desk, app.state.adviser = wins_page.Desk(), Adviser()
     app.middleware("http")(guard)
@@ -63,6 +67,12 @@ def create_app(data_dir: Path) -> FastAPI:
         app.include_router(module.router)
     app.get("/static/{name}", include_in_schema=False)(_static)
     return app
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    yield
+    app.state.adviser.close()
 
 
 def _static(name: str) -> Response:

@@ -1,8 +1,6 @@
 """Long questions, each answered in a process of its own: it cannot hold up the page, and ends at once if cancelled."""
 
-import multiprocessing
 import os
-import signal
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +13,7 @@ from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.scenario import Scenario
 from gambeson.report.blocks import Report
+from gambeson.web.helpers import CONTEXT, step_back
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -35,9 +34,8 @@ class Job:
         self.title, self.progress = title, 0.0
         self.answer: Answer | None = None
         self.error: str | None = None
-        context = multiprocessing.get_context("spawn")
-        ours, theirs = context.Pipe(duplex=False)
-        self._process = context.Process(target=_run, args=(theirs, work, arguments), daemon=True)
+        ours, theirs = CONTEXT.Pipe(duplex=False)
+        self._process = CONTEXT.Process(target=_run, args=(theirs, work, arguments), daemon=True)
         self._process.start()
         theirs.close()
         Thread(target=self._listen, args=[ours], daemon=True).start()
@@ -115,7 +113,7 @@ def _staged(tell: Tell, tasks: list[T]) -> Iterator[tuple[T, Tell]]:
 def _run(
     connection: "Connection[Any, Any]", work: Callable[..., Answer], arguments: tuple[object, ...]
 ) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle, and it ends this process
+    step_back()
     with suppress(BrokenPipeError):
         try:
             connection.send(("answer", work(lambda share: connection.send(("progress", share)), *arguments)))

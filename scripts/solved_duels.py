@@ -1,0 +1,88 @@
+"""Write solved_duels.json: the figures under best play that findings.py puts into words. It takes a few minutes."""
+
+import json
+from collections import Counter
+from multiprocessing import Pool
+from pathlib import Path
+
+from gambeson import duel, load_rules
+from gambeson.files.build import fighter_from
+from gambeson.model.action import Attack
+from gambeson.model.choices import ALL_OUT_ATTACKS
+from gambeson.report.tactics import move_words
+
+STORED = Path(__file__).with_suffix(".json")
+SHIELDS = ("heater", "hoplon", "kite")
+
+
+def soldier(skill=14, armor=None, shield=None, damage="2d cut", **weapon):
+    return fighter_from(
+        {
+            "name": "Soldier",
+            **dict.fromkeys(("st", "dx", "ht"), 12),
+            "weapon": [{"name": "Weapon", "skill": skill, "damage": damage, **weapon}],
+            "armor": [{"catalog": armor, "covers": ["all"], "except": ["face", "eye"]}] if armor else [],
+            **({"shield": {"type": shield, "skill": skill}} if shield else {}),
+        }
+    )
+
+
+def shield_against_none(rules, shield, orders=()):
+    """Each strikes first half the time."""
+    bearer, bare = soldier(armor="heavy-leather", shield=shield), soldier(armor="heavy-leather")
+    return (duel(bearer, bare, rules, *orders).first + duel(bare, bearer, rules, *orders).second) / 2
+
+
+def twins(rules, **fields):
+    """The solved duel, and how often the first fighter makes each of his attacks."""
+    play, blows = duel(soldier(**fields), soldier(**fields), rules).duel.best_play, Counter()
+    for taken in play.taken():
+        if taken.actor == 0 and isinstance(taken.move, Attack):
+            blows[taken.move] += taken.times
+    return play, {move: times / blows.total() for move, times in blows.items()}
+
+
+def habit(rules, is_meant, **fields):
+    play, blows = twins(rules, **fields)
+    return {
+        "share": sum(share for move, share in blows.items() if is_meant(move)),
+        "worth": play.cost_of_barring(0, lambda move: isinstance(move, Attack) and is_meant(move)),
+    }
+
+
+def all_out(rules, shield):
+    return habit(rules, lambda move: move.maneuver in ALL_OUT_ATTACKS, armor="mail", shield=shield)
+
+
+def going_around(penalty):
+    rules = load_rules("cover", bypass_penalty=penalty)
+    return habit(rules, lambda move: move.bypass, armor="heavy-leather", shield="heater", damage="1d+2 imp")
+
+
+def favorites(rules):
+    blows = Counter()
+    for move, share in twins(rules, armor="mail", shield="heater")[1].items():
+        blows[move_words(move._replace(deceptive=0, telegraphic=False)).removeprefix("Weapon ")] += share
+    return blows.most_common(3)
+
+
+def figures(pool):
+    def table(work, rows, columns):
+        return {
+            row: dict(zip(columns, pool.starmap(work, [(row, each) for each in columns]), strict=True))
+            for row in rows
+        }
+
+    penalties, presets = (-1, -2, -3, -4, -6), ("4e", "cover", "house", "3e", "gird")
+    return {
+        "wins": table(shield_against_none, ("4e", "cover"), SHIELDS),
+        "all_out": table(all_out, ("4e", "cover"), (None, "heater", "hoplon")),
+        "around": dict(zip(penalties, pool.map(going_around, penalties, 1), strict=True)),
+        "favorites": dict(zip(presets, pool.map(favorites, presets, 1), strict=True)),
+    }
+
+
+if __name__ == "__main__":
+    with Pool() as workers:
+        found = json.loads(json.dumps(figures(workers)), parse_float=lambda text: round(float(text), 4))
+    STORED.write_text(json.dumps(found, indent=1) + "\n", encoding="utf-8")

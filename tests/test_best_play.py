@@ -1,0 +1,140 @@
+"""The duel as a game: against a peer, against any order, and against the real turn."""
+
+import runpy
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from arena import armed, piece, rules
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from test_whole_fights import COARSENING, PLAIN, PLANNER, battle, near, side
+
+from gambeson import Orders, duel, load_fighter
+from gambeson.fights.advice import advise, from_solved
+from gambeson.fights.contender import Contender
+from gambeson.fights.duel import Duel
+from gambeson.fights.menu import Breadth
+from gambeson.model.choices import Maneuver
+from gambeson.model.state import State
+
+PEER = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks/peer_game.py"))
+REDUCED = Orders(at="torso", moves="attack,all-out-attack", rapid_strike=False, retreat=False)
+SIMPLE = rules("4e criticals=simple")
+REDUCED_FLAGS = "--rules 4e --set criticals=simple" + "".join(
+    f" --{who} {order}"
+    for who in ("first", "second")
+    for order in ("at=torso", "moves=attack,all-out-attack", "rapid_strike=false", "retreat=false")
+)
+
+
+def fields(skill, damage, hp=10, ht=10, speed=5):
+    body = {"st": 20, "hp": hp, "ht": ht, "basic_speed": speed, "traits": ["High Pain Threshold"]}
+    return f"{damage} cr", skill, body
+
+
+def brawler(*figures, **more):
+    return armed(*fields(*figures, **more))
+
+
+@pytest.fixture
+def brawlers(write):
+    for name, figures in (("a", (16, 4, 10, 10, 5.5)), ("b", (14, 5, 12, 11))):
+        damage, skill, body = fields(*figures)
+        lines = [f"{key} = {value!r}" for key, value in ({"name": name} | body).items()]
+        write(
+            f"{name}.toml",
+            "\n".join([*lines, f"[[weapon]]\nname = 'W'\nskill = {skill}\ndamage = '{damage}'"]),
+        )
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "glances"),
+    [
+        ((16, 4, 10, 10), (14, 5, 12, 11), False),
+        ((12, 2, 5, 12), (18, 2, 4, 9), True),
+        ((9, 3, 6, 10), (11, 3, 7, 10), True),
+    ],
+)
+def test_it_equals_plain_value_iteration(first, second, glances):
+    ruleset = rules(f"4e criticals=simple glancing={'fail-by-1' if glances else 'off'}")
+    ours = duel(brawler(*first, speed=5.5), brawler(*second), ruleset, (REDUCED, REDUCED))
+    assert ours.first == pytest.approx(PEER["first_wins"](first, second, glances), abs=1e-9)
+
+
+FIXES = st.sampled_from(
+    [{"maneuver": "attack"}, {"maneuver": "all-out-attack"}, {"deceptive": 0}, {"deceptive": 1}, {"telegraphic": True},
+     {"telegraphic": False}, {"retreat": False}, {"defense": "dodge"}, {"rapid_strike": False}, {"moves": "attack,feint"},
+     {"goal": "injury"}, {"plain": True}]
+)  # fmt: skip
+
+
+@settings(max_examples=12, deadline=None, derandomize=True)
+@given(st.integers(10, 16), st.integers(10, 16), FIXES)
+def test_no_order_beats_best_play(skill, other, fix):
+    free, pair = Orders(at="torso"), (brawler(skill, 2, 4), brawler(other, 2, 5))
+    best, ordered = (duel(*pair, SIMPLE, (orders, free)).first for orders in (free, replace(free, **fix)))
+    assert ordered <= best + 1e-9
+
+
+def test_the_solved_policy_played_through_the_real_turn_agrees():
+    first, second = (armed("1d+1 cut", skill, {"hp": 6}) for skill in (14, 12))
+    fight = Duel(Contender(first, Orders(at="torso")), Contender(second, Orders(at="torso")), rules("4e"))
+    solved, played = fight.solve(), fight.simulate(2000, 1)
+    assert solved.breadth is Breadth.FULL and near(played.first, solved.first, 2000, COARSENING)
+
+
+def test_a_man_who_cannot_be_hurt_goes_all_out():
+    safe = armed("2 cr", 9, {"armor": [piece(500)], "ht": 3, "hp": 4})
+    doomed = replace(safe, current_hp=0)  # so he has no time to lose
+    advice = advise(
+        Contender(doomed, Orders(at="torso")), Contender(armed("1 cr", 9, {"hp": 2}), PLAIN), SIMPLE
+    )
+    assert advice.moves[0].move.maneuver.startswith("all-out")
+
+
+def test_advice_at_the_start_is_the_duel_and_a_wound_lowers_it(cli, brawlers):
+    fresh, hurt = (cli.json(f"advise a.toml b.toml {REDUCED_FLAGS} {more}") for more in ("", "--hp 2"))
+    wins = [each["wins"] for each in fresh]
+    assert wins == sorted(wins, reverse=True) and wins[0] == pytest.approx(
+        PEER["first_wins"]((16, 4, 10, 10), (14, 5, 12, 11), False)
+    )
+    assert hurt[0]["wins"] < wins[0] and fresh[0]["flags"]["at"] == "torso"
+
+
+def test_a_solved_duel_advises_either_fighter_as_a_new_one_would():
+    pair, states = (
+        [Contender(brawler(*each), REDUCED) for each in ((16, 4), (14, 5, 12))],
+        (State(3), State(6)),
+    )
+    kept, anew = from_solved(Duel(*pair, SIMPLE), 1, states), advise(pair[1], pair[0], SIMPLE, states)
+    assert kept.moves[0].wins == pytest.approx(anew.moves[0].wins)
+
+
+def test_the_report_has_the_plain_figure_a_playbook_and_a_chart(cli, brawlers, tmp_path):
+    result = cli.json(f"duel a.toml b.toml {REDUCED_FLAGS} --plot hp.svg")
+    assert result["plain"]["first"] == cli.json(f"duel a.toml b.toml {REDUCED_FLAGS} --plain")["first"]
+    habits = result["fighters"][0]["playbook"]
+    assert (
+        0.9 < sum(each["share"] for each in habits) <= 1 + 1e-9 and max(each["worth"] for each in habits) > 0
+    )
+    assert "a wins" in (tmp_path / "hp.svg").read_text(encoding="utf-8")
+
+
+def test_a_duel_that_cannot_be_solved_is_advised_by_sampling():
+    troll = armed("1d cr", 12, {"traits": ["Regeneration (Very Fast)"]})
+    advice = advise(Contender(armed(), Orders(at="neck")), Contender(troll, PLAIN), SIMPLE)
+    assert advice.runs and advice.moves[0].move.maneuver is Maneuver.ATTACK
+
+
+@pytest.mark.parametrize("name", ["brigand", "hoplite"])
+def test_in_a_battle_the_plans_beat_their_twins_who_go_by_injury(name):
+    fighter = load_fighter(name)
+    old, new = side(fighter, 4, PLANNER), side(fighter, 4, Orders(retreat=False))
+    assert battle(old, new, rules("house"), runs=4000).sides[1].wins > 0.55
+
+
+def test_balance_finds_that_twins_are_even(cli, brawlers, tmp_path):
+    result = cli.json("balance a.toml a.toml --foe a.toml --risk 0 --seed 1 --plot b.svg")
+    assert (result["even"], result["deadly"]) == (2, 1) and result["trials"][-1]["wins"] < 0.05
+    assert (tmp_path / "b.svg").exists() and "risk" in cli.refusal("balance a.toml --foe a.toml --risk 100")
