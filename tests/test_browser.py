@@ -299,3 +299,15 @@ def test_a_duel_is_solved_and_advice_arrives_after_the_blow(page, write):
         page.select_option(f"[name={role}]", "my-1")
     page.get_by_role("button", name="Solve the duel").click()
     expect(page.locator("#job")).to_contain_text("Playbook", timeout=120_000)
+
+
+def test_a_new_user_is_led_to_drop_in_the_party_and_sees_book_beside_house(page, write):
+    page.goto("/")
+    page.get_by_role("link", name="Drop in your party's sheets").click()
+    page.wait_for_load_state()
+    page.set_input_files(
+        "[name=files]", write("a.toml", 'name = "Astrid"\n[[armor]]\ncatalog = "mail"\ncovers = ["torso"]')
+    )
+    row = page.locator(".party tr:has-text('Astrid') td")
+    expect(row.nth(1)).to_have_text("4 \u2192 2/5")
+    expect(row.last).to_contain_text("%", timeout=120_000)

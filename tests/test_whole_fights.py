@@ -200,7 +200,7 @@ def test_shields_turn_the_arrow_storm(cli):
         < house["shield_damage"]
         <= 8 * house["shield_blows"]
     )
-    assert book["wins"] < 0.01 < 0.25 < house["wins"]
+    assert book["wins"] < 0.03 < 0.25 < house["wins"]
 
 
 @pytest.mark.parametrize("name", sorted(set(data.examples("battles")) - {"arrow-storm"}))

@@ -18,6 +18,7 @@ COMMANDS = {  # each is a function of the same name in the module given
     "tactics": "odds",
     "sweep": "odds",
     "armor": "armor",
+    "export": "export",
     "card": "printables",
     "handout": "printables",
     "duel": "fights",

@@ -51,6 +51,7 @@ def serve(
         flush=True,
     )
     if not no_browser:
-        Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        first_page = url if app.state.campaign.store.fighters() else f"{url}party"
+        Thread(target=webbrowser.open, args=[first_page], daemon=True).start()
     with suppress(KeyboardInterrupt):
         uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)).run([listener])

@@ -24,6 +24,7 @@ from gambeson.web import (
     campaign_page,
     fight_page,
     fighter_pages,
+    party_page,
     rules_page,
     wins_page,
 )
@@ -57,6 +58,7 @@ def create_app(data_dir: Path) -> FastAPI:
         blow_page,
         fight_page,
         fighter_pages,
+        party_page,
         rules_page,
         armor_page,
         advice_page,

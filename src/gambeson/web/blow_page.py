@@ -38,7 +38,7 @@ router = APIRouter(include_in_schema=False)
 @router.get("/")
 def blow(query: Query, campaign: OurCampaign) -> Response:
     form = with_defaults(query, campaign)
-    values: dict[str, Any] = {"form": form, "names": campaign.names()}
+    values: dict[str, Any] = {"form": form, "names": campaign.names(), "is_new": not campaign.own_fighters()}
     with problems_into(values):
         attacker, defender = (campaign.fighter(form[role], role) for role in ("attacker", "defender"))
         rules = campaign.rules()

@@ -8,6 +8,7 @@ from fastapi.responses import HTMLResponse
 
 from gambeson import limits
 from gambeson.errors import BadInput, OutOfDate
+from gambeson.files.gcs.export import export
 from gambeson.files.schema import ShieldEntry
 from gambeson.files.text import Document
 from gambeson.files.validation import validate
@@ -57,6 +58,8 @@ def upload(files: Annotated[list[UploadFile], File()], form: Form, campaign: Our
     receipts = uploads.receive(campaign, contents, answers)
     if all(each.is_refusal for each in receipts):
         raise BadInput("\n".join(each.words for each in receipts), "files")
+    if form.get("party") and not any(each.question for each in receipts):
+        return go_to("/party", receipts)
     return go_to(
         f"/fighters/{receipts[0].key}" if len(receipts) == 1 and receipts[0].key else "/fighters", receipts
     )
@@ -135,3 +138,13 @@ def printable_card(key: str, campaign: OurCampaign) -> Response:
 def as_toml(key: str, campaign: OurCampaign) -> Response:
     sheet = campaign.sheet(key)
     return download(document_toml(sheet.document), sheet.fighter.name, ".toml")
+
+
+@router.get("/{key}/export")
+def as_gcs(key: str, campaign: OurCampaign) -> Response:
+    sheet, rules = campaign.sheet(key), campaign.rules()
+    if not (sheet.record and sheet.record.number and (content := campaign.store.file(sheet.record.number))):
+        raise BadInput(f"{sheet.fighter} has no sheet here. Drop in his GCS sheet first.")
+    return download(
+        export(content, rules, sheet.fighter.armor).content, f"{sheet.fighter.name} {rules}", ".gcs"
+    )

@@ -3,7 +3,8 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import product
 from threading import Thread
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -12,7 +13,8 @@ from gambeson.fights.contender import Contender
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.scenario import Scenario
-from gambeson.report.blocks import Report
+from gambeson.report import unmodeled
+from gambeson.report.blocks import Report, Step, percent
 from gambeson.web.helpers import CONTEXT, step_back
 
 if TYPE_CHECKING:
@@ -20,13 +22,14 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Tell = Callable[[float], object]
-_RUNS = 10_000
+_RUNS, _CANCELLED = 10_000, "Cancelled."
 
 
 @dataclass
 class Answer:
     report: Report
     chart: str = ""
+    wins: dict[str, list[str]] = field(default_factory=dict)  # by fighter, under each ruleset
 
 
 class Job:
@@ -44,9 +47,13 @@ class Job:
     def is_running(self) -> bool:
         return self.answer is None and self.error is None
 
+    @property
+    def is_cancelled(self) -> bool:
+        return self.error == _CANCELLED
+
     def cancel(self) -> None:
         if self.is_running:
-            self.error = "Cancelled."
+            self.error = _CANCELLED
             self._process.terminate()
 
     def _listen(self, connection: "Connection[Any, Any]") -> None:
@@ -73,6 +80,23 @@ def duel(tell: Tell, first: Fighter, second: Fighter, rulesets: list[Ruleset]) -
     with suppress(BadInput):  # a sampled duel has no chart
         answer.chart = svg(duel_chart(results[-1].duel))
     return answer
+
+
+def party(tell: Tell, heroes: dict[str, Fighter], foe: Fighter, rulesets: list[Ruleset]) -> Answer:
+    """With one planned move a turn, since best play for each would take a minute."""
+    from gambeson.fights.duel import Duel
+    from gambeson.fights.menu import Breadth
+
+    wins, left_out, refusals = {key: list[str]() for key in heroes}, list[str](), list[Step]()
+    for (key, rules), stage in _staged(tell, list(product(heroes, rulesets))):
+        try:
+            fight = Duel(Contender(heroes[key]), Contender(foe), rules, widest=Breadth.PLANNED)
+            wins[key].append(percent(fight.solve(progress=stage).first))
+            left_out += unmodeled.in_fight((each.fighter for each in fight.contenders), rules)
+        except GambesonError as error:
+            wins[key].append("-")
+            refusals.append(Step("No duel", str(error)))
+    return Answer(Report("", [*dict.fromkeys(refusals), *unmodeled.step(left_out)]), wins=wins)
 
 
 def balance(

@@ -47,6 +47,15 @@ class Desk:
             self.asked = dict(list(self.asked.items())[-_MOST_KEPT:])
             return number
 
+    def standing(self, start: Callable[[], jobs.Job], form: Fields, basis: str) -> jobs.Job:
+        """A question that a page asks whenever it is shown. It is worked out once."""
+        same = (
+            each.job
+            for each in list(self.asked.values())
+            if each[1:] == (form, basis) and not each.job.is_cancelled
+        )
+        return next(same, None) or self.asked[self.take(start, form, basis)].job
+
     def cancel(self, number: str) -> None:
         if asked := self.asked.get(number):
             asked.job.cancel()
@@ -110,7 +119,7 @@ def _duel(form: Fields, campaign: Campaign) -> Callable[[], jobs.Job]:
     first, second = (campaign.fighter(form.get(role, ""), role) for role in ("attacker", "defender"))
     for fighter in (first, second):
         check_fit_to_fight(fighter, campaign.rules())
-    return partial(jobs.Job, f"{first} against {second}", jobs.duel, first, second, _compared(campaign))
+    return partial(jobs.Job, f"{first} against {second}", jobs.duel, first, second, book_and_house(campaign))
 
 
 def _balance(form: Fields, campaign: Campaign) -> Callable[[], jobs.Job]:
@@ -128,7 +137,7 @@ def _balance(form: Fields, campaign: Campaign) -> Callable[[], jobs.Job]:
         party,
         foe,
         risk / 100,
-        _compared(campaign),
+        book_and_house(campaign),
         seed_or_new(),
     )
 
@@ -138,9 +147,9 @@ def _battle(form: Fields, campaign: Campaign) -> Callable[[], jobs.Job]:
         raise BadInput("There is no such fight.", "fight")
     fight = campaign.fight(int(form["fight"]))
     scenario = campaign.referee().as_scenario(fight.encounter, fight.name)
-    return partial(jobs.Job, fight.name, jobs.battle, scenario, _compared(campaign), seed_or_new())
+    return partial(jobs.Job, fight.name, jobs.battle, scenario, book_and_house(campaign), seed_or_new())
 
 
-def _compared(campaign: Campaign) -> list[Ruleset]:
+def book_and_house(campaign: Campaign) -> list[Ruleset]:
     rules = campaign.rules()
     return [each for each in (book_beside(rules), rules) if each]

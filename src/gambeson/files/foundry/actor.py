@@ -14,6 +14,7 @@ from gambeson.files.attacks import AttackMode, Wielder, weapons_from
 from gambeson.files.bonuses import Bonuses
 from gambeson.files.foundry.armor import read_armor
 from gambeson.files.foundry.rows import Actor, Export, Row, Value, walk
+from gambeson.files.gcs.rows import OUR_MODIFIER
 from gambeson.files.locations import body_fields, body_of
 from gambeson.files.text import Document
 from gambeson.files.traits import Listed, trait_fields
@@ -41,6 +42,11 @@ def read_actor(content: Document, fallback_name: str, answers: Document) -> Docu
         raise BadInput(
             "this actor is from version 1.0 of the GURPS Game Aid, whose exports cannot be read yet; 0.x can. "
             "Use the GCS or GCA5 sheet that it was imported from."
+        )
+    if f"{OUR_MODIFIER}DR " in str(data):
+        raise BadInput(
+            "this actor's armor came from a Gambeson export, and is reworked already. "
+            "Use that GCS sheet, which still has the book's figures."
         )
     actor, notes = validate(Actor, data), list[str]()
     scores = figures.attributes(

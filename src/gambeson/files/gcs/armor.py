@@ -16,13 +16,14 @@ from gambeson.model.tags import TYPE_TAGS, known_tags
 from gambeson.names import plain, slug
 
 _FRONT = [direction.value for direction in Direction if direction in FRONT_HEXES]
-_FACINGS = {
+FACINGS = {
     "frontal": _FRONT,
     "not from front": [direction.value for direction in Direction if direction not in FRONT_HEXES],
 }
 _SIDES = {"front": _FRONT, "back": [Direction.REAR.value], "rear": [Direction.REAR.value]}
 _APPLIED = {"tough-skin", "flexible", "limited", "partial", "can't-wear-armor", "cannot-wear-armor"}
 NOT_APPLIED = "is not applied."
+Amounts = dict[str, Counter[str]]  # by location, and by what the DR is against
 Ids = tuple[Sequence[str], Sequence[str]]  # top-level locations, and those of sub-tables
 
 
@@ -70,7 +71,7 @@ def pieces(
     name: str, prose: str, features: Iterable[Feature], ids: Ids, notes: list[str], is_natural: bool = False
 ) -> list[Document]:
     """One entry for each set of locations that share their figures."""
-    by_place = _amounts([feature for feature in features if feature.type == "dr_bonus"], ids)
+    by_place = amounts_of([feature for feature in features if feature.type == "dr_bonus"], ids)
     alike: dict[tuple[tuple[str, int], ...], list[str]] = defaultdict(list)
     for place, amounts in by_place.items():
         alike[tuple(sorted(amounts.items()))].append(place)
@@ -82,7 +83,7 @@ def pieces(
             entry["except"] = ["vitals"]
         if guesses.is_called_flexible(prose):
             entry |= {"flexible": True, "notes": "flexible"}
-        for facing, faces in _FACINGS.items():
+        for facing, faces in FACINGS.items():
             if one_sided := amounts.pop(facing, 0):
                 entries.append(_with_dr(entry | {"faces": faces}, one_sided, {}))
         for against in [each for each in amounts if each != "all"]:
@@ -118,7 +119,7 @@ def _with_dr(entry: Document, usual: int, by_type: dict[DamageType, int]) -> Doc
     return entry | {"dr": figures.split_table(usual, by_type), "kind": ArmorKind.NATURAL.value}
 
 
-def _amounts(features: list[Feature], ids: Ids) -> dict[str, Counter[str]]:
+def amounts_of(features: list[Feature], ids: Ids) -> Amounts:
     """What the features add at each location, by what they add it against."""
     by_place: dict[str, Counter[str]] = defaultdict(Counter)
     # A feature with no location means "this armor", so those come last.

@@ -10,7 +10,7 @@ from gambeson.files.gcs.shields import carried_shields
 from gambeson.files.text import Document
 from gambeson.files.validation import validate
 
-_IDS = (location_ids(BodyType())[0], ["abdomen"])
+HUMANOID_IDS = (location_ids(BodyType())[0], ["abdomen"])
 _ARMOR_TAG = re.compile(r"armor|headgear|gloves|footwear", re.IGNORECASE)
 
 
@@ -21,7 +21,7 @@ def read_library(content: Document) -> tuple[list[tuple[str, Document | str]], l
     notes: list[str] = []
     for item in walk(validate(Library, content).rows):
         remarks: list[str] = []
-        found = worn_armor(item, _IDS, remarks) or _choices(item, remarks)
+        found = worn_armor(item, HUMANOID_IDS, remarks) or _choices(item, remarks)
         label = f"{item.name} (TL{item.tech_level})" if item.tech_level else item.name
         entries += [
             (label, entry | {"name": label} if entry["name"] == item.name else entry) for entry in found
@@ -45,7 +45,7 @@ def _choices(item: Row, remarks: list[str]) -> list[Document]:
         # One of the two names is the material and the other the place.
         material = item.name if guesses.kind_by_name(item.name) else choice.name
         kind, reason = guesses.armor_kind(material, prose)
-        for entry in pieces(f"{item.name}: {choice.name}", prose, choice.features, _IDS, remarks):
+        for entry in pieces(f"{item.name}: {choice.name}", prose, choice.features, HUMANOID_IDS, remarks):
             entries.append(entry | {"kind": kind.value, "kind_reason": reason})
     return entries
 

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any
 
-from pydantic import AliasChoices, BeforeValidator, Field
+from pydantic import AliasChoices, BeforeValidator, Field, field_validator
 
 from gambeson.files.validation import Foreign
 
+OUR_MODIFIER = "Gambeson: "  # begins the name of the one that `export` adds
+_CONTAINERS_COUNT_SINCE = "2025-10"
 Number = Annotated[float, Field(ge=-1e9, le=1e9)]
 
 
@@ -112,6 +114,11 @@ class Row(Foreign):
     modifiers: list["Row"] = []
     children: list["Row"] = []
     calc: RowCalc = RowCalc()
+
+    @field_validator("modifiers")
+    @classmethod
+    def _by_the_book(cls, modifiers: list["Row"]) -> list["Row"]:
+        return [each for each in modifiers if not each.title.startswith(OUR_MODIFIER)]
 
     @property
     def name(self) -> str:
@@ -238,6 +245,11 @@ class Sheet(Foreign):
     equipment: list[Row] = []
     other_equipment: list[Row] = []
     calc: SheetCalc | None = None
+
+    @property
+    def in_use(self) -> list[Row]:
+        is_recent = self.modified_date[:4].isdigit() and self.modified_date >= _CONTAINERS_COUNT_SINCE
+        return list(in_use(self.equipment, needs_container=is_recent))
 
 
 class Library(Foreign):

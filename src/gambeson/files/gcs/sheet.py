@@ -12,7 +12,7 @@ from gambeson.files.bonuses import Bonuses
 from gambeson.files.gcs import load
 from gambeson.files.gcs.armor import NOT_APPLIED, natural_armor, worn_armor
 from gambeson.files.gcs.body import location_ids, read_body
-from gambeson.files.gcs.rows import Row, Sheet, WeaponMode, enabled, in_use, walk
+from gambeson.files.gcs.rows import Row, Sheet, WeaponMode, enabled, walk
 from gambeson.files.gcs.shields import Carried, carried_shields, included_db, shield_entry
 from gambeson.files.text import Document
 from gambeson.files.traits import Listed, trait_fields
@@ -23,7 +23,6 @@ _UNARMED_SKILLS = ("Karate", "Boxing", "Brawling")
 _SKILL_PAGES = {"Acrobatics": "B174", "Judo": "B203", "Parry Missile Weapons": "B212"}
 _TWINS = ("Aerobatics", "Aquabatics", "Karate")  # on the same pages, and as hard
 _AS_WRITTEN = ("strength", "range", "accuracy", "bulk", "rate_of_fire", "recoil", "shots")
-_CONTAINERS_COUNT_SINCE = "2025-10"
 
 
 def read_sheet(content: Document, fallback_name: str) -> Document:
@@ -39,8 +38,7 @@ class _Reader:
         self.attributes = {row.attr_id: row for row in sheet.attributes if row.calc}
         self.traits = list(enabled(sheet.traits))
         self.skills = {row.name: int(row.calc.level) for row in walk(sheet.skills)}
-        is_recent = sheet.modified_date[:4].isdigit() and sheet.modified_date >= _CONTAINERS_COUNT_SINCE
-        self.items = list(in_use(sheet.equipment, needs_container=is_recent))
+        self.items = sheet.in_use
         self.abilities = [*self.traits, *walk(sheet.skills), *walk(sheet.spells)]
 
     def document(self, fallback_name: str) -> Document:
