@@ -21,6 +21,8 @@ LAYERS = [
     "chance",
     "dice",
     "stages",
+    "wiring",
+    "enumeration",
     "rollers",
     "model",
     "rules",

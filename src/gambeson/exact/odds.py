@@ -9,6 +9,7 @@ from functools import cache, cached_property, partial, reduce
 from operator import itemgetter, or_
 
 from gambeson.chance import Chances, Roll
+from gambeson.enumeration import Enumerator
 from gambeson.exact.several import Mark, Several, TooMany, marks
 from gambeson.model.action import Attack
 from gambeson.model.choices import Posture
@@ -26,7 +27,8 @@ from gambeson.rules.exchange import Exchange, declare
 from gambeson.rules.footing import footing
 from gambeson.rules.resolution import resolve
 from gambeson.rules.whole_turn import first_blow, resolve_turn
-from gambeson.stages import Enumerator, Facts, Question, Stage, with_stage
+from gambeson.stages import Facts, Stage, with_stage
+from gambeson.wiring import Question
 
 _GIVEN = (*blow.DECLARED, "victim", "cap")
 _SKILL, _DEFENSES, _SHAPE = map(_GIVEN.index, ("skill", "defenses", "shape"))

@@ -10,6 +10,7 @@ from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
 from gambeson.chance import Chances, explore
+from gambeson.enumeration import Enumerator
 from gambeson.model.events import Damaged, Defended, Event
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Fate, Harm
@@ -21,7 +22,8 @@ from gambeson.rules.blow import Stages
 from gambeson.rules.consequences import advance
 from gambeson.rules.footing import Footing, footing
 from gambeson.rules.health import health
-from gambeson.stages import Enumerator, Facts, Loop, Question, Stage, with_stage
+from gambeson.stages import Facts, Loop, Stage, with_stage
+from gambeson.wiring import Question
 
 T = TypeVar("T", bound=Hashable)
 NONE = -1

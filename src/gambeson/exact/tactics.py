@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import product
 from typing import Any, NamedTuple
 
+from gambeson.enumeration import Enumerator
 from gambeson.errors import BadInput, IllegalMove
 from gambeson.exact.odds import Matchup, Odds
 from gambeson.model.action import Attack
@@ -20,7 +21,7 @@ from gambeson.rules import shields, stats, turn
 from gambeson.rules.attack import LEAST_SKILL, room_to_deceive
 from gambeson.rules.exchange import Exchange, as_used, choose_weapon, declare
 from gambeson.rules.footing import footing
-from gambeson.stages import Enumerator, ignore
+from gambeson.stages import ignore
 
 CHOICES = ("weapon", "at", "bypass", "chinks", "deceptive", "telegraphic", "maneuver")  # that make a move
 _KEPT = Attack._fields.index("deceptive")  # the choices from here on are the given attack's

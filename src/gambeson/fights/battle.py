@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gambeson import limits
+from gambeson.enumeration import Enumerator
 from gambeson.errors import reading
 from gambeson.exact.tables import Tables
 from gambeson.fights import kernel
@@ -27,7 +28,6 @@ from gambeson.model.choices import Direction, Guard
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.scenario import Group, Scenario, Team
 from gambeson.rules import stats
-from gambeson.stages import Enumerator
 
 # In the kernel's order.
 _DIRECTIONS = (Direction.FRONT, Direction.WEAPON_SIDE, Direction.SHIELD_SIDE, Direction.REAR)

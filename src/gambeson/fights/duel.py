@@ -11,6 +11,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from gambeson import limits
+from gambeson.enumeration import Enumerator
 from gambeson.errors import IllegalMove
 from gambeson.exact.tables import Tables
 from gambeson.fights.battle import Battle
@@ -35,7 +36,6 @@ from gambeson.rules import stats, turn
 from gambeson.rules.exchange import Exchange
 from gambeson.rules.footing import footing
 from gambeson.rules.resolution import Blow, declared
-from gambeson.stages import Enumerator
 
 _MOST_PAIRS = 40_000  # of HP, for the full choice of moves
 _DUST = 1e-3  # what is left over, if it is less than this, is only chances too small to follow
@@ -215,9 +215,8 @@ class Duel:
     def best_play(self) -> BestPlay | None:
         """With the widest choice of moves that is not too large. None if even one move a turn is."""
         corners, starts = self.corners, self.starts
-        if any(
-            each.regains or not each.ends for each in corners
-        ):  # the solver needs HP that fall, and to an end
+        # The solver needs HP that fall, and to an end.
+        if any(each.regains or not each.ends for each in corners):
             return None
         lost = corners[0].lost(starts[0].hp), corners[1].lost(starts[1].hp)
         pairs = prod(len(corner.band_at) - each for corner, each in zip(corners, lost, strict=True))

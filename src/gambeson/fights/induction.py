@@ -40,9 +40,8 @@ def solve(game: Game) -> Solution:
         np.zeros(shape),
     )
     values = np.full(len(game.order), 0.5)
-    for rung in reversed(
-        range(shape[0])
-    ):  # from here and not from the compiled code, so that Ctrl-C is heard
+    # From here and not from the compiled code, so that Ctrl-C is heard.
+    for rung in reversed(range(shape[0])):
         _solve_row(game, found, rung, values)
     return found
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cache, cached_property
 from itertools import product
 
+from gambeson.enumeration import Enumerator
 from gambeson.errors import IllegalMove
 from gambeson.exact.odds import Matchup, Odds
 from gambeson.exact.tactics import options, ranked, weapons_meant
@@ -30,7 +31,7 @@ from gambeson.rules.health import is_tired
 from gambeson.rules.maneuvers import exerting
 from gambeson.rules.reloading import shots_left
 from gambeson.rules.turn import why_unable
-from gambeson.stages import Enumerator, ignore
+from gambeson.stages import ignore
 
 
 def armed_against(contender: Contender, foe: Contender, rules: Ruleset) -> Contender:

@@ -12,6 +12,7 @@ from operator import attrgetter, ge
 from typing import NamedTuple
 
 from gambeson.data.bodies import body_plan
+from gambeson.enumeration import Enumerator
 from gambeson.errors import IllegalMove
 from gambeson.exact.odds import Matchup
 from gambeson.exact.tactics import targets_of
@@ -28,7 +29,7 @@ from gambeson.rules.editions import book
 from gambeson.rules.exchange import Exchange
 from gambeson.rules.footing import Footing
 from gambeson.rules.stats import PUNCH
-from gambeson.stages import Enumerator, Stage
+from gambeson.stages import Stage
 
 _SURE = 30  # added to skill, for a blow that lands
 # What these add to a blow's worth, where the foe's whole HP count 1. They are set by which plans win battles.

@@ -40,7 +40,7 @@ class OrdersEntry(Strict):
     deceptive: Level | None = None
     telegraphic: bool | None = None
     rapid_strike: bool | None = None
-    shots: Level | None = None
+    shots: int | None = None
     defense: Annotated[Defense, from_text(Defense)] = Defense.BEST
     retreat: bool | None = None
     guard: Annotated[Guard, from_text(Guard)] = Guard.WEAPON

@@ -177,9 +177,8 @@ def _by_name(listed: Listed) -> dict[Trait, int]:
 
 
 def _by_page(listed: Listed, notes: list[str]) -> dict[Trait, int]:
-    if slug(listed.name).startswith(
-        tuple(map(slug, _PAGES))
-    ):  # in English, and of a kind that changes nothing here
+    # In English, and of a kind that changes nothing here.
+    if slug(listed.name).startswith(tuple(map(slug, _PAGES))):
         return {}
     kind = next((kind for kind, pages in _PAGES.items() if listed.page in pages), "")
     found = {}

@@ -44,6 +44,5 @@ class Blunder(NamedTuple):
     weapon: Weapon | None
 
 
-Event = (
-    Action | Defended | Feinted | Damaged | Blunder | Harm | Verdict | Moment
-)  # a Verdict answers the first roll owed
+# A Verdict answers the first roll owed.
+Event = Action | Defended | Feinted | Damaged | Blunder | Harm | Verdict | Moment

@@ -47,9 +47,8 @@ class Fighter:
     acrobatics: int = 0  # or Judo: for keeping one's feet after knockback
     parry_missiles: int | None = None  # the Parry Missile Weapons skill
     traits: Mapping[Trait, int] = field(default_factory=dict)
-    banes: frozenset[str] = (
-        frozenset()
-    )  # the tags that can kill him despite Unkillable or Supernatural Durability
+    # The tags that can kill him despite Unkillable or Supernatural Durability.
+    banes: frozenset[str] = frozenset()
     vulnerabilities: tuple[tuple[frozenset[str], int], ...] = ()  # tags, and the multiplier for any of them
     unmodeled: tuple[Unmodeled, ...] = ()
     weapons: tuple[Weapon, ...] = ()  # the first is in hand

@@ -81,9 +81,10 @@ class Trait(Enum):
     SUPERNATURAL_DURABILITY = Row("Supernatural Durability", "B89", 150)
     REGENERATION = Row("Regeneration", "B80", None, least_level=1)  # its level is HP a second
     NICTITATING_MEMBRANE = Row("Nictitating Membrane", "B71", 1, least_level=1, twins=("Night Vision",))
+    # Its level is the self-control number.
     BERSERK = Row(
         "Berserk", "B124", -10, least_level=1, usual_level=12, twins=("Bad Temper", "Bad Smell", "Bestial")
-    )  # its level is the self-control number
+    )
 
     EXTRA_ATTACK = Row(
         "Extra Attack", "B53", 25, least_level=1, twins=("Extra Life",), also=("Extra Attacks",)

@@ -77,9 +77,8 @@ def threat(
         ("Dual-Weapon Attack", -dual_weapon),
         ("Feint", -attacking.feint * (attacking.foe == defender.name and not weapon.ranged)),
     )
-    bodily = (
-        attacker.st if weapon.slams else attacker.st / 20 if weapon.grip in (Grip.FIST, Grip.BODY) else 0
-    )  # B376
+    # B376.
+    bodily = attacker.st if weapon.slams else attacker.st / 20 if weapon.grip in (Grip.FIST, Grip.BODY) else 0
     return Threat(attacker.name, weapon, terms, weapon.weight or bodily)
 
 

@@ -62,9 +62,8 @@ def end_turn(fighter: Fighter, state: State, rules: Ruleset) -> State:
     """Complete guard that he took up against a blow has now cost him this turn's attack, and ends."""
     weapon, maneuver = hands(fighter, state).weapon, state.maneuver
     if not state.acted and not state.stunned and not shots_left(weapon, state):
-        state = reloading(
-            fighter, state, weapon
-        )  # what anyone with an empty weapon does, unless told otherwise
+        # What anyone with an empty weapon does, unless told otherwise.
+        state = reloading(fighter, state, weapon)
     shakes_stun = state.stunned and not book(rules).shakes_stun_first
     feint, evaluated, aimed = (
         state.feint * (maneuver is Maneuver.FEINT),

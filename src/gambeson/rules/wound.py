@@ -42,9 +42,8 @@ def impact(
 ) -> Impact:
     counts_faces = protection.flexible and book(rules).counts_faces
     bruising = range(protection.rigid + 1, protection.dr + 1) if counts_faces else range(0)
-    glances = (
-        0 if strike.role is Role.FOLLOW_UP else glances
-    )  # they multiply its DR, and leave its dice alone
+    # They multiply its DR, and leave its dice alone.
+    glances = 0 if strike.role is Role.FOLLOW_UP else glances
     return Impact(Force(strike, glances, critical.times, critical.maximum, bruising), protection, flesh)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from gambeson import limits
+from gambeson.enumeration import Enumerator
 from gambeson.errors import BadInput, IllegalMove
 from gambeson.exact.tactics import attack_flags
 from gambeson.fights.contender import WAIT, Contender
@@ -21,7 +22,6 @@ from gambeson.rules.exchange import Exchange, choose_aim
 from gambeson.rules.footing import footing
 from gambeson.rules.hands import hands
 from gambeson.rules.health import fp_left
-from gambeson.stages import Enumerator
 from gambeson.table.blow import strike
 from gambeson.table.encounter import Encounter
 from gambeson.table.referee import Answered, Referee, Struck, tallied

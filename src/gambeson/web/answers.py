@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from gambeson import limits
+from gambeson.enumeration import Enumerator
 from gambeson.errors import BadInput
 from gambeson.exact import bare_wound
 from gambeson.exact import odds as exact_odds
@@ -17,7 +18,6 @@ from gambeson.model.weapon import Weapon
 from gambeson.rules import stats
 from gambeson.rules.exchange import as_used, choose_weapon
 from gambeson.rules.resolution import Blow
-from gambeson.stages import Enumerator
 from gambeson.table import blow
 from gambeson.table.blow import Turn
 from gambeson.table.campaign import Campaign

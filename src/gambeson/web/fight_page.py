@@ -98,9 +98,8 @@ def step(number: FightId, form: Form, campaign: OurCampaign) -> Response:
     asked = _asked(form, encounter)
     steps.take(campaign, number, asks.StepAsk.model_validate({"revision": revision, "step": asked}))
     after = campaign.fight(number).encounter
-    if (
-        isinstance(asked, asks.BlowStep) and after.find(asked.attacker).state.attacks_left
-    ):  # he goes on with the same foe
+    # He goes on with the same foe.
+    if isinstance(asked, asks.BlowStep) and after.find(asked.attacker).state.attacks_left:
         return go_to(f"/fights/{number}?{urlencode({'defender': after.find(asked.defender).name})}")
     return go_to(f"/fights/{number}")
 

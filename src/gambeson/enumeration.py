@@ -1,0 +1,149 @@
+"""Taking every path through some stages, exactly, and remembering what has been worked out."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import partial
+from math import lcm
+from typing import Any
+
+from gambeson.chance import Chances, explore
+from gambeson.stages import Facts, Leg, Stage, ignore
+from gambeson.wiring import Pick, Question, Step, Stretch, calls_of
+
+Weights = dict[Facts, int]
+
+
+class _Memory(dict[Any, Any]):
+    """Works out what it lacks. Looking a tuple up here is much faster than calling a cached function with it."""
+
+    __slots__ = ("_find",)
+
+    def __init__(self, find: Callable[[Any], Any]) -> None:
+        self._find = find
+
+    def __missing__(self, key: Any) -> Any:
+        self[key] = found = self._find(key)
+        return found
+
+
+def _remembered(rules: object, stage: Stage) -> _Memory:
+    """What a stage gives, by what it reads. If it rolls dice, that is its chances."""
+    first, last = (ignore,) * ("note" in stage.parameters), (rules,) * ("rules" in stage.parameters)
+    rule = stage.rule
+    if stage.rolls:
+        return _Memory(lambda facts: explore(lambda roll: (rule(roll, *first, *facts, *last),)))
+    return _Memory(lambda facts: rule(*first, *facts, *last))
+
+
+class Enumerator:
+    """Answers questions under one set of rules, remembering every stage and leg that it has worked out."""
+
+    def __init__(self, rules: object) -> None:
+        self._rules = _Memory(partial(_remembered, rules))
+        self._told = _Memory(lambda key: self.next_told(*key))
+        self._legs: dict[Stretch, dict[Facts, Chances[Facts]]] = defaultdict(dict)
+        self._means: dict[Question, list[dict[Facts, tuple[int, int]]]] = {}
+
+    def runner(self, given: Sequence[str], stages: Leg) -> Callable[[Facts], Facts]:
+        """A function that adds to the given facts those of some stages that roll no dice."""
+        steps = [(self._rules[stage], reads) for stage, reads, _ in calls_of(tuple(given), stages)]
+
+        def add_to(facts: Facts) -> Facts:
+            for rule, reads in steps:
+                facts += (rule[reads(facts)],)
+            return facts
+
+        return add_to
+
+    def chances(self, question: Question, given: Facts) -> Chances[Facts]:
+        """Every way that the wanted facts can come out."""
+        found = {question.starts(given): 1}
+        for stretch in question.stretches:
+            found = _branched(found, [self.leg(stretch, facts) for facts in found], stretch.keeps)
+        return Chances(found).map(question.ends)
+
+    def mean(self, question: Question, given: Facts) -> Fraction:
+        """The mean of the one wanted fact. Unlike `chances`, it shares what lies ahead between all askings."""
+        known = self._means.get(question) or self._means.setdefault(
+            question, [{} for _ in question.stretches]
+        )
+        return Fraction(*self._mean_from(0, question.starts(given), question, known))
+
+    def next_told(
+        self, question: Question, leg: int, facts: Facts
+    ) -> Chances[tuple[Facts, tuple[int, Facts] | None]]:
+        """For a question asked by leg: what the next leg to tell anything tells, and where to go on from."""
+        stretch = question.stretches[leg]
+        found, tells, keeps = self.leg(stretch, facts), stretch.tells, stretch.keeps
+        if not tells:
+            return found.then(lambda new: self._told[question, leg + 1, keeps(facts + new)])
+        return found.map(lambda new: (tells(question.blanks + new), question.after(leg, keeps(facts + new))))
+
+    def leg(self, stretch: Stretch, facts: Facts) -> Chances[Facts]:
+        known = self._legs[stretch]
+        found = known.get(inputs := stretch.reads(facts))
+        if found is None:
+            weights = {inputs: 1}
+            for step in stretch.steps:
+                weights = self._after(step, weights)
+            known[inputs] = found = Chances(weights)
+        return found
+
+    def _after(self, step: Step, so_far: Weights) -> Weights:
+        rolling, plain, keeps = step
+        rules = self._rules
+        if rolling:
+            stage, reads, when = rolling
+            rule = rules[stage]
+            so_far = _branched(
+                so_far,
+                [rule[reads(facts)] if when is None or facts[when] else _NOTHING for facts in so_far],
+                tuple if plain else keeps,
+            )
+        if not plain:
+            return so_far
+        merged: Weights = {}
+        for facts, weight in so_far.items():
+            for stage, reads, when in plain:
+                if when is not None and not facts[when]:
+                    facts += (None,)
+                else:
+                    facts += (stage.rule(*reads(facts)) if stage.is_slight else rules[stage][reads(facts)],)
+            kept = keeps(facts)
+            merged[kept] = merged.get(kept, 0) + weight
+        return merged
+
+    def _mean_from(
+        self, leg: int, facts: Facts, question: Question, known: list[dict[Facts, tuple[int, int]]]
+    ) -> tuple[int, int]:
+        """As a numerator and a denominator, since adding Fractions would reduce them at every step."""
+        stretch = question.stretches[leg]
+        found, keeps = self.leg(stretch, facts), stretch.keeps
+        if leg + 1 == len(known):
+            return sum(
+                [ways * (keeps(facts + new)[0] or 0) for new, ways in found.weights.items()]
+            ), found.total
+        ahead, total, common = known[leg + 1], 0, 1
+        for new, ways in found.weights.items():
+            rest = keeps(facts + new)
+            mean = ahead.get(rest) or ahead.setdefault(rest, self._mean_from(leg + 1, rest, question, known))
+            if common % mean[1]:
+                wider = lcm(common, mean[1])
+                total, common = total * (wider // common), wider
+            total += ways * mean[0] * (common // mean[1])
+        return total, common * found.total
+
+
+_NOTHING = Chances.certain((None,))
+
+
+def _branched(so_far: Weights, branches: list[Chances[Facts]], keeps: Pick) -> Weights:
+    """Follow each outcome with the facts of its own branch, and merge those that are alike in the facts kept."""
+    common, merged = lcm(*[branch.total for branch in branches]), Weights()
+    for (facts, weight), branch in zip(so_far.items(), branches, strict=True):
+        scale = weight * (common // branch.total)
+        for new, ways in branch.weights.items():
+            kept = keeps(facts + new)
+            merged[kept] = merged.get(kept, 0) + scale * ways
+    return merged

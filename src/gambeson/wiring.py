@@ -1,0 +1,163 @@
+"""A question about some stages, wired to tuples of facts so that answering it looks nothing up by name."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from operator import itemgetter
+from typing import NamedTuple
+
+from gambeson.stages import Facts, Leg, Loop, Stage
+
+Pick = Callable[[Facts], Facts]
+# The stages of a leg that matter, and the facts that are needed after it.
+Bearing = tuple[list[Stage], set[str]]
+
+
+class Call(NamedTuple):
+    """A stage, wired to tuples of facts."""
+
+    stage: Stage
+    reads: Pick
+    when: int | None
+
+
+class Step(NamedTuple):
+    """A stage that rolls dice, if any, and those after it that do not."""
+
+    rolling: Call | None
+    plain: tuple[Call, ...]
+    keeps: Pick  # what is still of use, from the facts so far and the new ones
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Stretch:
+    """A leg, wired likewise."""
+
+    steps: tuple[Step, ...]
+    reads: Pick
+    keeps: Pick  # from the facts so far and all that it gives
+    tells: Pick | None  # the wanted facts, from all that it gives; None for each that it does not
+
+
+class Question:
+    """The stages that bear on some facts, wired so that each fact is forgotten once nothing more will read it.
+
+    Forgetting is what makes enumeration cheap: paths that differ only in forgotten facts are merged.
+    """
+
+    def __init__(
+        self,
+        given: Sequence[str],
+        legs: Sequence[Leg],
+        wanted: Sequence[str],
+        *,
+        by_leg: bool = False,
+        loop: Loop | None = None,
+    ) -> None:
+        """With `by_leg`, each leg tells the wanted facts that it gives, and forgets them. Only then may it loop."""
+        told, needed = (set(wanted), set()) if by_leg else (set(), set(wanted))
+        again: list[Bearing] = []
+        if loop:
+            needed = {loop.condition}
+            while not (found := _planned(loop.legs, told, needed))[1] <= needed:
+                needed = needed | found[1]
+            again = found[0]
+        self._goes_on = sorted(needed).index(loop.condition) if loop else None
+        plans, needed = _planned(legs, told, needed)
+        if missing := needed - set(given):
+            raise LookupError(
+                f"the stages read {', '.join(sorted(missing))}, which this question does not give"
+            )
+        names = [name for name in given if name in needed]
+        self.starts = _picker(given, names)
+        self.blanks = (None,) * len(wanted)
+        self.stretches: list[Stretch] = []
+        for stages, later in plans + again:
+            stretch, names = _wired(stages, names, later, wanted if by_leg else ())
+            self.stretches.append(stretch)
+        self._loop_start = len(plans)
+        self.ends = _picker(names, () if by_leg else wanted)
+
+    def after(self, leg: int, facts: Facts) -> tuple[int, Facts] | None:
+        """Where to go on from, with the facts that a leg has left."""
+        if leg + 1 not in (self._loop_start, len(self.stretches)):
+            return leg + 1, facts
+        return (self._loop_start, facts) if self._goes_on is not None and facts[self._goes_on] else None
+
+
+def _planned(legs: Sequence[Leg], told: set[str], needed: set[str]) -> tuple[list[Bearing], set[str]]:
+    """And the facts that are needed before them all."""
+    plans: list[Bearing] = []
+    for leg in reversed(_postponed(legs)):
+        stages, before = _bearing_on(leg, needed | ({stage.gives for stage in leg} & told))
+        plans[:0] = [(stages, needed)] if stages else []
+        needed = before
+    return plans, needed
+
+
+def _postponed(legs: Sequence[Leg]) -> list[Leg]:
+    """Move each stage that can wait, and that the rest of its leg leaves alone, to the start of the next."""
+    moved: list[Leg] = []
+    waiting: Leg = ()
+    for leg in legs[:-1]:
+        leg = waiting + leg
+        waiting = tuple(
+            stage
+            for n, stage in enumerate(leg)
+            if stage.can_wait
+            and not any(stage.gives in later.needs or later.gives in stage.needs for later in leg[n + 1 :])
+        )
+        moved.append(tuple(stage for stage in leg if stage not in waiting))
+    return [*moved, waiting + legs[-1]]
+
+
+def _bearing_on(stages: Sequence[Stage], wanted: set[str]) -> tuple[list[Stage], set[str]]:
+    """The stages that the wanted facts come from, and the facts that must be known before them."""
+    kept: list[Stage] = []
+    for stage in reversed(stages):
+        if stage.gives in wanted:
+            kept.insert(0, stage)
+            wanted = wanted - {stage.gives} | stage.needs
+    return kept, wanted
+
+
+def _wired(
+    stages: list[Stage], names: list[str], later: set[str], told: Sequence[str]
+) -> tuple[Stretch, list[str]]:
+    """A leg that starts from the facts `names`; and the names of those that are left after it."""
+    gives = {stage.gives for stage in stages} & (later | set(told))
+    inputs = live = sorted(_bearing_on(stages, gives)[1])
+    steps = []
+    starts = [n for n, stage in enumerate(stages) if stage.rolls or not n]
+    for start, stop in pairwise([*starts, len(stages)]):
+        calls, after = (
+            calls_of(tuple(live), tuple(stages[start:stop])),
+            sorted(_bearing_on(stages[stop:], gives)[1]),
+        )
+        rolls, keeps = stages[start].rolls, _picker([*live, *(call.stage.gives for call in calls)], after)
+        steps.append(Step(calls[0] if rolls else None, calls[rolls:], keeps))
+        live = after
+    tells = _picker([*told, *live], told) if gives & set(told) else None
+    stretch = Stretch(tuple(steps), _picker(names, inputs), _picker([*names, *live], sorted(later)), tells)
+    return stretch, sorted(later)
+
+
+@cache
+def calls_of(given: tuple[str, ...], stages: Leg) -> tuple[Call, ...]:
+    """For running these stages in turn, each adding its fact to the given ones."""
+    calls, places = [], {name: n for n, name in enumerate(given)}
+    for n, stage in enumerate(stages):
+        names = [*given, *(earlier.gives for earlier in stages[:n])]
+        calls.append(Call(stage, _picker(names, stage.reads), places[stage.when] if stage.when else None))
+        places[stage.gives] = len(names)
+    return tuple(calls)
+
+
+def _picker(names: Sequence[str], wanted: Sequence[str]) -> Pick:
+    """Takes the wanted facts from a tuple with these names. Of two with one name, the later counts."""
+    place = {name: n for n, name in enumerate(names)}
+    places = [place[name] for name in wanted]
+    if len(places) > 1:
+        return itemgetter(*places)
+    return itemgetter(slice(places[0], places[0] + 1) if places else slice(0))
