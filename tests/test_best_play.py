@@ -79,9 +79,10 @@ def test_no_order_beats_best_play(skill, other, fix):
 
 def test_the_solved_policy_played_through_the_real_turn_agrees():
     first, second = (armed("1d+1 cut", skill, {"hp": 6}) for skill in (14, 12))
-    fight = Duel(Contender(first, Orders(at="torso")), Contender(second, Orders(at="torso")), rules("4e"))
-    solved, played = fight.solve(), fight.simulate(2000, 1)
-    assert solved.breadth is Breadth.FULL and near(played.first, solved.first, 2000, COARSENING)
+    fight = Duel(Contender(first), Contender(second, Orders(at="torso")), rules("4e"))
+    assert fight.best_play.graph.size > 2**16  # more edges than the policy's own integers can number
+    solved, played = fight.solve(), fight.simulate(1200, 1)
+    assert solved.breadth is Breadth.FULL and near(played.first, solved.first, 1200, COARSENING)
 
 
 def test_a_man_who_cannot_be_hurt_goes_all_out():

@@ -311,3 +311,4 @@ def test_a_new_user_is_led_to_drop_in_the_party_and_sees_book_beside_house(page,
     row = page.locator(".party tr:has-text('Astrid') td")
     expect(row.nth(1)).to_have_text("4 \u2192 2/5")
     expect(row.last).to_contain_text("%", timeout=120_000)
+    expect(page.locator("#receipts")).to_contain_text("Astrid is added")

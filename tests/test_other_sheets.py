@@ -147,3 +147,17 @@ def test_the_shared_samples(cli, shared):
     assert [gurren[key] for key in ("hp", "current_hp", "dodge")] == [11, 8, 9]
     assert [gurren["dr"][at]["cut"] for at in ("skull", "torso")] == [2, 17]  # a jacket and a vest, as items
     assert [each["weapons"][0]["damage"] for each in (rampage, gurren)] == ["3d-1 pi", "4d-1 pi"]
+
+
+def test_an_actor_s_rows_are_in_the_order_of_their_keys(cli, write):
+    content = json.loads(actor())
+    write("a.json", json.dumps(content))
+    content["system"]["melee"] = dict(reversed(content["system"]["melee"].items()))
+    write("b.json", json.dumps(content))
+    assert cli.json("show a.json") == cli.json("show b.json")
+
+
+def test_an_actor_made_from_an_export_is_not_reworked_twice(cli, write):
+    content = json.loads(actor())
+    content["system"]["melee"]["00000"]["notes"] = "Gambeson: DR 2, EP 5"
+    assert "reworked already" in cli.refusal(["show", write("a.json", json.dumps(content))])

@@ -289,3 +289,44 @@ def test_every_result_explains_itself_and_has_a_short_repr():
                gambeson.duel(*pair, orders=plain), gambeson.battle("ambush", runs=10)]  # fmt: skip
     assert all(explain(each).headline.endswith(".") and len(repr(each)) < 200 for each in results)
     assert {"attack", "battle", "explain"} <= set(dir(gambeson))
+
+
+@pytest.mark.parametrize(
+    ("yards", "penalty"),
+    [(2, 0), (3, -1), (4, -2), (5, -2), (6, -3), (7, -3), (8, -4), (15, -5), (16, -6), (100, -10)],
+)
+def test_the_edges_of_the_range_table(yards, penalty):
+    assert skill(man(weapon=[BOW]), man(), range=yards) == 12 + penalty
+
+
+def test_a_deceptive_attack_may_go_down_to_10_and_no_further():
+    levels = [
+        max(move.odds.attack.deceptive for move in gambeson.tactics(armed(skill=n), man(), all_out=False))
+        for n in (11, 12, 15, 16)
+    ]
+    assert levels == [0, 1, 2, 3]
+
+
+def test_each_defense_is_counted_once_and_the_next_turn_gives_them_back():
+    fight = table(shield={"type": "heater", "skill": 14})
+    fight.next_turn()
+    for kind in ("parry", "block"):
+        fight.strike("Foe", "Hero", {"defense": 8}, defense=kind)
+    assert (fight["Hero"].parries, fight["Hero"].blocks) == (1, 1)
+    while fight.encounter.acting.name != "Hero":
+        fight.next_turn()
+    assert (fight["Hero"].parries, fight["Hero"].blocks) == (0, 0)
+
+
+def test_one_whose_weapon_cannot_parry_uses_the_other_that_parries_best():
+    others = [
+        SPEAR | {"skill": 14, "parry": -1},
+        {"name": "Staff", "skill": 12, "damage": "1d cr", "parry": 2},
+    ]
+    assert defense(man(weapon=[BOW, *others]), "4e", defense="parry") == 3 + 12 // 2 + 2
+
+
+@pytest.mark.parametrize(("missile", "parry"), [("thrown", 9), ("small-thrown", 8)])
+def test_parrying_what_is_thrown(missile, parry):
+    thrower = armed("1d imp", 30, range="10/15", missile=missile)
+    assert defense(man(weapon=SWORD), "4e", thrower, defense="parry", range=2) == parry

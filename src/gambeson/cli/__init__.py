@@ -26,7 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except OSError as error:
         with suppress(OSError):  # or Python would try to write the rest again as it exits
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        # Which means that the reader, such as `head`, has seen enough.
+        # A broken pipe means that the reader, such as `head`, has seen enough.
         if not isinstance(error, BrokenPipeError):
             _stop(f"{error.filename or 'the output cannot be written'}: {error.strerror}.", 2)
 

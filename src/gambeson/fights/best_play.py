@@ -149,7 +149,7 @@ class BestPlay:
             return None
         start, _ = self._span(number, hp)
         target = self._game.graph.targets[
-            start + self.solution.policy[(*self._rungs(hp), self._choice[number])]
+            start + int(self.solution.policy[(*self._rungs(hp), self._choice[number])])
         ]
         return self._move(number, target), self.graph.nodes[target]
 

@@ -9,8 +9,10 @@ from gambeson.files import figures
 from gambeson.files.validation import Foreign
 
 Whole = Annotated[int, BeforeValidator(figures.leading_number)]
+# A list is stored as an object whose keys, "00000" and so on, give the order.
 Rows = Annotated[
-    list["Row"], BeforeValidator(lambda rows: list(rows.values()) if isinstance(rows, dict) else rows)
+    list["Row"],
+    BeforeValidator(lambda rows: [rows[key] for key in sorted(rows)] if isinstance(rows, dict) else rows),
 ]
 
 

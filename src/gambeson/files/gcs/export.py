@@ -44,7 +44,9 @@ def export(content: bytes, rules: Ruleset, corrected: Sequence[Armor] = ()) -> E
     text = decode(content).strip()
     document = parse_json(text) if text.startswith("{") else {}
     if document.get("version") not in (2, 3, 4, 5) or not document.keys() & {"rows", "attributes"}:
-        raise BadInput("only a GCS sheet or equipment library can be exported.")
+        raise BadInput(
+            "only a GCS sheet or equipment library can be exported, just as GCS saves it: JSON of version 2 to 5."
+        )
     sheet = None if "rows" in document else validate(Sheet, document)
     items = [*sheet.equipment, *sheet.other_equipment] if sheet else validate(Library, document).rows
     ids, worn = (
@@ -127,7 +129,9 @@ def _features(
     for place, amounts in _change(now, wanted).items():
         for against, amount in amounts.items():
             places[against, amount] += [place] * bool(amount)
-    named = [name for each in item.features if each.type == "dr_bonus" for name in each.locations]
+    named = [
+        (name, each.specialization.lower() or "all") for each in item.features for name in each.locations
+    ]
     # With no location it means "this armor", and follows the item through a sync. Some versions of GCS
     # count it twice where the item names a place twice, and not at all where only a modifier names it.
     is_plain = (

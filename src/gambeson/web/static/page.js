@@ -6,6 +6,7 @@ const $ = (selector, within = document) => within.querySelector(selector);
 const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
 const address = (form) => form.getAttribute("action"); // `form.action` may be a field of that name
 const live = () => $("form[data-live]");
+const parsed = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
 const UNREACHABLE = "Gambeson is not answering. Is it still running?";
 const DOUBLE_CLICK_MS = 500;
 
@@ -44,7 +45,7 @@ let asked = 0;
 async function show(request, { before, isUnseen = false } = {}) {
   const mine = ++asked;
   const response = await request;
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const page = await parsed(response);
   if (mine !== asked && !before) return null;
   before?.(response);
   clearComplaints();
@@ -94,11 +95,16 @@ async function fill(panel, mine) {
   if ($("[data-pending]", panel)) setTimeout(fill, 600, panel, mine);
 }
 
+/** Only the answer that is awaited is replaced, so that messages elsewhere stay. */
 async function poll() {
-  if ($("[data-poll]") && !sending) await show(fetch(location.href)).catch(() => {
-    $("[data-poll]").replaceChildren();
+  const mine = asked;
+  try {
+    const page = $("[data-poll]") && !sending && (await parsed(await fetch(location.href)));
+    if (page && mine === asked) morph($("#job"), $("#job", page));
+  } catch {
+    $("[data-poll]")?.replaceChildren();
     complain(null, null, UNREACHABLE);
-  });
+  }
   setTimeout(poll, 300);
 }
 
