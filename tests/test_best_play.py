@@ -139,3 +139,16 @@ def test_balance_finds_that_twins_are_even(cli, brawlers, tmp_path):
     result = cli.json("balance a.toml a.toml --foe a.toml --risk 0 --seed 1 --plot b.svg")
     assert (result["even"], result["deadly"]) == (2, 1) and result["trials"][-1]["wins"] < 0.05
     assert (tmp_path / "b.svg").exists() and "risk" in cli.refusal("balance a.toml --foe a.toml --risk 100")
+
+
+def test_a_weapon_that_hits_harder_is_left_for_one_that_wins(cli, write):
+    """The pistol has two shots and takes 20 turns to load, and he cannot parry with it."""
+    pistol = 'name = "Pistol"\nskill = 10\ndamage = "1d+1 pi"\nrange = "50/500"\nshots = "2(20)"'
+    write(
+        "a.toml", f'name = "A"\n[[weapon]]\n{pistol}\n[[weapon]]\nname = "Club"\nskill = 12\ndamage = "2 cr"'
+    )
+    write("b.toml", 'name = "B"\nhp = 20\n[[weapon]]\nname = "Stick"\nskill = 10\ndamage = "2 cr"')
+    flags = "--second plain=true --first at=torso --first moves=attack --first rapid_strike=false"
+    assert "Pistol" in cli("duel a.toml b.toml --first goal=injury --second plain=true")
+    assert "A keeps Club in hand, and not Pistol" in cli(f"duel a.toml b.toml {flags}")
+    assert "hp must be" in cli.refusal("advise a.toml b.toml --hp 11")

@@ -150,7 +150,8 @@ def test_the_shared_samples(cli, shared):
 
 
 def test_an_actor_s_rows_are_in_the_order_of_their_keys(cli, write):
-    content = json.loads(actor())
+    content = json.loads(actor(shield=False))
+    content["system"]["melee"]["00001"] = {"name": "Mace", "import": 14, "damage": "sw+2 cr"}
     write("a.json", json.dumps(content))
     content["system"]["melee"] = dict(reversed(content["system"]["melee"].items()))
     write("b.json", json.dumps(content))

@@ -34,8 +34,16 @@ def export(sheet: Path, /, *, out: Path, force: Force = False, shared: Shared = 
     if shared.json:
         changes = [{"name": name, "figures": words} for name, words in result.changes]
         return print_json({"rules": str(rules), "file": str(out), "changes": changes, "notes": result.notes})
-    done = f"{counted(len(result.changes), 'item')} reworked" if result.changes else "the book's figures"
-    tables = [Table("Armor", ("Item", "Now"), result.changes)] * bool(result.changes)
+    done = (
+        f"{counted(len(result.changes), 'item')} reworked"
+        if rules.edge_protection == "on"
+        else "the book's figures"
+    )
+    tables = [
+        Table(
+            "Armor", ("Item", "Now"), result.changes, "Against burning and corrosion, the book's DR stands."
+        )
+    ] * bool(result.changes)
     return print_report(
         Report(f"Wrote {out}, with {done}.", [Step("Rules", str(rules))], tables, result.notes)
     )

@@ -11,8 +11,10 @@ from gambeson.fights.contender import Contender
 from gambeson.files.fighters import load_fighter
 from gambeson.files.rulesets import settings
 from gambeson.files.scenarios import load_scenario, orders_from
+from gambeson.model.ruleset import Ruleset
 from gambeson.names import printable
 from gambeson.rollers import seed_or_new
+from gambeson.rules.stats import hit_points
 
 
 def duel(
@@ -128,19 +130,14 @@ def advise(
     from gambeson.report import advice as words
 
     limits.within(top, 1, limits.FIGURE, "top")
-    own, other = (
-        each
-        if now is None
-        else each._replace(
-            fighter=replace(each.fighter, current_hp=limits.within(now, -limits.FIGURE, limits.FIGURE, flag))
-        )
-        for each, now, flag in zip(
-            _contenders(fighter, foe, plain, first, second), (hp, foe_hp), ("hp", "foe_hp"), strict=True
-        )
-    )
+    contenders = _contenders(fighter, foe, plain, first, second)
     results, seed = [], seed_or_new(seed)
     for rules in shared.rulesets():
         with progress_bar(f"Duel under {rules}") as progress:
+            own, other = (
+                _wounded(contenders[0], hp, "hp", rules),
+                _wounded(contenders[1], foe_hp, "foe_hp", rules),
+            )
             results.append(advice.advise(own, other, rules, seed=seed, progress=progress))
     if shared.json:
         return print_json([move for result in results for move in words.advice_json(result)])
@@ -255,3 +252,10 @@ def _contenders(
             orders = orders_from({"plain": plain} | settings(pairs or [], flag, "at=neck"))
         contenders.append(Contender(load_fighter(name), orders))
     return contenders
+
+
+def _wounded(contender: Contender, hp: int | None, flag: str, rules: Ruleset) -> Contender:
+    if hp is None:
+        return contender
+    limits.within(hp, -limits.FIGURE, hit_points(contender.fighter, rules), flag)
+    return contender._replace(fighter=replace(contender.fighter, current_hp=hp))

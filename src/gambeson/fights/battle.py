@@ -21,7 +21,7 @@ from gambeson.fights.compiling import ints
 from gambeson.fights.contender import Contender, check_fit_to_fight
 from gambeson.fights.corner import Corner
 from gambeson.fights.packing import Front, Packer
-from gambeson.fights.plans import Plan, Volley, armed_against
+from gambeson.fights.plans import Plan, Volley, weapon_choices
 from gambeson.fights.results import Progress, Prospects
 from gambeson.model.action import Scene
 from gambeson.model.choices import Direction, Guard
@@ -116,17 +116,15 @@ class Battle:
     def _armed(self, group: Group, own: Team, enemy: Team) -> Contender:
         """A man in a wall has no room to retreat."""
         commonest = max(enemy.groups, key=lambda each: each.count)
+        orders = (
+            replace(group.orders, retreat=False)
+            if own.frontage and group.orders.retreat is None
+            else group.orders
+        )
         with reading(group.fighter.name):
-            return armed_against(
-                Contender(
-                    group.fighter,
-                    replace(group.orders, retreat=False)
-                    if own.frontage and group.orders.retreat is None
-                    else group.orders,
-                ),
-                Contender(commonest.fighter, commonest.orders),
-                self.rules,
-            )
+            return weapon_choices(
+                Contender(group.fighter, orders), Contender(commonest.fighter, commonest.orders), self.rules
+            )[0]
 
     def _plans(self) -> Iterator[tuple[Front, Plan]]:
         rules, volleys, sides = self.rules, self.scenario.volleys, self.scenario.sides

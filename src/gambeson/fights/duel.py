@@ -14,6 +14,7 @@ from gambeson import limits
 from gambeson.enumeration import Enumerator
 from gambeson.errors import IllegalMove
 from gambeson.exact.tables import Tables
+from gambeson.fights.arming import armed
 from gambeson.fights.battle import Battle
 from gambeson.fights.best_play import BestPlay
 from gambeson.fights.coarse import is_maimed
@@ -22,7 +23,7 @@ from gambeson.fights.contender import WAIT, Contender, check_fit_to_fight
 from gambeson.fights.corner import Corner, Defeat, PlannedBlows, defeat
 from gambeson.fights.graph import DuelGraph, Kind, Node
 from gambeson.fights.menu import STALLS, Breadth
-from gambeson.fights.plans import Plan, armed_against
+from gambeson.fights.plans import Plan
 from gambeson.fights.playbook import Habit, playbooks
 from gambeson.fights.results import Progress, Prospects
 from gambeson.model.action import Action, Attack, Preparation
@@ -99,7 +100,7 @@ class Duel:
         for contender in (first, second):
             check_fit_to_fight(contender.fighter, rules)
         self.given, self.rules, self._widest, enumerator = (first, second), rules, widest, Enumerator(rules)
-        self.contenders = armed_against(first, second, rules), armed_against(second, first, rules)
+        self.contenders = armed(first, second, rules)
         self.plans = [Plan(*pair, rules, enumerator) for pair in (self.contenders, self.contenders[::-1])]
         self.opener = int(not states and stats.turn_order(second.fighter) < stats.turn_order(first.fighter))
         self.starts = states or (self.contenders[0].start(rules), self.contenders[1].start(rules))

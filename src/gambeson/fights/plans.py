@@ -9,7 +9,7 @@ from itertools import product
 from gambeson.enumeration import Enumerator
 from gambeson.errors import IllegalMove
 from gambeson.exact.odds import Matchup, Odds
-from gambeson.exact.tactics import options, ranked, weapons_meant
+from gambeson.exact.tactics import Move, options, ranked, weapons_meant
 from gambeson.fights.contender import SIGNS, Condition, Contender, condition_of
 from gambeson.fights.targets import Option, Targets
 from gambeson.model.action import Attack, Reply, Scene
@@ -34,19 +34,30 @@ from gambeson.rules.turn import why_unable
 from gambeson.stages import ignore
 
 
-def armed_against(contender: Contender, foe: Contender, rules: Ruleset) -> Contender:
-    """The contender with the weapon in hand that he will keep for as long as he can use it."""
+def weapon_choices(contender: Contender, foe: Contender, rules: Ruleset) -> list[Contender]:
+    """The contender with the weapon in hand whose blow is best; and with the next, if that might win more often."""
     fighter, orders = contender
     if not fighter.weapons or (orders.plain and not orders.weapon):
-        return contender
+        return [contender]
     handy = list(filter(_is_handy, fighter.weapons)) or list(fighter.weapons)
     choices = weapons_meant(fighter, Situation(weapon=orders.weapon), rules) if orders.weapon else handy
     if choices[0].slams:
         raise IllegalMove("A whole fight has no movement, and so no slams.", "weapon")
-    if len({weapon.name for weapon in choices}) > 1:
-        plan = Plan(contender, foe, rules, Enumerator(rules))
-        choices = [plan.best(contender.start(rules), foe.start(rules), choices).weapon]
-    return contender._replace(fighter=fighter.wielding(choices[0]))
+    if orders.plain or len({weapon.name for weapon in choices}) == 1:
+        return [contender._replace(fighter=fighter.wielding(choices[0]))]
+    best, *rest = Plan(contender, foe, rules, Enumerator(rules)).ranked(
+        contender.start(rules), foe.start(rules), choices
+    )
+    first = best.odds.attack.weapon
+    rivals = [
+        move.odds.attack.weapon
+        for move in rest
+        if move.odds.attack.weapon.name != first.name
+        and (first.ranged or move.hp_taken >= _RIVAL * best.hp_taken)
+    ]
+    return [
+        contender._replace(fighter=fighter.wielding(each)) for each in [first, *rivals[: orders.looks_ahead]]
+    ]
 
 
 def _is_handy(weapon: Weapon) -> bool:
@@ -73,7 +84,7 @@ class Plan:
         self.met: set[Condition] = set()
         self.attack_on = cache(self._attack_on)
         self.replies = cache(self._replies)
-        self._best: dict[object, Attack] = {}
+        self._ranked: dict[object, list[Move]] = {}
         self.weapons = cache(self._weapons)
 
     @cached_property
@@ -196,28 +207,33 @@ class Plan:
         skill = self._matchup(attacking, defending, attack).odds().skill.total
         return attack, skill - self._wielding(attacking, attack.weapon)
 
-    def best(
-        self, attacking: State, defending: State, weapons: Sequence[Weapon], obeys: bool = True
-    ) -> Attack:
+    def best(self, attacking: State, defending: State, weapons: Sequence[Weapon], obeys: bool) -> Attack:
         """Unless he `obeys`, the orders were for a weapon that he has lost, and he only strikes."""
-        orders, defender = self.attacker.orders if obeys else Orders(plain=True), self.defender.fighter
-        chosen = bool(orders.bypass), False, orders.deceptive or 0, bool(orders.telegraphic)
-        given = Attack(orders.usual_maneuver, weapons[0], self._aim(orders), *chosen)
-        if orders.plain:
-            return given
-        matchup = self._matchup(attacking, defending, given)
+        orders = self.attacker.orders if obeys else Orders(plain=True)
+        return (
+            self._given(orders, weapons[0])
+            if orders.plain
+            else self.ranked(attacking, defending, weapons)[0].odds.attack
+        )
+
+    def ranked(self, attacking: State, defending: State, weapons: Sequence[Weapon]) -> list[Move]:
+        """The blows that his orders allow, by what each does by itself."""
+        orders, defender = self.attacker.orders, self.defender.fighter
+        matchup = self._matchup(attacking, defending, given := self._given(orders, weapons[0]))
         # Conditions that defend alike call for the same attack.
         plain = matchup.odds(Attack(Maneuver.ATTACK, weapons[0], None))
         likeness = *weapons, plain.active, plain.skill.total
-        if likeness not in self._best:
+        if likeness not in self._ranked:
             aims = [given.aim] if orders.at else [*defender.aims, None]
             goal, found = orders.goal or Goal.INJURY, options(matchup, [given.maneuver], weapons, aims)
             singles = [move.odds for move in ranked(found, matchup, goal)]
-            attacks = [
-                move.odds.attack for move in ranked(self._with_bursts(matchup, singles), matchup, goal)
-            ]
-            self._best[likeness] = next(filter(orders.allow, attacks), attacks[0])
-        return self._best[likeness]
+            moves = ranked(self._with_bursts(matchup, singles), matchup, goal)
+            self._ranked[likeness] = [move for move in moves if orders.allow(move.odds.attack)] or moves
+        return self._ranked[likeness]
+
+    def _given(self, orders: Orders, weapon: Weapon) -> Attack:
+        chosen = bool(orders.bypass), False, orders.deceptive or 0, bool(orders.telegraphic)
+        return Attack(orders.usual_maneuver, weapon, self._aim(orders), *chosen)
 
     def _with_bursts(self, matchup: Matchup, singles: list[Odds]) -> Iterator[Odds]:
         """Bursts are slow to work out, so only each gun's best few single shots are tried as bursts."""
@@ -268,6 +284,7 @@ class Plan:
 
 
 _BURSTS_TRIED = 4
+_RIVAL = 0.7  # of the best weapon's mean injury
 _DEFENSES = (Defense.DODGE, Defense.PARRY, Defense.BLOCK)
 
 

@@ -7,7 +7,7 @@ from gambeson.fights.advice import Advice
 from gambeson.model.action import Action, Preparation
 from gambeson.report import unmodeled
 from gambeson.report.blocks import Report, Step, Table, percent
-from gambeson.report.duel import play_words
+from gambeson.report.duel import play_words, weapon_steps
 from gambeson.report.tactics import move_words
 
 
@@ -20,7 +20,12 @@ def advice_report(advice: Advice, top: int) -> Report:
         if advice.runs
         else play_words(advice.contenders, advice.breadth)
     )
-    steps = [Step("Rules", str(advice.rules)), Step("Play", how), *unmodeled.step(_unmodeled(advice))]
+    steps = [
+        Step("Rules", str(advice.rules)),
+        *weapon_steps(advice.contenders),
+        Step("Play", how),
+        *unmodeled.step(_unmodeled(advice)),
+    ]
     table = Table(
         f"The best {len(shown)} of {len(advice.moves)}",
         ("Move", "Wins", "Points lost"),
@@ -35,7 +40,12 @@ def advice_report(advice: Advice, top: int) -> Report:
 
 
 def advice_json(advice: Advice) -> list[dict[str, Any]]:
-    shared = {"rules": str(advice.rules), "exact": advice.runs is None, "unmodeled": _unmodeled(advice)}
+    shared = {
+        "rules": str(advice.rules),
+        "moves": advice.breadth.name.lower(),
+        "runs": advice.runs,
+        "unmodeled": _unmodeled(advice),
+    }
     return [
         {"move": move_words(move), "flags": _flags(move), "wins": wins, **shared}
         for move, wins in advice.moves

@@ -44,6 +44,8 @@ def _verdict(result: Balance) -> str:
     fair = f"the nearest to an even fight is {even.foes} of {result.foe}"
     if last.wins > 0.5:
         fair = f"even {last.foes} of {result.foe} are too few"
+    elif result.trials[0].wins < 0.35:
+        fair = f"even 1 of {result.foe} is too many"
     risk = f"No hero's chance of death passes {100 * result.risk:g}% with up to {last.foes}"
     if deadly:
         hero = result.party[deadly.deaths.index(max(deadly.deaths))]

@@ -10,12 +10,14 @@ from gambeson.fights.duel import Beat, Duel, DuelResult
 from gambeson.fights.menu import Breadth
 from gambeson.fights.plans import Plan
 from gambeson.fights.playbook import Cue
-from gambeson.model.choices import Defense
+from gambeson.model.choices import Defense, Maneuver
 from gambeson.model.state import State
+from gambeson.model.weapon import Grip
 from gambeson.report import unmodeled
 from gambeson.report.blocks import Report, Step, Table, counted, listed, percent
 from gambeson.report.blow import headline
 from gambeson.report.encounter import conditions
+from gambeson.report.labels import MANEUVERS
 from gambeson.report.sampling import estimate, interval
 from gambeson.report.tactics import move_words
 from gambeson.rules.defense_scores import parrying_weapon
@@ -64,7 +66,7 @@ def duel_report(results: Sequence[DuelResult]) -> Report:
         [f"{first} wins", *(estimate(each.first, each.runs) for each in results)],
         [f"{second} wins", *(estimate(each.second, each.runs) for each in results)],
         *[["A draw", *(percent(each.draw) for each in results)]] * any(each.draw for each in results),
-        *[[f"{first} wins, with no tactics on either side", *map(_plain_cell, results)]]
+        *[[f"{first} wins, if both are plain", *map(_plain_cell, results)]]
         * any(each.plain for each in results),
         *(
             [f"{name} {words}", *(percent(getattr(each.prospects[n], field)) for each in results)]
@@ -104,6 +106,7 @@ def duel_report(results: Sequence[DuelResult]) -> Report:
         steps.append(
             Step("Sampled", "this duel has too many states to solve, or HP that come back or have no end")
         )
+    steps += dict.fromkeys(step for duel in duels for step in weapon_steps(duel.contenders))
     ways = {str(each.duel.rules): play_words(each.duel.contenders, each.breadth) for each in results}
     if len(set(ways.values())) > 1:
         steps += (Step("Play", f"under {rules}, {words}") for rules, words in ways.items())
@@ -120,6 +123,10 @@ def duel_report(results: Sequence[DuelResult]) -> Report:
         if duels[0].looks_ahead
         else "Solved exactly, with no sampling."
     )
+    note += (
+        " Plain is one Attack a turn at the torso, with the default weapon, apart from any orders."
+        * duels[0].looks_ahead
+    )
     tables = [
         Table("The duel", ("", *columns), rows, note),
         Table("Playbook", ("Rules", "Fighter", "Does", "Mostly when", "Turns", "Worth"), playbook, _WORTH),
@@ -128,10 +135,22 @@ def duel_report(results: Sequence[DuelResult]) -> Report:
     return Report(" ".join(verdicts), steps, [table for table in tables if table.rows])
 
 
+def weapon_steps(contenders: Sequence[Contender]) -> Iterator[Step]:
+    for fighter, orders in contenders:
+        held = dict.fromkeys(
+            each.name for each in fighter.weapons if each.grip is Grip.HELD or each is fighter.weapons[0]
+        )
+        if len(held) > 1 and orders.looks_ahead and not orders.weapon:
+            first, *others = held
+            yield Step("Weapon", f"{fighter} keeps {first} in hand, and not {listed(others, 'or')}")
+
+
 def play_words(contenders: Sequence[Contender], breadth: Breadth) -> str:
     """Which moves were chosen among."""
     planners = [each for each in contenders if each.orders.looks_ahead]
-    who = "both play" if planners[1:] else f"{planners[0].fighter} plays" if planners else "neither plays"
+    if not planners:
+        return "each only follows his orders"
+    who = "both play" if planners[1:] else f"{planners[0].fighter} plays"
     retreats = ", with room to retreat" * any(each.orders.retreats for each in planners)
     return f"{who} to win{retreats}; {_BREADTHS[breadth]}"
 
@@ -192,7 +211,11 @@ def story_lines(duel: Duel, beats: Iterable[Beat]) -> Iterator[str]:
             if (words := _change(old, new))
         ]
         happened = (
-            [headline(beat.blow)] if beat.blow else [] if changes else [f"{names[beat.actor]} does nothing."]
+            [headline(beat.blow)]
+            if beat.blow
+            else []
+            if changes
+            else [f"{names[beat.actor]} {_idling(beat.states[beat.actor])}."]
         )
         yield f"Turn {beat.round}: {' '.join([*happened, *changes])}"
         before = beat.states
@@ -200,8 +223,16 @@ def story_lines(duel: Duel, beats: Iterable[Beat]) -> Iterator[str]:
     yield f"{names[1 - ending[0]]} wins." if ending else "It is a draw."
 
 
+def _idling(state: State) -> str:
+    return (
+        "does nothing"
+        if state.maneuver in (Maneuver.DO_NOTHING, Maneuver.READY)
+        else f"takes {MANEUVERS[state.maneuver]}"
+    )
+
+
 def _plain_cell(result: DuelResult) -> str:
-    return percent(result.plain.first) if result.plain else "-"
+    return percent(result.plain.first) if result.plain and (result.too_large or not result.runs) else "-"
 
 
 def _when(cues: list[Cue]) -> str:
