@@ -57,9 +57,8 @@ def full_duel(repeats):
         )
         return duel(knight, huscarl, RULES)
 
-    return {"full_duel_s": seconds(work)} | (
-        {"full_duel_10x_hp_s": seconds(lambda: work(10))} if repeats > 3 else {}
-    )
+    is_quick = repeats <= 3
+    return {} if is_quick else {"full_duel_s": seconds(work), "full_duel_10x_hp_s": seconds(lambda: work(10))}
 
 
 def planned(size):

@@ -110,7 +110,7 @@ def explore(rule: Callable[[Roll], T]) -> Chances[T]:
         result = rule(roll)
         ends.append((result, ways, total))
 
-    common = lcm(*[total for _, _, total in ends])
+    common = lcm(*{total for _, _, total in ends})
     weights: dict[T, int] = {}
     for result, ways, total in ends:
         weights[result] = weights.get(result, 0) + ways * (common // total)

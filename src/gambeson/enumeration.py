@@ -1,7 +1,9 @@
 """Taking every path through some stages, exactly, and remembering what has been worked out."""
 
+import gc
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import partial
 from math import lcm
@@ -12,6 +14,18 @@ from gambeson.stages import Facts, Leg, Stage, ignore
 from gambeson.wiring import Pick, Question, Step, Stretch, calls_of
 
 Weights = dict[Facts, int]
+
+
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """What is remembered is many small tuples that all stay alive, so it is a waste to look for garbage in it."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class _Memory(dict[Any, Any]):
@@ -29,11 +43,10 @@ class _Memory(dict[Any, Any]):
 
 def _remembered(rules: object, stage: Stage) -> _Memory:
     """What a stage gives, by what it reads. If it rolls dice, that is its chances."""
-    first, last = (ignore,) * ("note" in stage.parameters), (rules,) * ("rules" in stage.parameters)
-    rule = stage.rule
+    first, last, rule = (ignore,) * stage.notes, (rules,) * stage.reads_rules, stage.rule
     if stage.rolls:
-        return _Memory(lambda facts: explore(lambda roll: (rule(roll, *first, *facts, *last),)))
-    return _Memory(lambda facts: rule(*first, *facts, *last))
+        return _Memory(lambda facts: explore(lambda roll: (rule(*((roll,) + first + facts + last)),)))
+    return _Memory(lambda facts: rule(*(first + facts + last)))
 
 
 class Enumerator:
@@ -92,25 +105,33 @@ class Enumerator:
 
     def _after(self, step: Step, so_far: Weights) -> Weights:
         rolling, plain, keeps = step
-        rules = self._rules
+        rules, paths, weights = self._rules, list(so_far), list(so_far.values())
         if rolling:
-            stage, reads, when = rolling
-            rule = rules[stage]
-            so_far = _branched(
-                so_far,
-                [rule[reads(facts)] if when is None or facts[when] else _NOTHING for facts in so_far],
-                tuple if plain else keeps,
-            )
-        if not plain:
-            return so_far
+            rule, reads, when = rules[rolling.stage], rolling.reads, rolling.when
+            branches = [rule[reads(facts)] if when is None or facts[when] else _NOTHING for facts in paths]
+            common = lcm(*[branch.total for branch in branches])
+            paths = [
+                facts + new for facts, branch in zip(paths, branches, strict=True) for new in branch.weights
+            ]
+            weights = [
+                weight * (common // branch.total) * ways
+                for weight, branch in zip(weights, branches, strict=True)
+                for ways in branch.weights.values()
+            ]
+        for stage, reads, when in plain:
+            if stage.is_slight:
+                slight = stage.rule
+                paths = [
+                    facts + (slight(*reads(facts)) if when is None or facts[when] else None,)
+                    for facts in paths
+                ]
+            else:
+                rule = rules[stage]
+                paths = [
+                    facts + (rule[reads(facts)] if when is None or facts[when] else None,) for facts in paths
+                ]
         merged: Weights = {}
-        for facts, weight in so_far.items():
-            for stage, reads, when in plain:
-                if when is not None and not facts[when]:
-                    facts += (None,)
-                else:
-                    facts += (stage.rule(*reads(facts)) if stage.is_slight else rules[stage][reads(facts)],)
-            kept = keeps(facts)
+        for kept, weight in zip(map(keeps, paths), weights, strict=True):
             merged[kept] = merged.get(kept, 0) + weight
         return merged
 
@@ -140,7 +161,7 @@ _NOTHING = Chances.certain((None,))
 
 def _branched(so_far: Weights, branches: list[Chances[Facts]], keeps: Pick) -> Weights:
     """Follow each outcome with the facts of its own branch, and merge those that are alike in the facts kept."""
-    common, merged = lcm(*[branch.total for branch in branches]), Weights()
+    common, merged = lcm(*{branch.total for branch in branches}), Weights()
     for (facts, weight), branch in zip(so_far.items(), branches, strict=True):
         scale = weight * (common // branch.total)
         for new, ways in branch.weights.items():

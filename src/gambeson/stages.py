@@ -24,7 +24,9 @@ class Stage:
         self.parameters = tuple(signature(rule).parameters)
         self.reads = tuple(name for name in self.parameters if name not in ("roll", "note", "rules"))
         self.needs = {*self.reads, *filter(None, [when])}
-        self.rolls = "roll" in self.parameters
+        self.rolls, self.notes, self.reads_rules = (
+            name in self.parameters for name in ("roll", "note", "rules")
+        )
         self.is_slight = self.reads == self.parameters  # it needs no rulebook, and is not worth remembering
 
 

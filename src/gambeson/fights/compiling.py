@@ -1,8 +1,7 @@
-"""What the solvers share for speed."""
+"""What the compiled loops share."""
 
-import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -23,15 +22,3 @@ def compiled(function: F) -> F:
 
 def ints(values: object) -> Ints:
     return np.array(values, np.int32)
-
-
-@contextmanager
-def uncollected() -> Iterator[None]:
-    """Tables are millions of small tuples that all stay alive, so it is a waste to look for garbage among them."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

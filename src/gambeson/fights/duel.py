@@ -11,14 +11,13 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from gambeson import limits
-from gambeson.enumeration import Enumerator
+from gambeson.enumeration import Enumerator, uncollected
 from gambeson.errors import IllegalMove
 from gambeson.exact.tables import Tables
 from gambeson.fights.arming import armed
 from gambeson.fights.battle import Battle
 from gambeson.fights.best_play import BestPlay
 from gambeson.fights.coarse import is_maimed
-from gambeson.fights.compiling import uncollected
 from gambeson.fights.contender import WAIT, Contender, check_fit_to_fight
 from gambeson.fights.corner import Corner, Defeat, PlannedBlows, defeat
 from gambeson.fights.graph import DuelGraph, Kind, Node

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gambeson.chance import Chances
+from gambeson.enumeration import uncollected
 from gambeson.errors import reading
 from gambeson.exact.tables import NONE, Outcome, Track
 from gambeson.fights import kernel
@@ -46,6 +47,7 @@ class Packer:
             falls=_padded(falls, bands),
         )
 
+    @uncollected()
     def fill(self) -> None:
         """Work out the entries that the kernel has marked as wanted, and make room for what they lead to."""
         tables, old = self._tables, self.packed

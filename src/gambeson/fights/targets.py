@@ -6,11 +6,12 @@ What a place yields once a blow lands there is worked out once. What is left for
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache, partial
 from itertools import accumulate, product
 from operator import attrgetter, ge
 from typing import NamedTuple
 
+from gambeson import limits
 from gambeson.data.bodies import body_plan
 from gambeson.enumeration import Enumerator
 from gambeson.errors import IllegalMove
@@ -19,6 +20,7 @@ from gambeson.exact.tactics import targets_of
 from gambeson.model.action import Attack, Reply, Scene
 from gambeson.model.choices import Defense, Maneuver, Technique
 from gambeson.model.fighter import Fighter
+from gambeson.model.ruleset import Ruleset
 from gambeson.model.scenario import Orders
 from gambeson.model.state import State
 from gambeson.model.weapon import Weapon
@@ -88,11 +90,8 @@ class Targets:
         """`exchange` has the two fresh, and the guard that the defender keeps."""
         self._exchange, self._orders, self._enumerator = exchange, orders, enumerator
         self._declare = enumerator.runner(blow.GIVEN, blow.DECLARATION)
-        self._targets, self._styles, self._landing = (
-            cache(self._find_targets),
-            cache(self._find_styles),
-            cache(self._find_landing),
-        )
+        self._targets, self._styles = cache(self._find_targets), cache(self._find_styles)
+        self._landing = landings(exchange.rules)
         self._options = cache(self._find_options)
 
     def options(
@@ -186,25 +185,33 @@ class Targets:
                 ]
         return sorted(styles, key=lambda each: -each.lands)
 
-    def _find_landing(self, skill: int, defense: int | None, telegraphic: bool) -> tuple[float, ...]:
-        """Found by a blow between two men with nothing but these scores."""
-        rules = self._exchange.rules
-        man = _stand_in()
-        reply = Reply(Defense.NONE if defense is None else Defense.DODGE)
-        shift = (defense or 0) - dodge_score(man, rules).total - rules.defense_bonus
-        attack = Attack(Maneuver.ATTACK, man.weapons[0], man.body.center, telegraphic=telegraphic)
-        exchange = Exchange(
-            man,
-            State(10),
-            man,
-            State(10),
-            attack,
-            reply,
-            Scene(modifier=skill, defense_modifier=shift),
-            rules,
-        )
-        chances = dict(Matchup(exchange, self._enumerator).odds().chances(_GLANCES).floats())
-        return tuple(accumulate(chances.get((glances,), 0.0) for glances in range(3)))
+
+@lru_cache(maxsize=limits.RULESETS)
+def landings(rules: Ruleset) -> Callable[[int, int | None, bool], tuple[float, ...]]:
+    """These are the same for any two fighters."""
+    return cache(partial(_landing, Enumerator(rules), rules))
+
+
+def _landing(
+    enumerator: Enumerator, rules: Ruleset, skill: int, defense: int | None, telegraphic: bool
+) -> tuple[float, ...]:
+    """Found by a blow between two men with nothing but these scores."""
+    man = _stand_in()
+    reply = Reply(Defense.NONE if defense is None else Defense.DODGE)
+    shift = (defense or 0) - dodge_score(man, rules).total - rules.defense_bonus
+    attack = Attack(Maneuver.ATTACK, man.weapons[0], man.body.center, telegraphic=telegraphic)
+    exchange = Exchange(
+        man,
+        State(10),
+        man,
+        State(10),
+        attack,
+        reply,
+        Scene(modifier=skill, defense_modifier=shift),
+        rules,
+    )
+    chances = dict(Matchup(exchange, enumerator).odds().chances(_GLANCES).floats())
+    return tuple(accumulate(chances.get((glances,), 0.0) for glances in range(3)))
 
 
 @cache

@@ -2,7 +2,7 @@
 
 
 def succeeds(rolled: int, target: int) -> bool:
-    return rolled <= 4 or rolled <= min(target, 16)
+    return rolled <= 4 or (rolled <= target and rolled <= 16)
 
 
 def failed_by(rolled: int, target: int) -> int:
@@ -11,7 +11,7 @@ def failed_by(rolled: int, target: int) -> int:
 
 
 def is_critical_success(rolled: int, target: int) -> bool:
-    return rolled <= 4 or rolled <= min(6, target - 10)
+    return rolled <= 4 or (rolled <= 6 and rolled <= target - 10)
 
 
 def is_critical_failure(rolled: int, target: int, *, by_ten: bool = True) -> bool:

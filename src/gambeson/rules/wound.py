@@ -1,5 +1,6 @@
 """From the damage dice to injury, through DR, Edge Protection and Toughness."""
 
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from gambeson.chance import Roll
@@ -29,12 +30,20 @@ class Basic(NamedTuple):
     faces: int = 0  # 5s and 6s
 
 
-class Impact(NamedTuple):
-    """All that a wound depends on, besides the dice."""
+@dataclass(slots=True)
+class Impact:
+    """All that a wound depends on, besides the dice. It is a key at every total of those, so it keeps its hash."""
 
     force: Force
     protection: Protection
     flesh: Flesh
+    _hash: int = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        self._hash = hash((self.force, self.protection, self.flesh))
+
+    def __hash__(self) -> int:
+        return self._hash
 
 
 def impact(
@@ -85,7 +94,7 @@ def roll_damage(roll: Roll, note: Note, force: Force) -> Basic:
 
 
 def wound(note: Note, impact: Impact, basic: Basic, rules: Ruleset) -> Wound:
-    (force, guard, flesh), damage = impact, basic.damage
+    force, guard, flesh, damage = impact.force, impact.protection, impact.flesh, basic.damage
     through = damage - guard.dr
     blunt = edged = absorbed = trauma = 0
     if through <= 0:
@@ -103,7 +112,7 @@ def wound(note: Note, impact: Impact, basic: Basic, rules: Ruleset) -> Wound:
             )
             blunt = through if by_low_tech else int(min(through, guard.ep))  # LT102
             edged = through - blunt
-        absorbed = min(guard.toughness, through)
+        absorbed = guard.toughness and min(guard.toughness, through)
         # The two minimums keep protection from making a wound worse, as it would against pi-.
         crushing, soaking = min(flesh.crushing, multiplier), min(WHOLE, multiplier)
         if blunt:
@@ -113,7 +122,7 @@ def wound(note: Note, impact: Impact, basic: Basic, rules: Ruleset) -> Wound:
         if absorbed:
             note(Why.ABSORBED, absorbed, soaking)
         thirtieths = blunt * crushing + (through - blunt) * multiplier - absorbed * soaking
-        uncapped = max(thirtieths // WHOLE, int(through > absorbed))
+        uncapped = thirtieths // WHOLE if thirtieths >= WHOLE else int(through > absorbed)
     if flesh.reduction > 1 and uncapped:
         note(Why.REDUCED, flesh.reduction)
         uncapped = -(-uncapped // flesh.reduction)
