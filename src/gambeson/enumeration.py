@@ -41,19 +41,29 @@ class _Memory(dict[Any, Any]):
         return found
 
 
-def _remembered(rules: object, stage: Stage) -> _Memory:
+class _Results(dict[Facts, Any]):
     """What a stage gives, by what it reads. If it rolls dice, that is its chances."""
-    first, last, rule = (ignore,) * stage.notes, (rules,) * stage.reads_rules, stage.rule
-    if stage.rolls:
-        return _Memory(lambda facts: explore(lambda roll: (rule(*((roll,) + first + facts + last)),)))
-    return _Memory(lambda facts: rule(*(first + facts + last)))
+
+    __slots__ = ("_first", "_last", "_stage")
+
+    def __init__(self, rules: object, stage: Stage) -> None:
+        self._stage, self._first, self._last = stage, (ignore,) * stage.notes, (rules,) * stage.reads_rules
+
+    def __missing__(self, facts: Facts) -> Any:
+        rule, given = self._stage.rule, self._first + facts + self._last
+        self[facts] = found = _explored(rule, given) if self._stage.rolls else rule(*given)
+        return found
+
+
+def _explored(rule: Callable[..., Any], given: Facts) -> Chances[Facts]:
+    return explore(lambda roll: (rule(roll, *given),))
 
 
 class Enumerator:
     """Answers questions under one set of rules, remembering every stage and leg that it has worked out."""
 
     def __init__(self, rules: object) -> None:
-        self._rules = _Memory(partial(_remembered, rules))
+        self._rules = _Memory(partial(_Results, rules))
         self._told = _Memory(lambda key: self.next_told(*key))
         self._legs: dict[Stretch, dict[Facts, Chances[Facts]]] = defaultdict(dict)
         self._means: dict[Question, list[dict[Facts, tuple[int, int]]]] = {}

@@ -209,6 +209,7 @@ ARMOR = (
     Stage("flesh", flesh.flesh, when="region"),
     Stage("protection", protection.protection_of, when="region"),
     Stage("impact", wound.impact, when="region"),
+    Stage("force", lambda impact: impact.force, when="impact"),
 )
 AFTERMATH = (Stage("victim", checks.settle),)
 
@@ -226,7 +227,6 @@ def _cover(shape: Shape) -> Leg:
 @cache
 def wounding(shape: Shape = Shape()) -> Leg:
     return _those(
-        Stage("force", lambda impact: impact.force, when="impact"),
         Stage("basic", wound.roll_damage, when="force"),
         Stage("wound", wound.wound, when="impact"),
         Stage("harm", aftermath.harm, when="wound"),
