@@ -218,3 +218,16 @@ def test_the_very_tired_dodge_at_half():
 def test_a_vulnerability_must_say_to_what():
     with pytest.raises(BadInput, match="to, like"):
         has("Vulnerability x2")
+
+
+def test_what_edge_protection_turns_blunt_is_no_longer_cutting():
+    victim = man(traits=["Vulnerability x2 (cutting)"], armor=[piece(4, reworked={"dr": 2, "ep": 10})])
+    assert blow(armed("8 cut"), victim, defense="none").injury == 8 - 2
+
+
+def test_armor_is_reworked_for_one_with_a_nictitating_membrane(cli, write):
+    write(
+        "a.toml",
+        'name = "A"\ntraits = ["Nictitating Membrane 2"]\n[[armor]]\ncatalog = "mail"\ncovers = ["torso"]',
+    )
+    assert [cli.json("armor rework a.toml")[key] for key in ("dr", "ep")] == [2, 5]

@@ -179,18 +179,19 @@ def test_the_tables_rules_are_saved_and_used(page):
 
 def test_who_wins_can_be_cancelled_and_never_holds_up_a_blow(page):
     start_fight(page)
+    page.request.post("/rules", form={"revision": 0, "base": "4e"})
     page.goto("/wins")
     page.get_by_role("button", name="Run the battle").click()
     expect(page.locator("progress")).to_be_visible()
     assert page.request.get("/").ok
     page.get_by_role("button", name="Cancel").click()
     expect(page.locator("#job")).to_contain_text("Cancelled")
-    page.get_by_label("Knight", exact=True).check()
+    page.get_by_label("Brigand", exact=True).check()
     page.get_by_role("button", name="Count the foes").click()
     expect(page.locator(".verdict")).to_contain_text("an even fight is", timeout=120_000)
     page.get_by_role("button", name="Run the battle").click()
     expect(page.locator("#job")).to_contain_text("Brigand (each of 3)", timeout=120_000)
-    page.request.post("/rules", form={"revision": 0, "base": "4e"})
+    page.request.post("/rules", form={"revision": 1, "base": "house"})
     page.reload()
     expect(page.locator("#job")).to_contain_text("have changed since")
 

@@ -206,3 +206,22 @@ def test_charts_are_written_offline_with_names_as_text(cli, write, tmp_path):
         content = (tmp_path / name).read_bytes()
         assert content.startswith(start) and b"<script" not in content
     assert "must end in" in cli.refusal("odds knight viking --plot c.pdf")
+
+
+def test_a_sweep_adds_to_damage_that_is_given_for_a_whole_turn(cli):
+    low, high = cli.json('sweep viking huscarl --rules 4e --damage "2d cut" --turn --vary damage=0..1')
+    assert (
+        high["mean_injury"]
+        == cli.json('sweep viking huscarl --rules 4e --damage "2d+1 cut" --turn --vary skill=14..14')[0][
+            "mean_injury"
+        ]
+        > low["mean_injury"]
+    )
+
+
+def test_a_sweep_of_a_blast_does_not_go_around_the_shield_and_names_what_is_not_modeled(cli, write):
+    write(
+        "a.toml", 'name = "A"\ntraits = ["Luck"]\n[[weapon]]\nname = "Bomb"\nskill = 12\ndamage = "3d cr ex"'
+    )
+    text = cli("sweep a.toml hoplite --vary skill=10..11")
+    assert "Luck" in text and "around the shield" not in text

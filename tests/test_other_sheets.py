@@ -162,3 +162,18 @@ def test_an_actor_made_from_an_export_is_not_reworked_twice(cli, write):
     content = json.loads(actor())
     content["system"]["melee"]["00000"]["notes"] = "Gambeson: DR 2, EP 5"
     assert "reworked already" in cli.refusal(["show", write("a.json", json.dumps(content))])
+
+
+def test_one_trait_in_a_correction_is_added_like_a_list_of_them(cli, write):
+    write("base.toml", 'name = "A"\ntraits = ["Combat Reflexes"]')
+    write("fix.toml", 'sheet = "base.toml"\ntraits = "Hard to Kill 2"')
+    assert cli.json("show fix.toml")["traits"] == ["Combat Reflexes", "Hard to Kill 2"]
+
+
+def test_a_split_dr_is_read_by_the_catalog_s_kind(cli, write):
+    piece = 'name = "A"\n[[armor]]\ncatalog = "bare-mail"\ndr = "10/5*"\ncovers = ["torso"]\n'
+    shown = [
+        cli.json(["show", write("a.toml", piece + more)])["book_dr"]["torso"]
+        for more in ("", 'kind = "flexible"')
+    ]
+    assert shown[0] == shown[1]

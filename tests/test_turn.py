@@ -330,3 +330,19 @@ def test_one_whose_weapon_cannot_parry_uses_the_other_that_parries_best():
 def test_parrying_what_is_thrown(missile, parry):
     thrower = armed("1d imp", 30, range="10/15", missile=missile)
     assert defense(man(weapon=SWORD), "4e", thrower, defense="parry", range=2) == parry
+
+
+def test_a_fumble_with_the_off_hand_drops_that_weapon():
+    hero = man(weapon=[*SWORD, {"name": "Knife", "skill": 12, "damage": "1d imp"}])
+    after = blow(
+        hero, man(), "4e", {"attack": 18, "critical": 10}, weapon="Knife", off_hand=True
+    ).attacker_after
+    assert (after.weapon_ready, after.dropped) == (True, ("Knife",))
+
+
+def test_a_turn_spent_on_the_shield_does_not_load_the_bow():
+    fight = table(weapons=[BOW | {"shots": "1(2)"}], shield={"type": "kite"})
+    fight.strike("Hero", "Foe", MISS, range=5)
+    fight.prepare("Hero", Maneuver.READY, None, None, True)
+    fight.prepare("Hero", Maneuver.READY)
+    assert (fight["Hero"].fired, fight["Hero"].readying) == ((("Bow", 1),), 1)

@@ -128,7 +128,7 @@ def test_a_fighter_goes_for_the_gap_and_plain_does_not():
 
 
 def test_complete_guard_gives_up_the_attack():
-    hoplite, orders = load_fighter("hoplite"), (Orders(guard=Guard.COMPLETE), Orders())
+    hoplite, orders = load_fighter("hoplite"), (Orders(guard=Guard.COMPLETE), PLAIN)
     assert duel(hoplite, hoplite, rules("house"), orders).first == 0
 
 

@@ -20,6 +20,10 @@ class ImpossibleRoll(BadInput):
     """Its `field` is the name of a die."""
 
 
+class LaterFormat(BadInput):
+    """A file that a later release has written."""
+
+
 class IllegalMove(GambesonError):
     """Input that is understood, and that the rules forbid."""
 

@@ -91,7 +91,8 @@ def _planned(legs: Sequence[Leg], told: set[str], needed: set[str]) -> tuple[lis
     plans: list[Bearing] = []
     for leg in reversed(_postponed(legs)):
         stages, before = _bearing_on(leg, needed | ({stage.gives for stage in leg} & told))
-        plans[:0] = [(stages, needed)] if stages else []
+        if stages:
+            plans.insert(0, (stages, needed))
         needed = before
     return plans, needed
 

@@ -181,7 +181,9 @@ def _rework(
     on_screen = False
     if csv:
         records = words.rework_records(found, results, rules)
-        on_screen = save_csv([list(*records[:1]), *(each.values() for each in records)], csv, force)
+        on_screen = save_csv(
+            [list(records[0]) if records else [], *(each.values() for each in records)], csv, force
+        )
     on_screen |= toml is not None and save_text(words.rework_toml(found, results), toml, force)
     if on_screen or json:
         print_notes([*found.notes, *(f"skipped {item}: {why}" for item, why in found.skipped)])

@@ -6,7 +6,7 @@ from pathlib import Path
 from gambeson import limits
 from gambeson.cli.flags import Force, Shared
 from gambeson.cli.output import print_json, print_report, progress_bar, save_chart
-from gambeson.errors import reading
+from gambeson.errors import BadInput, reading
 from gambeson.fights.contender import Contender
 from gambeson.files.fighters import load_fighter
 from gambeson.files.rulesets import settings
@@ -62,6 +62,8 @@ def duel(
     from gambeson.report import duel as words
 
     contenders, seed = _contenders(fighter, foe, plain, first, second), seed_or_new(seed)
+    if story and (plot or simulate is not None):
+        raise BadInput("--story tells one fight, so it takes no --plot or --simulate.")
     if story:
         told = Duel(contenders[0], contenders[1], shared.ruleset())
         lines = list(words.story_lines(told, told.story(seed)))

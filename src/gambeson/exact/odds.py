@@ -50,7 +50,7 @@ _HP_TAKEN = Stage("figure", lambda wound, cap: min(wound.injury, cap) if wound e
 
 
 class Odds:
-    """Every figure is an exact `Fraction` of all attempts, worked out when it is asked for."""
+    """Every figure is an exact `Fraction` of all attempts, worked out when it is asked for; but see `runs`."""
 
     runs: int | None = None  # if it is sampled after all
     turn: Situation | None = None  # if it is of a whole turn

@@ -202,9 +202,10 @@ def _followed(moves: list[tuple[Totals, Steps]], cap: int | None) -> tuple[dict[
     for (node, injuries), totals in before.items():
         for injury, ways in injuries.weights.items():
             _add(after[node], totals, injury, ways)
-    for totals in after.values() if cap is not None else ():
-        if over := [total for total in totals if total > (cap or 0)]:
-            totals[cap or 0] = totals.get(cap or 0, 0) + sum(map(totals.pop, over))
+    if cap is not None:
+        for totals in after.values():
+            if over := [total for total in totals if total > cap]:
+                totals[cap] = totals.get(cap, 0) + sum(map(totals.pop, over))
     return after, common
 
 

@@ -12,7 +12,7 @@ from gambeson.exact.bare_wound import plain_armor
 from gambeson.exact.odds import Odds, odds
 from gambeson.model.armor import Armor, ArmorKind, Reworked
 from gambeson.model.choices import Defense
-from gambeson.model.damage import KINETIC, Split
+from gambeson.model.damage import KINETIC, Damage, Split
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.situation import Situation
@@ -50,9 +50,10 @@ class Sweep(NamedTuple):
 
 def with_weapon(setup: Setup, change: Callable[[Weapon], Weapon]) -> Setup:
     weapon = change(choose_weapon(setup.attacker, setup.situation, rules=setup.rules))
+    others = (each for each in setup.attacker.weapons if each.name != weapon.name)
     return setup._replace(
-        attacker=replace(setup.attacker, weapons=(weapon,)),
-        situation=replace(setup.situation, weapon=None),
+        attacker=replace(setup.attacker, weapons=(weapon, *others)),
+        situation=replace(setup.situation, weapon=str(weapon)),
     )
 
 
@@ -62,6 +63,11 @@ def with_skill(setup: Setup, skill: int) -> Setup:
 
 
 def with_added_damage(setup: Setup, add: int) -> Setup:
+    if setup.situation.damage:
+        given = Damage.parse(setup.situation.damage)
+        return setup._replace(
+            situation=replace(setup.situation, damage=str(given._replace(dice=given.dice.plus(add))))
+        )
     return with_weapon(
         setup,
         lambda weapon: replace(weapon, damage=weapon.damage._replace(dice=weapon.damage.dice.plus(add))),
@@ -165,7 +171,7 @@ def sweep(setups: Sequence[Setup], number: str, values: list[Ratio]) -> Sweep:
         ways = [(str(rules), setup, False)]
         stance = shields.Stance(shield_in_use(setup.defender), situation.from_, chance=situation.cover)
         has_cover = shields.gives_cover(stance, rules)
-        if has_cover and not (situation.bypass or situation.massed):
+        if has_cover and not (situation.bypass or situation.massed or setup.odds().shape.area):
             around = setup._replace(situation=replace(situation, bypass=True))
             ways.append((f"{rules}, around the shield", around, True))
         for label, way, bypassing in ways:

@@ -41,6 +41,7 @@ _KEPT_WHOLE = (
     "effects",
     "wear",
     "readying",
+    "shifting",
     "shield_moved",
     "shield_lost",
     "shield_broken",

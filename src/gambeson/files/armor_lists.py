@@ -60,7 +60,8 @@ def read_armor(source: str, kind: str | None = None) -> ArmorList:
 
 def worn_by(document: Document, fighter: Fighter) -> ArmorList:
     entries = map(tidy_keys, document.get("armor", []))
-    pieces = [Piece(armor, entry) for armor, entry in zip(fighter.armor, entries, strict=True)]
+    # A Nictitating Membrane comes last, and has no entry.
+    pieces = [Piece(armor, entry) for armor, entry in zip(fighter.armor, entries, strict=False)]
     natural = [piece for piece in pieces if piece.armor.kind is ArmorKind.NATURAL]
     skipped = [(piece.armor.name, "natural DR is not reworked") for piece in natural]
     return ArmorList([piece for piece in pieces if piece not in natural], skipped, [])

@@ -3,6 +3,7 @@
 from typing import Any
 
 from gambeson.errors import BadInput
+from gambeson.files.schema import one_or_more
 from gambeson.files.text import Document
 from gambeson.files.validation import tidy_keys
 from gambeson.names import nearest, slug, unknown
@@ -20,8 +21,8 @@ def corrected(sheet: Document, corrections: Document) -> Document:
             document.pop(key, None)
         elif key == "shield" and isinstance(value, dict):
             document[key] = corrected_shield(sheet.get(key, {}), tidy_keys(value))
-        elif key in ("traits", "notes", "unmodeled") and isinstance(value, list):
-            document[key] = [*sheet.get(key, []), *value]
+        elif key in ("traits", "notes", "unmodeled") and isinstance(value, list | str):
+            document[key] = [*one_or_more(sheet.get(key, [])), *one_or_more(value)]
         else:
             document[key] = value
     if "hp" in corrections and "current_hp" not in corrections:

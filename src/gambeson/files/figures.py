@@ -1,4 +1,4 @@
-"""Reading the figures that books and sheets write in shorthand: split DR, ranges, parry codes, traits."""
+"""Reading the figures that books and sheets write in shorthand: split DR, ranges, parry codes."""
 
 import math
 import re

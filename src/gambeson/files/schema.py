@@ -42,7 +42,7 @@ def _listed(value: Any) -> Any:
     return [part for part in value.split(",") if part.strip()] if isinstance(value, str) else value
 
 
-def _one_or_more(value: Any) -> Any:
+def one_or_more(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
@@ -122,9 +122,9 @@ class ArmorEntry(Strict):
         if not isinstance(table, dict):
             return table
         if isinstance(table.get("dr"), str):  # as the armor tables write it: "4/2*"
-            kind = (
-                ArmorKind(table["kind"]) if "kind" in table else guesses.armor_kind(str(table.get("name")))[0]
-            )
+            known = (catalog_entry(table["catalog"]) if isinstance(table.get("catalog"), str) else {}) | table
+            guess, _ = guesses.armor_kind(str(known.get("name")), str(known.get("notes", "")))
+            kind = ArmorKind(known.get("kind", guess))
             written = figures.book_dr(table["dr"], kind)
             table = written | table | {"dr": written["dr"]}
         if not isinstance(table.get("catalog"), str):
@@ -188,8 +188,8 @@ class FighterFile(Strict):
     dodge_bonus: Bonus = 0
     acrobatics: Level = 0
     parry_missiles: Level | None = None
-    traits: Annotated[list[Name], BeforeValidator(_one_or_more)] = Field([], max_length=limits.PIECES)
-    unmodeled: Annotated[list[Name], BeforeValidator(_one_or_more)] = Field([], max_length=limits.PIECES)
+    traits: Annotated[list[Name], BeforeValidator(one_or_more)] = Field([], max_length=limits.PIECES)
+    unmodeled: Annotated[list[Name], BeforeValidator(one_or_more)] = Field([], max_length=limits.PIECES)
     wields: Name | None = None
     body: Name = "humanoid"
     location_dice: DiceText = THREE_DICE
@@ -199,4 +199,4 @@ class FighterFile(Strict):
     shield: ShieldEntry | None = None
     unusable: dict[Remarks, Remarks] = Field({}, max_length=limits.PIECES)
     edition: Literal["4e", "3e"] | None = None
-    notes: Annotated[list[Remarks], BeforeValidator(_one_or_more)] = Field([])
+    notes: Annotated[list[Remarks], BeforeValidator(one_or_more)] = Field([])

@@ -146,14 +146,10 @@ def _tags(trait: Trait, listed: Listed) -> frozenset[str]:
     if trait not in _AGAINST:
         return frozenset()
     heels = [each.text for each in listed.modifiers if "achilles" in plain(each.name)]
-    says = (
-        heels
-        if trait is Trait.UNKILLABLE and heels
-        else [each.text for each in listed.modifiers] * (trait is not Trait.UNKILLABLE)
-    )
-    text = ", ".join(
-        [listed.name.partition("(")[2], *says, listed.notes * (trait is not Trait.UNKILLABLE or not heels)]
-    )
+    says = [*(each.text for each in listed.modifiers), listed.notes]
+    if trait is Trait.UNKILLABLE:
+        says = heels or [listed.notes]
+    text = ", ".join([listed.name.partition("(")[2], *says])
     words = re.sub(_JARGON, " ", plain(text))
     return known_tags(words) or frozenset(tag for tag in tags_in(words) if 2 < len(tag) <= 24)
 

@@ -43,6 +43,7 @@ class State(NamedTuple):
     guard: Guard = Guard.WEAPON
     fired: tuple[tuple[str, int], ...] = ()  # shots since each weapon was full
     readying: int = 0  # turns spent so far on a Ready that takes several
+    shifting: int = 0  # turns spent so far on slinging his shield, or taking it up
     shield_moved: bool = False  # it is slung if his sheet has it in hand, or the other way about
     shield_lost: int = 0  # HP
     shield_broken: bool = False

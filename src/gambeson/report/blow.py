@@ -18,6 +18,7 @@ from gambeson.report.reasons import worded
 from gambeson.rules.attack import MISSES, Contact
 from gambeson.rules.defense_rolls import ACTIVE_DICE
 from gambeson.rules.health import fp_left
+from gambeson.rules.maneuvers import steadying_st
 from gambeson.rules.resolution import Blow, Hit
 from gambeson.rules.strikes import reach
 from gambeson.rules.success import failed_by
@@ -191,7 +192,7 @@ def _notes(blow: Blow) -> Iterator[str]:
     if Flag.PER_POINT in weapon.damage.flags:
         yield "this is the damage for 1 point of energy; --points gives more"
     if weapon.unwieldy and not after.weapon_ready and not blow.attacker_blunder:
-        yield f"{weapon.name} is now unready: it takes ST {-(-3 * weapon.st // 2)} to keep it in line"
+        yield f"{weapon.name} is now unready: it takes ST {steadying_st(weapon)} to keep it in line"
 
 
 def _feint(blow: Blow, resistance: Score, penalty: int) -> list[Step]:

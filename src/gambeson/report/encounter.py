@@ -47,6 +47,7 @@ def spent(state: State) -> Iterator[str]:
         (state.retreated, "retreated"),
         (state.attacks_left, f"{counted(state.attacks_left, 'attack')} left"),
         (state.readying, f"{counted(state.readying, 'turn')} into a longer Ready"),
+        (state.shifting, f"{counted(state.shifting, 'turn')} into moving the shield"),
         (state.feint, f"has feinted {state.foe} for -{state.feint}"),
         (state.evaluated, f"+{state.evaluated} from evaluating {state.foe}"),
         (state.aimed, f"aimed at {state.foe} for {counted(state.aimed, 'turn')}"),
@@ -152,6 +153,7 @@ def prepared_entry(combatant: Combatant, fighter: Fighter, maneuver: Maneuver) -
     facts = [
         *conditions(state),
         *[f"{counted(state.readying, 'turn')} into a longer Ready"] * bool(state.readying),
+        *[f"{counted(state.shifting, 'turn')} into moving the shield"] * bool(state.shifting),
         *[f"{counted(shots_left(weapon, state), 'shot')} in {weapon.name}"]
         * bool(weapon.ranged and weapon.ranged.magazine),
         *["shield slung"] * bool((shield := carried_shield(fighter, state)) and shield.table.slung),

@@ -1,6 +1,5 @@
 """The library's way to a result in words."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from gambeson.errors import BadInput
@@ -22,7 +21,7 @@ if TYPE_CHECKING:
     Result = Blow | Turn | BareWound | Odds | Move | DuelResult | BattleResult
 
 
-def explain(result: "Result | Sequence[Result]") -> Report:
+def explain(result: "Result | list[Result]") -> Report:
     """The headline, the working and any tables. Print it, or read its `headline`, `steps` and `tables`.
 
     A list of odds, duels or battles is compared side by side, and a list of moves is ranked.

@@ -8,10 +8,12 @@ from gambeson.exact.workshop import Rework, rework
 from gambeson.files.traits import written
 from gambeson.model.armor import Armor
 from gambeson.model.body import Place
-from gambeson.model.choices import ALL_ROUND, Defense, Direction, Guard
+from gambeson.model.choices import ALL_ROUND, FRONT_HEXES, Defense, Direction, Guard, Maneuver
 from gambeson.model.damage import BURN, CR, CUT, IMP, PI, DamageType, Split
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
+from gambeson.model.tags import TYPE_TAGS
+from gambeson.model.traits import Trait
 from gambeson.model.weapon import Ranged, Weapon
 from gambeson.names import decimal
 from gambeson.report import unmodeled
@@ -22,9 +24,13 @@ from gambeson.report.wound import json_figure
 from gambeson.rules import shields, stats
 from gambeson.rules.editions import book
 from gambeson.rules.hands import shield_in_use
+from gambeson.rules.health import DESTRUCTION, is_undying, regeneration
+from gambeson.rules.maneuvers import attacks_a_turn, steadying_st
+from gambeson.rules.stats import hit_points
 from gambeson.stages import ignore
 
 SHOWN_TYPES = (CUT, IMP, CR, PI, BURN)
+_FACINGS = {ALL_ROUND: "", FRONT_HEXES: ", from the front", frozenset([Direction.REAR]): ", from behind"}
 
 
 def fighter_report(fighter: Fighter, rules: Ruleset) -> Report:
@@ -128,6 +134,31 @@ def trait_list(fighter: Fighter) -> str:
     return ", ".join(written(fighter))
 
 
+def traits_in_words(fighter: Fighter, rules: Ruleset) -> Iterator[str]:
+    """What a card's figures cannot show."""
+    hp, traits, banes = hit_points(fighter, rules), fighter.traits, listed(sorted(fighter.banes), "or")
+    lines = (
+        (Trait.EXTRA_ATTACK in traits, f"{attacks_a_turn(fighter, Maneuver.ATTACK)} attacks a turn."),
+        (Trait.REGENERATION in traits, f"Regains {regeneration(fighter, rules)} HP as each turn starts."),
+        (Trait.UNNATURAL in traits and not is_undying(fighter), f"Dies at {-hp} HP, with no roll."),
+        (is_undying(fighter), f"Makes no death checks{banes and f', except for wounds from {banes}'}."),
+        (Trait.UNKILLABLE in traits, f"Is finished at {-DESTRUCTION * hp} HP."),
+        (
+            Trait.SUPERNATURAL_DURABILITY in traits,
+            "Has no shock, stun or knockout, and cannot be crippled until below 0 HP.",
+        ),
+        (
+            Trait.BERSERK in traits,
+            f"On losing over {hp // 4} HP in a turn, rolls {fighter.level(Trait.BERSERK)} or less or goes berserk.",
+        ),
+    )
+    yield from (line for applies, line in lines if applies)
+    yield from (
+        f"Injury from {listed(sorted(tags), 'or')} is x{times}{', as in the tables' * (tags <= TYPE_TAGS)}."
+        for tags, times in fighter.vulnerabilities
+    )
+
+
 def weapon_damage(fighter: Fighter, weapon: Weapon, rules: Ruleset) -> str:
     return str(weapon.damage._replace(dice=stats.damage_dice(fighter, weapon, rules), muscle=None))
 
@@ -142,7 +173,7 @@ def weapon_table(fighter: Fighter, rules: Ruleset) -> Table:
             (weapon.unbalanced, "unbalanced"),
             (weapon.two_handed, "two-handed"),
             (weapon.sharpness != "normal", weapon.sharpness),
-            (weapon.unwieldy and 2 * fighter.st < 3 * weapon.st, "unready after a blow"),
+            (fighter.st < steadying_st(weapon), "unready after a blow"),
             (weapon.tags, ", ".join(sorted(weapon.tags))),
         )
         rows.append(
@@ -196,13 +227,8 @@ def dr_and_ep(dr: int, ep: float, book_dr: int) -> str:
 def piece_table(fighter: Fighter, rules: Ruleset) -> Table | None:
     rows = []
     for piece in fighter.armor:
-        facing = (
-            ""
-            if piece.faces == ALL_ROUND
-            else ", from the front"
-            if Direction.FRONT in piece.faces
-            else ", from behind"
-        )
+        faces = listed((each for each in Direction if each in piece.faces), "or")
+        facing = _FACINGS.get(piece.faces, f", from {faces}")
         rows.append(
             [
                 piece.name,

@@ -1,20 +1,10 @@
 """A ruleset in the words that a player needs."""
 
-from collections.abc import Iterator
-
 from gambeson.exact.bare_wound import plain_armor, wound
-from gambeson.model.choices import Maneuver
-from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
-from gambeson.model.tags import TYPE_TAGS
-from gambeson.model.traits import Trait
 from gambeson.names import decimal
-from gambeson.report.blocks import listed
 from gambeson.report.wound import wound_working
 from gambeson.rules.editions import book
-from gambeson.rules.health import DESTRUCTION, is_undying, regeneration
-from gambeson.rules.maneuvers import attacks_a_turn
-from gambeson.rules.stats import hit_points
 
 
 def rules_in_words(rules: Ruleset) -> dict[str, list[str]]:
@@ -31,31 +21,6 @@ def rules_in_words(rules: Ruleset) -> dict[str, list[str]]:
         * (rules.criticals == "simple"),
     }
     return {heading: lines for heading, lines in sections.items() if lines}
-
-
-def traits_in_words(fighter: Fighter, rules: Ruleset) -> Iterator[str]:
-    """What a card's figures cannot show."""
-    hp, traits, banes = hit_points(fighter, rules), fighter.traits, listed(sorted(fighter.banes), "or")
-    lines = (
-        (Trait.EXTRA_ATTACK in traits, f"{attacks_a_turn(fighter, Maneuver.ATTACK)} attacks a turn."),
-        (Trait.REGENERATION in traits, f"Regains {regeneration(fighter, rules)} HP as each turn starts."),
-        (Trait.UNNATURAL in traits and not is_undying(fighter), f"Dies at {-hp} HP, with no roll."),
-        (is_undying(fighter), f"Makes no death checks{banes and f', except for wounds from {banes}'}."),
-        (Trait.UNKILLABLE in traits, f"Is finished at {-DESTRUCTION * hp} HP."),
-        (
-            Trait.SUPERNATURAL_DURABILITY in traits,
-            "Has no shock, stun or knockout, and cannot be crippled until below 0 HP.",
-        ),
-        (
-            Trait.BERSERK in traits,
-            f"On losing over {hp // 4} HP in a turn, rolls {fighter.level(Trait.BERSERK)} or less or goes berserk.",
-        ),
-    )
-    yield from (line for applies, line in lines if applies)
-    yield from (
-        f"Injury from {listed(sorted(tags), 'or')} is x{times}{', as in the tables' * (tags <= TYPE_TAGS)}."
-        for tags, times in fighter.vulnerabilities
-    )
 
 
 def _defenses(rules: Ruleset) -> list[str]:

@@ -18,7 +18,8 @@ from gambeson.model.tags import with_type
 from gambeson.report import fighter as sheet
 from gambeson.report import unmodeled
 from gambeson.report.diagram import body_diagram
-from gambeson.report.handout import rules_in_words, traits_in_words
+from gambeson.report.fighter import traits_in_words
+from gambeson.report.handout import rules_in_words
 from gambeson.report.places import place_list
 from gambeson.rules import shields
 from gambeson.rules.hands import shield_in_use

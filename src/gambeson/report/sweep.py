@@ -6,6 +6,7 @@ from typing import Any
 
 from gambeson.exact.sweep import Sweep
 from gambeson.names import decimal
+from gambeson.report import unmodeled
 from gambeson.report.blocks import Report, Table, listed
 from gambeson.report.odds import mean
 
@@ -26,6 +27,9 @@ def sweep_report(sweep: Sweep) -> Report:
     ]
     return Report(
         " ".join([f"{span}, mean injury goes from {listed(ends)}.", *bypass_verdicts(sweep)]),
+        steps=unmodeled.step(
+            words for each in sweep.series for words in unmodeled.in_blow(each.odds[0].exchange)
+        ),
         tables=[Table("Mean injury", (name, *(each.label for each in sweep.series)), rows)],
     )
 

@@ -245,8 +245,7 @@ def wounding(shape: Shape = Shape()) -> Leg:
 
 
 def stages(shape: Shape, rules: Ruleset) -> Stages:
-    strikes_shields = rules.shield_damage and rules.shield == "book"
-    return _stages(shape, book(rules).has_pd, rules.criticals == "table", strikes_shields)
+    return _stages(shape, book(rules).has_pd, rules.criticals == "table", shields.takes_blows(rules))
 
 
 @cache

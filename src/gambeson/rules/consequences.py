@@ -190,10 +190,10 @@ def _blunder(fighter: Fighter, state: State, blunder: Blunder) -> State:
     """Mishaps that need damage rolled, or a further roll, change nothing here: they are the GM's."""
     mishap, weapon = blunder.mishap, blunder.weapon
     if mishap in _LOSSES and weapon and weapon.grip is Grip.HELD:
-        return state._replace(
-            weapon_ready=False,
-            broken=state.broken + (weapon.name,) * (mishap in (Mishap.BREAKS, Mishap.SHATTERS)),
-        )
+        broken = state.broken + (weapon.name,) * (mishap in (Mishap.BREAKS, Mishap.SHATTERS))
+        if weapon.name != hands(fighter, state).weapon.name:  # it was in his other hand
+            return state._replace(dropped=(*state.dropped, weapon.name), broken=broken)
+        return state._replace(weapon_ready=False, broken=broken)
     if mishap is Mishap.SHIELD_UNREADY or (mishap in _LOSSES and weapon and weapon.grip is Grip.SHIELD):
         return state._replace(shield_ready=False)
     if mishap is Mishap.FALLS:

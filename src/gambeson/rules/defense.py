@@ -293,9 +293,7 @@ class _Options:
             *self.threat.terms,
             ("modifier", scene.defense_modifier),
         )
-        return ActiveDefense(
-            kind, score, weapon, db=bonuses[0][1] * (rules.shield_damage and rules.shield == "book")
-        )
+        return ActiveDefense(kind, score, weapon, db=bonuses[0][1] * shields.takes_blows(rules))
 
 
 def repeat_penalty(fighter: Fighter, style: Style) -> int:

@@ -54,8 +54,7 @@ def armor_pd(outfit: Outfit, place: Place, rules: Ruleset) -> int:
 
 def passive_defense(outfit: Outfit, place: Place, stance: shields.Stance, rules: Ruleset) -> tuple[Term, ...]:
     """The PD of the armor struck, and of the shield where it counts as PD."""
-    is_pd = book(rules).has_pd and rules.shield == "book"
-    shield = shields.shield_size(stance.shield, stance.direction, rules) if is_pd else 0
+    shield = shields.shield_size(stance.shield, stance.direction, rules) if shields.counts_as_pd(rules) else 0
     return counted_terms(("armor PD", armor_pd(outfit, place, rules)), ("shield PD", shield))
 
 

@@ -59,8 +59,9 @@ def standing_bonuses(
     shield: Shield | None, kind: Defense, direction: Direction, missile: Missile | None, rules: Ruleset
 ) -> tuple[Term, ...]:
     """The shield and the flat bonus. Where the shield is PD, `passive_defense` adds it instead."""
-    is_pd = book(rules).has_pd and rules.shield == "book"
-    bonus = 0 if is_pd else shields.defense_bonus(shield, kind, direction, missile, rules)
+    bonus = (
+        0 if shields.counts_as_pd(rules) else shields.defense_bonus(shield, kind, direction, missile, rules)
+    )
     return ("shield", bonus), ("flat defense bonus", rules.defense_bonus)
 
 

@@ -27,7 +27,7 @@ from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Critical
 from gambeson.model.reasons import Note, Why
 from gambeson.model.ruleset import Ruleset
-from gambeson.model.tags import with_type
+from gambeson.model.tags import TYPE_TAGS, with_type
 from gambeson.model.traits import Trait
 from gambeson.names import Ratio
 from gambeson.rules.editions import book
@@ -107,7 +107,7 @@ def flesh(
         _multiplier(note, traits, anatomy.region, strike.type, edition)
         * vulnerability(note, defender, strike.tags),
         _multiplier(ignore, traits, edition.wounds_as(_as_built(defender, region), CR), CR, edition)
-        * vulnerability(ignore, defender, with_type(strike.tags, CR)),
+        * vulnerability(ignore, defender, with_type(strike.tags - TYPE_TAGS, CR)),
         max(1, defender.level(Trait.DAMAGE_REDUCTION)),
         cap.most if cap else None,
         max(0, mettle.fp) * (strike.type is FAT),

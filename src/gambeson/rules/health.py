@@ -1,4 +1,4 @@
-"""What a fighter's HP and FP mean. No other rule reads them, so a solver may treat alike all HP of equal health."""
+"""What a fighter's HP and FP mean. A solver may treat alike all HP of equal health."""
 
 from typing import NamedTuple
 

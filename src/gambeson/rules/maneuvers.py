@@ -1,5 +1,7 @@
 """What a fighter's own turn does to his state: its start, each action, and its end (B363-366)."""
 
+from math import ceil
+
 from gambeson.model.action import Action, Attack, Preparation
 from gambeson.model.choices import (
     ALL_OUT_ATTACKS,
@@ -15,6 +17,7 @@ from gambeson.model.harm import Peril
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import State
 from gambeson.model.traits import Trait
+from gambeson.model.weapon import Weapon
 from gambeson.rules.editions import book
 from gambeson.rules.hands import fit_weapons, hands, is_lame, letting_go, taking_up
 from gambeson.rules.health import fp_left, health
@@ -128,9 +131,12 @@ def _attack(fighter: Fighter, state: State, attack: Attack, rules: Ruleset) -> S
     attacks = state.attacks_left or (1 if attack.massed else attacks_a_turn(fighter, attack.maneuver))
     if not attack.off_hand:
         state = taking_up(fighter, state, weapon)
-    is_too_heavy = weapon.unwieldy and 2 * fighter.st < 3 * weapon.st  # B270
+    is_too_heavy = fighter.st < steadying_st(weapon)
     if not attack.feint and (is_too_heavy or (weapon.unbalanced and book(rules).unbalanced_needs_ready)):
-        state = letting_go(fighter, state)
+        is_other = attack.off_hand and weapon.name != hands(fighter, state).weapon.name
+        state = (
+            state._replace(dropped=(*state.dropped, weapon.name)) if is_other else letting_go(fighter, state)
+        )
     if attack.effort:
         state = exerting(fighter, state)
     return (state if attack.massed else firing(state, weapon, attack.shots))._replace(
@@ -142,11 +148,16 @@ def _attack(fighter: Fighter, state: State, attack: Attack, rules: Ruleset) -> S
     )
 
 
+def steadying_st(weapon: Weapon) -> int:
+    """With less ST than this, it is unready after a blow (B270)."""
+    return ceil(1.5 * weapon.st) if weapon.unwieldy else 0
+
+
 def _move_shield(fighter: Fighter, state: State) -> State:
     """It takes as many turns as the shield has DB (B383)."""
-    if fighter.shield and state.readying + 1 < fighter.shield.db:
-        return state._replace(readying=state.readying + 1)
-    return state._replace(shield_moved=not state.shield_moved, shield_ready=True, readying=0)
+    if fighter.shield and state.shifting + 1 < fighter.shield.db:
+        return state._replace(shifting=state.shifting + 1)
+    return state._replace(shield_moved=not state.shield_moved, shield_ready=True, shifting=0)
 
 
 def _recover(fighter: Fighter, state: State, action: Preparation) -> State:

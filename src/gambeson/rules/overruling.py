@@ -31,24 +31,24 @@ def overrule(fighter: Fighter, state: State, settings: Mapping[str, Any], rules:
 
     after = state._replace(crippled=tuple(name for name in state.crippled if name in crippled), **changes)
     if changes.get("weapon_ready"):
-        after = after._replace(broken=tuple(set(after.broken) - {hands(fighter, after).weapon.name}))
+        in_hand = hands(fighter, after).weapon.name
+        after = after._replace(broken=tuple(name for name in after.broken if name != in_hand))
     if changes.get("maneuver") is Maneuver.SHELTER:
         after = after._replace(guard=Guard.COMPLETE)
     if changes.get("berserk") is False:  # the rolls that rage carried him through fall due (B124)
         now = health(fighter, after.hp, rules)
-        perils = [Peril.CONSCIOUSNESS] * (now.fainting is not None) + [Peril.DEATH] * (
-            now.death_checks > 0 and not is_undying(fighter)
-        )
-        terms = {Peril.CONSCIOUSNESS: [("far below 0 HP", now.fainting or 0)], Peril.DEATH: []}
-        after = after._replace(
-            owed=after.owed + tuple(ht_check(fighter, peril, *terms[peril]) for peril in perils)
-        )
+        if now.fainting is not None:
+            after = after._replace(
+                owed=(*after.owed, ht_check(fighter, Peril.CONSCIOUSNESS, ("far below 0 HP", now.fainting)))
+            )
+        if now.death_checks and not is_undying(fighter):
+            after = after._replace(owed=(*after.owed, ht_check(fighter, Peril.DEATH)))
     if hp > state.hp:
         after = _healed(fighter, after, hp, rules)
     wounds = [Harm(after.hp - hp), *(Harm(crippled=name) for name in crippled if name not in state.crippled)]
     after = advance(fighter, after, wounds, rules)
 
-    for name in {"fate", "posture", "stunned"} & changes.keys():
+    for name in sorted({"fate", "posture", "stunned"} & changes.keys()):
         if getattr(after, name) != changes[name] and name == "fate" and hp < state.hp:
             continue  # worse than he said, by the HP that he gave with it
         if getattr(after, name) != changes[name]:

@@ -172,7 +172,8 @@ def resolve(
     while True:
         facts["before"] = facts["victim"]
         for leg in legs:
-            run(leg if settle or leg is not blow.AFTERMATH else (), facts, overrule)
+            if settle or leg is not blow.AFTERMATH:
+                run(leg, facts, overrule)
         hits += [Hit.of(facts)] if facts["wound"] else []
         if not facts.get("pending") or injury is not None:
             break

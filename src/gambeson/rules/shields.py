@@ -128,13 +128,30 @@ def _listed_chance(shield: Shield, place: Place, stance: Stance) -> int:
 
 
 def roll_cover(roll: Roll, cover: int) -> bool:
-    return roll("cover", ONE_DIE, lambda rolled: rolled <= cover) if 0 < cover < 6 else cover == 6
+    return _in_six(roll, "cover", cover)
+
+
+def _in_six(roll: Roll, die: str, chance: int) -> bool:
+    return roll(die, ONE_DIE, lambda rolled: rolled <= chance) if 0 < chance < 6 else chance == 6
+
+
+def counts_as_pd(rules: Ruleset) -> bool:
+    return book(rules).has_pd and rules.shield == "book"
+
+
+def takes_blows(rules: Ruleset) -> bool:
+    """Whether a defense that succeeds only by the shield's DB leaves the shield to take the blow (B484)."""
+    return rules.shield_damage and rules.shield == "book"
+
+
+def is_thin_slab(rules: Ruleset) -> bool:
+    return rules.shield == "cover" and rules.cover_dr == "thin-slab"
 
 
 def roll_obstacle(roll: Roll, note: Note, scene: Scene, bypass: bool) -> tuple[Layer, ...]:
     """Cover that is not a shield."""
     chance = 0 if bypass else scene.obstacle
-    in_the_way = roll("obstacle", ONE_DIE, lambda rolled: rolled <= chance) if 0 < chance < 6 else chance == 6
+    in_the_way = _in_six(roll, "obstacle", chance)
     note(Why.OBSTACLE, chance, in_the_way)
     return (Layer("cover", Depth.OBSTACLE, scene.obstacle_dr, scene.obstacle_dr),) * in_the_way
 
@@ -155,11 +172,7 @@ def roll_past_shield(
 
 
 def cover_layer(shield: Shield, rules: Ruleset) -> Layer:
-    dr = (
-        shield.slab_dr
-        if rules.shield == "cover" and rules.cover_dr == "thin-slab"
-        else shield.dr + shield.hp // 4
-    )
+    dr = shield.slab_dr if is_thin_slab(rules) else shield.dr + shield.hp // 4
     return Layer(shield.name, Depth.SHIELD, dr, dr)
 
 

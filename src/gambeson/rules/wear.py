@@ -11,7 +11,7 @@ from gambeson.model.ruleset import Ruleset
 from gambeson.model.shield import Shield
 from gambeson.rules.flesh import WHOLE, homogenous_multiplier
 from gambeson.rules.protection import hardened_divisor
-from gambeson.rules.shields import Stance
+from gambeson.rules.shields import Stance, is_thin_slab
 
 _SEMI_ABLATIVE, _CORROSION = 10, 5  # points of basic damage for each point of DR
 
@@ -45,6 +45,6 @@ def worn_further(wear: Worn, damaged: Damaged | None) -> Worn:
 def _shield_injury(shield: Shield, strike: Strike, damage: int, rules: Ruleset) -> int:
     if strike.type in (TOX, FAT):
         return 0
-    dr = shield.slab_dr if rules.shield == "cover" and rules.cover_dr == "thin-slab" else shield.dr
+    dr = shield.slab_dr if is_thin_slab(rules) else shield.dr
     through = max(0, damage - int(dr * strike.pellets // strike.divisor))
     return max(through * homogenous_multiplier(strike.type, rules) // WHOLE, through > 0)

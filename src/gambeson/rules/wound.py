@@ -80,12 +80,8 @@ def roll_damage(roll: Roll, note: Note, force: Force) -> Basic:
         note(Why.ARROW_DAMAGE, strike.percent)
     if strike.yards:
         note(Why.BLAST_DAMAGE, strike.yards)
-    damage = (
-        max(rolled, least)
-        * force.times
-        * strike.percent
-        // (100 * max(1, 3 * strike.yards) << (strike.half_damage + force.glances))
-    )
+    divisor = 100 * max(1, 3 * strike.yards) * 2 ** (strike.half_damage + force.glances)
+    damage = max(rolled, least) * force.times * strike.percent // divisor
     if damage not in force.bruising:
         return Basic(damage)
     return Basic(

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from gambeson import limits
-from gambeson.errors import BadInput
+from gambeson.errors import BadInput, LaterFormat
 from gambeson.files.build import fighter_from
 from gambeson.names import printable, slug
 from gambeson.table import formats
@@ -45,7 +45,7 @@ def restore(store: Store, content: bytes) -> list[str]:
         except BadInput as error:
             why = (
                 "is from a later Gambeson"
-                if "later Gambeson" in str(error)
+                if isinstance(error, LaterFormat)
                 else "is damaged, or is not a Gambeson backup"
             )
             raise BadInput(f"That file {why}. Nothing was changed.", "backup") from None

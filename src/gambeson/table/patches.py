@@ -17,10 +17,10 @@ def tidy(document: Document) -> Document:
 
     def tidied(key: str, value: Any) -> Any:
         if key in _ROWS and isinstance(value, list):
-            return [tidy_keys(row) if isinstance(row, dict) else row for row in value]
+            return [tidy(row) if isinstance(row, dict) else row for row in value]
         if key == "traits" and isinstance(value, str):
             return [value]
-        return tidy_keys(value) if key == "shield" and isinstance(value, dict) else value
+        return tidy_keys(value) if key in ("shield", "reworked") and isinstance(value, dict) else value
 
     return {key: tidied(key, value) for key, value in tidy_keys(document).items()}
 

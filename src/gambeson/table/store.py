@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
-from gambeson.errors import BadInput, NotFound, OutOfDate
+from gambeson.errors import BadInput, LaterFormat, NotFound, OutOfDate
 from gambeson.files.text import Document
 from gambeson.table import formats
 from gambeson.table.deltas import Json, applied, delta, inflated, packed, unpacked
@@ -77,7 +77,9 @@ class Store:
             way_forward = "Move it away to start afresh, and restore a backup; or try another --data-dir."
             raise BadInput(f"{self.path} cannot be opened: {error}. {way_forward}") from None
         if found > formats.FORMAT:
-            raise BadInput(f"{self.path} was saved by a later Gambeson (format {found}). Upgrade to open it.")
+            raise LaterFormat(
+                f"{self.path} was saved by a later Gambeson (format {found}). Upgrade to open it."
+            )
 
     @contextmanager
     def transaction(self, begin: str = "BEGIN IMMEDIATE") -> Iterator[sqlite3.Connection]:
