@@ -5,7 +5,8 @@ from pathlib import Path
 from gambeson.cli.flags import Force, Shared
 from gambeson.cli.output import print_json, print_report
 from gambeson.errors import BadInput, reading
-from gambeson.files.fighters import load_fighter, sheet_and_fighter
+from gambeson.files.build import fighter_from
+from gambeson.files.fighters import sheet_and_fighter
 from gambeson.files.gcs.export import export as exported
 from gambeson.files.saving import save
 from gambeson.files.text import read_bytes
@@ -60,6 +61,6 @@ def _source(path: Path) -> tuple[bytes, tuple[Armor, ...]]:
         files.append(read_bytes(path.parent / name))
         return files[-1]
 
-    armor = load_fighter(path).armor
-    sheet_and_fighter(files[0], path.stem, open_sheet)
-    return files[-1], armor
+    with reading(str(path)):
+        _, document = sheet_and_fighter(files[0], path.stem, open_sheet)
+        return files[-1], fighter_from(document).armor

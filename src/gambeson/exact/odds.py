@@ -24,8 +24,7 @@ from gambeson.rules.attack import MISSES
 from gambeson.rules.blow import Shape, Stages
 from gambeson.rules.defense import ActiveDefense
 from gambeson.rules.exchange import Exchange, declare
-from gambeson.rules.footing import footing
-from gambeson.rules.resolution import resolve
+from gambeson.rules.resolution import given_any, resolve
 from gambeson.rules.whole_turn import first_blow, resolve_turn
 from gambeson.stages import Facts, Stage, with_stage
 from gambeson.wiring import Question
@@ -178,16 +177,7 @@ class Matchup:
         self.upright: State = exchange.defending._replace(
             posture=Posture.STANDING, stunned=False, crippled=()
         )
-        seen = footing(exchange.defender, exchange.defending, exchange.rules)
-        self._given = partial(
-            blow.given,
-            exchange.attacker,
-            exchange.attacking,
-            exchange.defender,
-            seen,
-            exchange.reply,
-            exchange.scene,
-        )
+        self._given = given_any(exchange)
         self._declare = self.enumerator.runner(blow.GIVEN, blow.DECLARATION)
 
     @cached_property

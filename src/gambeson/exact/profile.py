@@ -1,7 +1,6 @@
 """A fighter as one ruleset sees him: the final figures that `show` and the card print."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 from gambeson.model.body import Place
 from gambeson.model.choices import Defense, Direction
@@ -14,14 +13,8 @@ from gambeson.model.weapon import Grip, Weapon
 from gambeson.rules import defense_scores
 from gambeson.rules.defense_rolls import armor_pd, passive_defense
 from gambeson.rules.hands import hands, shield_in_use
-from gambeson.rules.layers import Outfit, outfit_against
+from gambeson.rules.layers import Figures, Outfit, figures_of, outfit_against
 from gambeson.rules.shields import Stance
-
-
-class Figures(NamedTuple):
-    dr: int
-    ep: float
-    book_dr: int
 
 
 def figures_at(
@@ -32,12 +25,7 @@ def figures_at(
     direction: Direction = Direction.FRONT,
 ) -> Figures:
     """Against a square blow, with natural DR and without the shield."""
-    layers = _outfit(fighter, damage_type, rules, direction).at(fighter.body.likeliest_spot(place))
-    return Figures(
-        max(0, sum(layer.dr for layer in layers)),
-        sum(layer.ep for layer in layers),
-        max(0, sum(layer.book_dr for layer in layers)),
-    )
+    return figures_of(_outfit(fighter, damage_type, rules, direction).at(fighter.body.likeliest_spot(place)))
 
 
 def pd_at(fighter: Fighter, place: Place, rules: Ruleset, damage_type: DamageType = CUT) -> int:

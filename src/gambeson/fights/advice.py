@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gambeson.errors import IllegalMove
-from gambeson.fights.battle import Battle
+from gambeson.fights.battle import one_on_one
 from gambeson.fights.contender import WAIT, Contender
 from gambeson.fights.corner import defeat
 from gambeson.fights.duel import Duel
@@ -13,7 +13,6 @@ from gambeson.fights.results import Progress
 from gambeson.model.action import Action, Attack
 from gambeson.model.events import Moment
 from gambeson.model.ruleset import Ruleset
-from gambeson.model.scenario import Group, Scenario, Team
 from gambeson.model.state import State
 from gambeson.rules.consequences import advance
 from gambeson.rules.footing import footing
@@ -91,11 +90,7 @@ def _sampled(duel: Duel, seed: int) -> Advice:
             orders = replace(
                 orders, weapon=str(move.weapon), at=move.aim.id if move.aim else "random", bypass=move.bypass
             )
-        sides = (
-            Team("", (Group(own.fighter, 1, orders, states=(mine,)),)),
-            Team("", (Group(foe.fighter, 1, foe.orders, states=(his,)),)),
-        )
-        result = Battle(Scenario("", sides), duel.rules).run(_RUNS, seed)
+        result = one_on_one((own._replace(orders=orders), foe), duel.rules, duel.starts).run(_RUNS, seed)
         return result.sides[0].wins + result.draw / 2
 
     forced = own.preparation(mine, duel.rules)

@@ -1,36 +1,41 @@
 """Which weapon each of two duelists keeps in hand."""
 
 from dataclasses import replace
+from functools import cache
 
-from gambeson.fights.battle import Battle
+from gambeson.fights.battle import one_on_one
 from gambeson.fights.contender import Contender
 from gambeson.fights.plans import weapon_choices
-from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
-from gambeson.model.scenario import Group, Orders, Scenario, Team
 
 _RUNS, _CLEARLY = 10_000, 0.02
 
 
 def armed(first: Contender, second: Contender, rules: Ruleset) -> tuple[Contender, Contender]:
     """One blow does not tell what a parry or an empty gun is worth. So a close second choice is fought out."""
-    choices = weapon_choices(first, second, rules), weapon_choices(second, first, rules)
-    pair = [choices[0][0], choices[1][0]]
-    for side, (_, *rivals) in enumerate(choices):
-        for rival in rivals:
-            tried = [rival, pair[1]] if side == 0 else [pair[0], rival]
-            if _wins(tried, rules)[side] > _wins(pair, rules)[side] + _CLEARLY:
-                pair = tried
-    return pair[0], pair[1]
-
-
-def _wins(pair: list[Contender], rules: Ruleset) -> list[float]:
-    first, second = (
-        Team("", (Group(fighter, 1, replace(orders, weapon=orders.weapon or _in_hand(fighter, orders))),))
-        for fighter, orders in pair
+    (own, *own_rivals), (foe, *foe_rivals) = (
+        weapon_choices(first, second, rules),
+        weapon_choices(second, first, rules),
     )
-    return [side.wins for side in Battle(Scenario("", (first, second)), rules).run(_RUNS, seed=0).sides]
+
+    @cache
+    def wins(*pair: Contender) -> list[float]:
+        return [
+            side.wins for side in one_on_one(list(map(_keeping_it, pair)), rules).run(_RUNS, seed=0).sides
+        ]
+
+    for rival in own_rivals:
+        if wins(rival, foe)[0] > wins(own, foe)[0] + _CLEARLY:
+            own = rival
+    for rival in foe_rivals:
+        if wins(own, rival)[1] > wins(own, foe)[1] + _CLEARLY:
+            foe = rival
+    return own, foe
 
 
-def _in_hand(fighter: Fighter, orders: Orders) -> str | None:
-    return fighter.weapons[0].name if fighter.weapons and not orders.plain else None
+def _keeping_it(contender: Contender) -> Contender:
+    """With the order to use the weapon that he has in hand, so that the battle does not choose again."""
+    fighter, orders = contender
+    if orders.weapon or orders.plain or not fighter.weapons:
+        return contender
+    return Contender(fighter, replace(orders, weapon=fighter.weapons[0].name))

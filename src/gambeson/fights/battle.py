@@ -1,7 +1,7 @@
 """Two sides, fought many times over on the tables."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from dataclasses import dataclass, replace
@@ -27,6 +27,7 @@ from gambeson.model.action import Scene
 from gambeson.model.choices import Direction, Guard
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.scenario import Group, Scenario, Team
+from gambeson.model.state import State
 from gambeson.rules import stats
 
 # In the kernel's order.
@@ -192,3 +193,12 @@ class Battle:
 
 def _kinds(scenario: Scenario) -> list[tuple[int, Group]]:
     return [(n, group) for n, side in enumerate(scenario.sides) for group in side.groups]
+
+
+def one_on_one(pair: Sequence[Contender], rules: Ruleset, states: Sequence[State] = ()) -> Battle:
+    """A duel as a battle, for sampling it. `states` has one for each, if they do not start as their sheets say."""
+    first, second = (
+        Team(fighter.name, (Group(fighter, 1, orders, states=tuple(states[n : n + 1])),))
+        for n, (fighter, orders) in enumerate(pair)
+    )
+    return Battle(Scenario("", (first, second)), rules)

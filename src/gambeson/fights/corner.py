@@ -69,6 +69,12 @@ class Corner(Track):
         )
         return after
 
+    def against(self, foe: "Corner", own: int, his: int) -> tuple[int, int]:
+        """Their two states as a duel keeps them: a Feint or an Evaluate is forgotten unless both are whole."""
+        if self.is_whole(own) and foe.is_whole(his):
+            return own, his
+        return self.without_edge(own), foe.without_edge(his)
+
     def _is_whole(self, number: int) -> bool:
         state = self.at(number)
         return (

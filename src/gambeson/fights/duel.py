@@ -15,7 +15,7 @@ from gambeson.enumeration import Enumerator, uncollected
 from gambeson.errors import IllegalMove
 from gambeson.exact.tables import Tables
 from gambeson.fights.arming import armed
-from gambeson.fights.battle import Battle
+from gambeson.fights.battle import one_on_one
 from gambeson.fights.best_play import BestPlay
 from gambeson.fights.coarse import is_maimed
 from gambeson.fights.contender import WAIT, Contender, check_fit_to_fight
@@ -28,7 +28,7 @@ from gambeson.fights.results import Progress, Prospects
 from gambeson.model.action import Action, Attack, Preparation
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
-from gambeson.model.scenario import Group, Orders, Scenario, Team
+from gambeson.model.scenario import Orders
 from gambeson.model.state import State
 from gambeson.model.traits import Trait
 from gambeson.rollers import RandomDice
@@ -125,8 +125,7 @@ class Duel:
         """For each fighter. One who only follows a plan has none."""
         if not (self.best_play and self.best_play.has_choices):
             return [[], []]
-        found = playbooks(self.best_play)
-        return [habits * each.orders.looks_ahead for habits, each in zip(found, self.contenders, strict=True)]
+        return playbooks(self.best_play, [each.orders.looks_ahead for each in self.contenders])
 
     def simulate(self, runs: int, seed: int, progress: Progress | None = None) -> DuelResult:
         """Play it with dice, through the turn itself and with nothing about the fighters forgotten."""
@@ -181,9 +180,7 @@ class Duel:
     def node(self, actor: int, own: State, foe: State, has_stalled: bool) -> Node:
         """Where the solver has him, as he is about to choose."""
         mine, his = self.corners[actor], self.corners[1 - actor]
-        states = [mine.state(own), his.state(foe)]
-        if not (mine.is_whole(states[0]) and his.is_whole(states[1])):
-            states = [mine.without_edge(states[0]), his.without_edge(states[1])]
+        states = mine.against(his, mine.state(own), his.state(foe))
         is_full = self._is_under_way or (
             self.best_play is not None and self.best_play.graph.breadth >= Breadth.FULL
         )
@@ -265,10 +262,7 @@ class Duel:
         )
 
     def _sample(self, seed: int, progress: Progress | None) -> DuelResult:
-        first, second = (
-            Team(fighter.name, (Group(fighter, 1, orders),)) for fighter, orders in self.contenders
-        )
-        result = Battle(Scenario("", (first, second)), self.rules).run(SAMPLES, seed, progress=progress)
+        result = one_on_one(self.contenders, self.rules).run(SAMPLES, seed, progress=progress)
         prospects = tuple(side.prospects[0] for side in result.sides)
         return DuelResult(self, prospects, result.draw, result.mean_turns, SAMPLES, seed, too_large=True)
 

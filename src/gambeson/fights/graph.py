@@ -175,8 +175,7 @@ class DuelGraph:
 
     def _find_next(self, actor: int, own: int, foe: int, row: int = NONE, has_stalled: bool = False) -> int:
         mine, his = self.corners[actor], self.corners[1 - actor]
-        if not (mine.is_whole(own) and his.is_whole(foe)):  # a Feint or an Evaluate is then forgotten
-            own, foe = mine.without_edge(own), his.without_edge(foe)
+        own, foe = mine.against(his, own, foe)
         if not mine.is_acting(own):
             foe = his.awaiting_turn(foe)
         states = _pair(actor, own, foe)

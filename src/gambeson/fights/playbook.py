@@ -1,6 +1,7 @@
 """Best play, boiled down to a few habits that a player can remember."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
@@ -34,11 +35,11 @@ class Habit(NamedTuple):
     worth: float  # how much his chance to win falls if he may not
 
 
-def playbooks(play: BestPlay) -> list[list[Habit]]:
-    """For each fighter, the commonest first."""
+def playbooks(play: BestPlay, chooses: Sequence[bool]) -> list[list[Habit]]:
+    """For each fighter who `chooses` his moves, the commonest first."""
     grouped: list[dict[Action, list[Taken]]] = [defaultdict(list), defaultdict(list)]
     for taken in play.taken():
-        if taken.move.maneuver not in (Maneuver.DO_NOTHING, Maneuver.READY):
+        if chooses[taken.actor] and taken.move.maneuver not in (Maneuver.DO_NOTHING, Maneuver.READY):
             grouped[taken.actor][_kind(taken.move)].append(taken)
     usual = []
     for groups in grouped:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from gambeson.model.score import Score
+from gambeson.names import decimal
 
 
 class Step(NamedTuple):
@@ -61,6 +62,11 @@ def percent(chance: Fraction | float) -> str:
     if chance in (0, 1):
         return f"{float(chance):.0%}"
     return "<0.1%" if chance < 0.0005 else ">99.9%" if chance >= 0.9995 else f"{float(chance):.1%}"
+
+
+def armor_cell(dr: int, ep: float) -> str:
+    """`2/5`, or the DR alone."""
+    return f"{dr}/{decimal(ep)}" if ep else str(dr)
 
 
 def listed(words: Iterable[str], conjunction: str = "and") -> str:

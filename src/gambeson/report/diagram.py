@@ -9,6 +9,7 @@ from gambeson.model.damage import CUT, DamageType
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.names import decimal
+from gambeson.report.blocks import armor_cell
 from gambeson.rules.shields import Stance, cover_chance
 from gambeson.stages import ignore
 
@@ -68,7 +69,7 @@ def body_diagram(
             fighter, place, damage_type, rules, stance.direction if stance else Direction.FRONT
         )
         cover = cover_chance(ignore, place, stance or usual_stance(fighter), rules)
-        armor = f"{dr}/{decimal(ep)}" if ep else str(dr)
+        armor = armor_cell(dr, ep)
         is_selected = selected is not None and selected.id in (place.id, place.whole)
         facts = [f"DR {dr}", *[f"EP {decimal(ep)}"] * bool(ep), *[f"shield {cover} in 6"] * bool(cover)]
         about = escape(f"{place}: {', '.join(facts)}")

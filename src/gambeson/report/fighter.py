@@ -18,13 +18,14 @@ from gambeson.model.weapon import Ranged, Weapon
 from gambeson.names import decimal
 from gambeson.report import unmodeled
 from gambeson.report.assumptions import assumptions
-from gambeson.report.blocks import Report, Step, Table, listed, spaced, sum_of
+from gambeson.report.blocks import Report, Step, Table, armor_cell, listed, spaced, sum_of
 from gambeson.report.places import grouped, place_list
 from gambeson.report.wound import json_figure
 from gambeson.rules import shields, stats
 from gambeson.rules.editions import book
 from gambeson.rules.hands import shield_in_use
 from gambeson.rules.health import DESTRUCTION, is_undying, regeneration
+from gambeson.rules.layers import Figures
 from gambeson.rules.maneuvers import attacks_a_turn, steadying_st
 from gambeson.rules.stats import hit_points
 from gambeson.stages import ignore
@@ -58,7 +59,7 @@ def fighter_json(fighter: Fighter, rules: Ruleset) -> dict[str, Any]:
         for name, place in places.items()
     }
 
-    def each(figure: Callable[[profile.Figures], float]) -> dict[str, dict[str, int | str]]:
+    def each(figure: Callable[[Figures], float]) -> dict[str, dict[str, int | str]]:
         return {
             name: {kind: json_figure(figure(at)) for kind, at in row.items()} for name, row in figures.items()
         }
@@ -97,20 +98,21 @@ def fighter_json(fighter: Fighter, rules: Ruleset) -> dict[str, Any]:
 
 def summary(fighter: Fighter, rules: Ruleset) -> dict[str, str]:
     """One line of a list of fighters."""
-    defenses, hp, now = (
-        profile.defenses(fighter, rules),
-        stats.hit_points(fighter, rules),
-        stats.current_hp(fighter, rules),
-    )
+    hp, now = stats.hit_points(fighter, rules), stats.current_hp(fighter, rules)
     dr, ep, _ = profile.figures_at(fighter, fighter.body.center, CUT, rules)
     return {
         "Name": fighter.name,
         "HP": str(hp) if now == hp else f"{now} of {hp}",
-        **{
-            kind.title(): str(defenses[kind].total) if kind in defenses else "-"
-            for kind in (Defense.DODGE, Defense.PARRY, Defense.BLOCK)
-        },
-        "Torso": f"{dr}/{decimal(ep)}" if ep else str(dr),
+        **defense_cells(fighter, rules),
+        "Torso": armor_cell(dr, ep),
+    }
+
+
+def defense_cells(fighter: Fighter, rules: Ruleset) -> dict[str, str]:
+    defenses = profile.defenses(fighter, rules)
+    return {
+        kind.title(): str(defenses[kind].total) if kind in defenses else "-"
+        for kind in (Defense.DODGE, Defense.PARRY, Defense.BLOCK)
     }
 
 

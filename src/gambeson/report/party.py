@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from gambeson.exact import profile
-from gambeson.model.choices import Defense
 from gambeson.model.damage import CR, CUT, IMP
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
-from gambeson.names import decimal
+from gambeson.report.blocks import armor_cell
+from gambeson.report.fighter import defense_cells
 
 
 def compared(fighter: Fighter, rulesets: Sequence[Ruleset]) -> dict[str, list[str]]:
@@ -17,15 +17,8 @@ def compared(fighter: Fighter, rulesets: Sequence[Ruleset]) -> dict[str, list[st
 
 
 def _figures(fighter: Fighter, rules: Ruleset) -> dict[str, str]:
-    defenses = profile.defenses(fighter, rules)
     torso = {kind: profile.figures_at(fighter, fighter.body.center, kind, rules) for kind in (CUT, IMP, CR)}
-    return {
-        **{
-            f"Torso, {kind.word}": f"{dr}/{decimal(ep)}" if ep and kind is not CR else str(dr)
-            for kind, (dr, ep, _) in torso.items()
-        },
-        **{
-            kind.title(): str(defenses[kind].total) if kind in defenses else "-"
-            for kind in (Defense.DODGE, Defense.PARRY, Defense.BLOCK)
-        },
+    armor = {
+        f"Torso, {kind.word}": armor_cell(dr, 0 if kind is CR else ep) for kind, (dr, ep, _) in torso.items()
     }
+    return armor | defense_cells(fighter, rules)

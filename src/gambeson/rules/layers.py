@@ -18,6 +18,12 @@ from gambeson.rules import fit, rework, shields
 from gambeson.rules.editions import book
 
 
+class Figures(NamedTuple):
+    dr: int
+    ep: float
+    book_dr: int
+
+
 class Guise(NamedTuple):
     """All of a strike that decides which armor counts, and at what figures."""
 
@@ -77,8 +83,8 @@ def large_area(
         or (scene.from_ is not Direction.REAR and Trait.NO_EYES not in defender.traits)
     )
     torso, weakest = (
-        _sums(outfit.at(body.likeliest_spot(body.center))),
-        min(_sums(outfit.at(spot)) for spot in exposed),
+        figures_of(outfit.at(body.likeliest_spot(body.center))),
+        min(figures_of(outfit.at(spot)) for spot in exposed),
     )
     dr, ep, book_dr = (
         0 if math.inf in (own, least) else int(least - own + 1) // 2
@@ -91,8 +97,8 @@ def large_area(
     )
 
 
-def _sums(layers: tuple[Layer, ...]) -> tuple[float, float, float]:
-    return (
+def figures_of(layers: tuple[Layer, ...]) -> Figures:
+    return Figures(
         max(0, sum(each.dr for each in layers)),
         sum(each.ep for each in layers),
         max(0, sum(each.book_dr for each in layers)),

@@ -21,7 +21,7 @@ from gambeson.model.weapon import Weapon
 from gambeson.rules.editions import book
 from gambeson.rules.hands import fit_weapons, hands, is_lame, letting_go, taking_up
 from gambeson.rules.health import fp_left, health
-from gambeson.rules.perils import SHIELD_CHECK, ht_check, will_check
+from gambeson.rules.perils import SHIELD_CHECK, consciousness_check, ht_check, will_check
 from gambeson.rules.reloading import firing, reloading, shots_left
 
 _COMMITTING = ALL_OUT_ATTACKS | COMMITTED_ATTACKS | {Maneuver.MOVE_AND_ATTACK}
@@ -36,7 +36,7 @@ def attacks_a_turn(fighter: Fighter, maneuver: Maneuver) -> int:
 def start_turn(fighter: Fighter, state: State, rules: Ruleset) -> State:
     owed, fainting = state.owed, health(fighter, state.hp, rules).fainting
     if fainting is not None:
-        owed += (ht_check(fighter, Peril.CONSCIOUSNESS, ("far below 0 HP", fainting), berserk=state.berserk),)
+        owed += (consciousness_check(fighter, fainting, state.berserk),)
     if state.stunned and book(rules).shakes_stun_first:
         owed += (ht_check(fighter, Peril.STUN),)
     if fp_left(fighter, state) <= 0 < fighter.fp and not state.stunned:

@@ -13,7 +13,7 @@ from gambeson.model.state import State
 from gambeson.rules.consequences import advance, consistent
 from gambeson.rules.hands import hands
 from gambeson.rules.health import health, is_undying
-from gambeson.rules.perils import ht_check
+from gambeson.rules.perils import consciousness_check, ht_check
 from gambeson.rules.stats import hit_points
 
 
@@ -38,9 +38,7 @@ def overrule(fighter: Fighter, state: State, settings: Mapping[str, Any], rules:
     if changes.get("berserk") is False:  # the rolls that rage carried him through fall due (B124)
         now = health(fighter, after.hp, rules)
         if now.fainting is not None:
-            after = after._replace(
-                owed=(*after.owed, ht_check(fighter, Peril.CONSCIOUSNESS, ("far below 0 HP", now.fainting)))
-            )
+            after = after._replace(owed=(*after.owed, consciousness_check(fighter, now.fainting)))
         if now.death_checks and not is_undying(fighter):
             after = after._replace(owed=(*after.owed, ht_check(fighter, Peril.DEATH)))
     if hp > state.hp:

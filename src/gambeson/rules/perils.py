@@ -19,6 +19,10 @@ def ht_check(fighter: Fighter, peril: Peril, *modifiers: Term, berserk: bool = F
     return Check(peril, score)
 
 
+def consciousness_check(fighter: Fighter, penalty: int, berserk: bool = False) -> Check:
+    return ht_check(fighter, Peril.CONSCIOUSNESS, ("far below 0 HP", penalty), berserk=berserk)
+
+
 def will_check(fighter: Fighter, peril: Peril, *modifiers: Term) -> Check:
     return Check(peril, Score.of(("Will", fighter.will), *modifiers))
 

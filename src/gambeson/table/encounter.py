@@ -1,12 +1,14 @@
 """A fight at the table: a roster in turn order."""
 
 import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Annotated
 
 from pydantic import WrapSerializer
 
+from gambeson import limits
 from gambeson.errors import BadInput
 from gambeson.model.state import State
 from gambeson.names import slug, unknown
@@ -68,6 +70,17 @@ class Encounter:
         if low:
             found = [each for each in found if int(low) <= int(_number(each) or 1) <= int(high)]
         return found or [self.find(names, field)]
+
+    def caught(
+        self, victims: Mapping[str, int], damages: Mapping[str, int]
+    ) -> Iterator[tuple[str, int, int | None]]:
+        """Each who is in a blast: his name, his yards from it, and any damage roll of the table's."""
+        limits.within(len(victims), 1, limits.ROSTER, "victims")
+        return (
+            (each.name, yards, damages.get(name))
+            for name, yards in victims.items()
+            for each in self.rank(name, "victims")
+        )
 
     def foe_of(self, combatant: Combatant) -> Combatant | None:
         """Whom he faces, unless told otherwise: the one he has his eye on, or the one across from him."""

@@ -60,22 +60,12 @@ def set_off(
     seed: int,
 ) -> tuple[Encounter, list[Struck]]:
     """A blast that is nobody's, such as a trap, so many yards from each victim."""
-    limits.within(len(victims), 1, limits.ROSTER, "victims")
     results: list[Struck] = []
-    for name, yards in victims.items():
-        for victim in encounter.rank(name, "victims"):
-            encounter, struck = hurt(
-                referee,
-                encounter,
-                victim.name,
-                damage,
-                None,
-                "",
-                damages.get(name),
-                seed + len(results),
-                yards,
-            )
-            results.append(struck)
+    for name, yards, rolled in encounter.caught(victims, damages):
+        encounter, struck = hurt(
+            referee, encounter, name, damage, None, "", rolled, seed + len(results), yards
+        )
+        results.append(struck)
     return encounter, results
 
 

@@ -203,20 +203,14 @@ class Referee:
         damages: Mapping[str, int] | None = None,
     ) -> tuple[Encounter, list[Struck]]:
         """His weapon goes off so many yards from each victim. If he has not acted, this is his attack."""
-        limits.within(len(victims), 1, limits.ROSTER, "victims")
+        caught = encounter.caught(victims, damages or {})
         striker, results = encounter.find(attacker, "attacker"), list[Struck]()
-        for name, yards in victims.items():
-            for victim in encounter.rank(name, "victims"):
-                rolls = {"damage": damages[name]} if damages and name in damages else {}
-                encounter, struck = self.strike(
-                    encounter,
-                    attacker,
-                    victim.name,
-                    replace(situation, blast=yards),
-                    rolls,
-                    seed + len(results),
-                )
-                results.append(struck)
+        for name, yards, rolled in caught:
+            rolls = {} if rolled is None else {"damage": rolled}
+            encounter, struck = self.strike(
+                encounter, attacker, name, replace(situation, blast=yards), rolls, seed + len(results)
+            )
+            results.append(struck)
         thrown = results[0].blow.exchange.attack
         if striker.state.is_acting and not turn.why_unable(
             self.fighter(striker), encounter.find(attacker).state, thrown, self.rules

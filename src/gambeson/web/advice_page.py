@@ -26,7 +26,7 @@ from gambeson.web.pages import OurCampaign, Query, problems_into, render
 router = APIRouter(include_in_schema=False)
 
 
-class Side(NamedTuple):
+class Duelist(NamedTuple):
     label: str
     contender: Contender
     state: State
@@ -42,8 +42,8 @@ def for_a_blow(request: Request, query: Query, campaign: OurCampaign) -> Respons
         if ask.situation.range is not None:
             raise IllegalMove("The chance to win is worked out for a fight at close quarters, with no range.")
         sides = (
-            Side(ask.attacker, Contender(attacker), exchange.attacking),
-            Side(ask.defender, Contender(defender), exchange.defending),
+            Duelist(ask.attacker, Contender(attacker), exchange.attacking),
+            Duelist(ask.defender, Contender(defender), exchange.defending),
         )
         values |= _asked(request, campaign, *sides)
     return _panel(campaign, values)
@@ -66,16 +66,18 @@ def in_a_fight(request: Request, number: FightId, query: Query, campaign: OurCam
     return _panel(campaign, values)
 
 
-def _side(referee: Referee, own: Combatant, foe: Combatant) -> Side:
+def _side(referee: Referee, own: Combatant, foe: Combatant) -> Duelist:
     """With the weapon that he has in hand, and by his mob's name, so that one solved duel serves for all of it."""
     fighter, state = replace(referee.fighter(own), name=own.mob), facing(own.state, foe.name)
     weapon = hands(fighter, state).weapon
     orders = Orders(weapon=weapon.name if weapon in fighter.weapons else None)
     state = state._replace(foe=foe.mob if state.feint or state.evaluated else None)
-    return Side(f"{own.fighter} {own.mob} {own.full_hp} {orders.weapon}", Contender(fighter, orders), state)
+    return Duelist(
+        f"{own.fighter} {own.mob} {own.full_hp} {orders.weapon}", Contender(fighter, orders), state
+    )
 
 
-def _asked(request: Request, campaign: Campaign, own: Side, foe: Side) -> dict[str, Any]:
+def _asked(request: Request, campaign: Campaign, own: Duelist, foe: Duelist) -> dict[str, Any]:
     first, second = sorted((own, foe), key=lambda each: each.label)
     pair = Pair(
         (campaign.store.basis(), first.label, second.label),

@@ -97,8 +97,8 @@ class _Reader:
             "name": sheet.profile.name.strip()[: limits.TEXT] or fallback_name,
             "edition": "4e",
             **{name: max(0, int(self._value(name))) for name in ("st", "dx", "ht")},
-            **self._hit_points(),
-            **self._fatigue_points(),
+            **self._pool("hp", "st", "wounded"),
+            **self._pool("fp", "ht", "tired"),
             "will": max(0, min(limits.MODIFIER, int(self._value("will", self._value("iq", 10))))),
             "basic_speed": speed,
             **{key: value for key, value in optional.items() if value},
@@ -116,21 +116,16 @@ class _Reader:
             each.amount for each in features if each.type == "attribute_bonus" and each.attribute == attribute
         )
 
-    def _hit_points(self) -> Document:
-        hp = max(0, int(self._value("hp", self._value("st"))))
-        current = int(self.attributes["hp"].current) if "hp" in self.attributes else hp
-        if current >= hp:
-            return {"hp": hp}
-        self.notes.append(f"The sheet was saved wounded, at {current} of {hp} HP, and starts so.")
-        return {"hp": hp, "current_hp": current}
-
-    def _fatigue_points(self) -> Document:
-        fp = max(0, int(self._value("fp", self._value("ht"))))
-        current = int(self.attributes["fp"].current) if "fp" in self.attributes else fp
-        if current >= fp:
-            return {"fp": fp}
-        self.notes.append(f"The sheet was saved tired, at {current} of {fp} FP, and starts so.")
-        return {"fp": fp, "current_fp": current}
+    def _pool(self, name: str, base: str, when_low: str) -> Document:
+        """HP or FP, which are `base` unless the sheet says otherwise."""
+        full = max(0, int(self._value(name, self._value(base))))
+        current = int(self.attributes[name].current) if name in self.attributes else full
+        if current >= full:
+            return {name: full}
+        self.notes.append(
+            f"The sheet was saved {when_low}, at {current} of {full} {name.upper()}, and starts so."
+        )
+        return {name: full, f"current_{name}": current}
 
     def _mastered_weapons(self) -> str | None:
         masters = [row for row in self.traits if row.name.startswith("Weapon Master") and not row.children]
