@@ -21,6 +21,7 @@ LAYERS = [
     "chance",
     "dice",
     "stages",
+    "unrolling",
     "wiring",
     "enumeration",
     "rollers",

@@ -7,11 +7,13 @@ Handed the table's dice, the rule resolves a blow. Handed to `explore`, the same
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from fractions import Fraction
 from math import lcm
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar, TypeVarTuple
 
 T = TypeVar("T", bound=Hashable)
 T_co = TypeVar("T_co", bound=Hashable, covariant=True)
 U = TypeVar("U", bound=Hashable)
+Given = TypeVarTuple("Given")
+_Reader = Callable[[int], Any]  # named once, since a nested function works out its annotations at every call
 
 
 class Chances(Generic[T_co]):
@@ -39,13 +41,15 @@ class Chances(Generic[T_co]):
         """Follow each outcome with the chances of the next stage."""
         if len(self.weights) == 1:
             return stage(*self.weights)
-        branches = [(stage(outcome), weight) for outcome, weight in self.weights.items()]
-        common = lcm(*[branch.total for branch, _ in branches])
         merged: dict[U, int] = {}
-        for branch, weight in branches:
-            scale = weight * (common // branch.total)
-            for outcome, ways in branch.weights.items():
-                merged[outcome] = merged.get(outcome, 0) + scale * ways
+        common = 1
+        for outcome, weight in self.weights.items():
+            branch = stage(outcome)
+            if common % branch.total:
+                common = widen(merged, common, branch.total)
+            weight *= common // branch.total
+            for result, ways in branch.weights.items():
+                merged[result] = merged.get(result, 0) + weight * ways
         return Chances(merged)
 
     def mean(self, value: Callable[[T_co], int | Fraction]) -> Fraction:
@@ -82,7 +86,7 @@ class Rolled(NamedTuple):
     typed: bool
 
 
-def explore(rule: Callable[[Roll], T]) -> Chances[T]:
+def explore(rule: Callable[[Roll, *Given], T], *given: *Given) -> Chances[T]:
     """Run `rule` once for every way that its dice can be read, and weigh the results.
 
     The cost is the product of the readings along a path, so explore one stage at a time.
@@ -90,28 +94,35 @@ def explore(rule: Callable[[Roll], T]) -> Chances[T]:
     path: list[Any] = []  # the readings that lead to the present run, whose chance is ways/total
     depth, ways, total = 0, 1, 1
     pending = [(path, ways, total)]
-    ends: list[tuple[T, int, int]] = []
 
-    def roll(name: str, die: Die, read: Callable[[int], Any], /) -> Any:
+    def roll(name: str, die: Die, read: _Reader, /) -> Any:
         nonlocal depth, ways, total
         if depth == len(path):  # a new fork: follow one reading now and the others later
             readings = die.chances.map(read)
             (first, first_ways), *others = readings.weights.items()
             total *= readings.total
-            pending.extend([([*path, other], ways * weight, total) for other, weight in others])
+            for other, weight in others:
+                pending.append(([*path, other], ways * weight, total))
             path.append(first)
             ways *= first_ways
         depth += 1
         return path[depth - 1]
 
+    weights: dict[T, int] = {}
+    common = 1
     while pending:
         path, ways, total = pending.pop()
         depth = 0
-        result = rule(roll)
-        ends.append((result, ways, total))
-
-    common = lcm(*{total for _, _, total in ends})
-    weights: dict[T, int] = {}
-    for result, ways, total in ends:
+        result = rule(roll, *given)
+        if common % total:
+            common = widen(weights, common, total)
         weights[result] = weights.get(result, 0) + ways * (common // total)
     return Chances(weights)
+
+
+def widen(weights: dict[T, int], common: int, total: int) -> int:
+    """Scale weights that are out of `common`, so that chances out of `total` can be added. Returns their new sum."""
+    wider = lcm(common, total)
+    for outcome in weights:
+        weights[outcome] *= wider // common
+    return wider

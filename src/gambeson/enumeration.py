@@ -9,11 +9,12 @@ from functools import partial
 from math import lcm
 from typing import Any
 
-from gambeson.chance import Chances, explore
-from gambeson.stages import Facts, Leg, Stage, ignore
-from gambeson.wiring import Pick, Question, Step, Stretch, calls_of
+from gambeson.chance import Chances, widen
+from gambeson.stages import Facts, Leg
+from gambeson.unrolling import Memory, Names, straight
+from gambeson.wiring import Question, Stretch
 
-Weights = dict[Facts, int]
+Told = Chances[tuple[Facts, tuple[int, Facts] | None]]
 
 
 @contextmanager
@@ -28,153 +29,65 @@ def uncollected() -> Iterator[None]:
             gc.enable()
 
 
-class _Memory(dict[Any, Any]):
-    """Works out what it lacks. Looking a tuple up here is much faster than calling a cached function with it."""
-
-    __slots__ = ("_find",)
-
-    def __init__(self, find: Callable[[Any], Any]) -> None:
-        self._find = find
-
-    def __missing__(self, key: Any) -> Any:
-        self[key] = found = self._find(key)
-        return found
-
-
-class _Results(dict[Facts, Any]):
-    """What a stage gives, by what it reads. If it rolls dice, that is its chances."""
-
-    __slots__ = ("_first", "_last", "_stage")
-
-    def __init__(self, rules: object, stage: Stage) -> None:
-        self._stage, self._first, self._last = stage, (ignore,) * stage.notes, (rules,) * stage.reads_rules
-
-    def __missing__(self, facts: Facts) -> Any:
-        rule, given = self._stage.rule, self._first + facts + self._last
-        self[facts] = found = _explored(rule, given) if self._stage.rolls else rule(*given)
-        return found
-
-
-def _explored(rule: Callable[..., Any], given: Facts) -> Chances[Facts]:
-    return explore(lambda roll: (rule(roll, *given),))
-
-
 class Enumerator:
     """Answers questions under one set of rules, remembering every stage and leg that it has worked out."""
 
     def __init__(self, rules: object) -> None:
-        self._rules = _Memory(partial(_Results, rules))
-        self._told = _Memory(lambda key: self.next_told(*key))
-        self._legs: dict[Stretch, dict[Facts, Chances[Facts]]] = defaultdict(dict)
-        self._means: dict[Question, list[dict[Facts, tuple[int, int]]]] = {}
+        self._rules = rules
+        self._memory: Memory = defaultdict(dict)
 
-    def runner(self, given: Sequence[str], stages: Leg) -> Callable[[Facts], Facts]:
+    def runner(self, given: Names, stages: Leg) -> Callable[[Facts], Facts]:
         """A function that adds to the given facts those of some stages that roll no dice."""
-        steps = [(self._rules[stage], reads) for stage, reads, _ in calls_of(tuple(given), stages)]
+        return partial(straight(given, stages), self._memory, self._rules)
 
-        def add_to(facts: Facts) -> Facts:
-            for rule, reads in steps:
-                facts += (rule[reads(facts)],)
-            return facts
-
-        return add_to
-
-    def chances(self, question: Question, given: Facts) -> Chances[Facts]:
-        """Every way that the wanted facts can come out."""
-        found = {question.starts(given): 1}
-        for stretch in question.stretches:
-            found = _branched(found, [self.leg(stretch, facts) for facts in found], stretch.keeps)
-        return Chances(found).map(question.ends)
+    def chances(self, question: Question, given: Facts) -> Chances[Any]:
+        """Every way that the wanted fact can come out."""
+        found, (*earlier, last) = {question.starts(given): 1}, question.stretches
+        for stretch in earlier:
+            paths, found, common, keeps = found, {}, 1, stretch.keeps
+            for facts, weight in paths.items():
+                branch = self._leg(stretch, facts)
+                if common % branch.total:
+                    common = widen(found, common, branch.total)
+                weight *= common // branch.total
+                for new, ways in branch.weights.items():
+                    kept = keeps(facts + new)
+                    found[kept] = found.get(kept, 0) + weight * ways
+        return Chances(found).then(partial(self._leg, last))
 
     def mean(self, question: Question, given: Facts) -> Fraction:
-        """The mean of the one wanted fact. Unlike `chances`, it shares what lies ahead between all askings."""
-        known = self._means.get(question) or self._means.setdefault(
-            question, [{} for _ in question.stretches]
-        )
-        return Fraction(*self._mean_from(0, question.starts(given), question, known))
+        """Of the wanted fact. Unlike `chances`, it shares what lies ahead between all askings."""
+        return Fraction(*self._mean_from(question.stretches, 0, question.starts(given)))
 
-    def next_told(
-        self, question: Question, leg: int, facts: Facts
-    ) -> Chances[tuple[Facts, tuple[int, Facts] | None]]:
-        """For a question asked by leg: what the next leg to tell anything tells, and where to go on from."""
+    def next_told(self, question: Question, leg: int, facts: Facts) -> Told:
+        """What the next leg to tell anything tells, and where to go on from."""
         stretch = question.stretches[leg]
-        found, tells, keeps = self.leg(stretch, facts), stretch.tells, stretch.keeps
+        found, tells, keeps = self._leg(stretch, facts), stretch.tells, stretch.keeps
         if not tells:
-            return found.then(lambda new: self._told[question, leg + 1, keeps(facts + new)])
+            return found.then(lambda new: self._recall_told(question, leg + 1, keeps(facts + new)))
         return found.map(lambda new: (tells(question.blanks + new), question.after(leg, keeps(facts + new))))
 
-    def leg(self, stretch: Stretch, facts: Facts) -> Chances[Facts]:
-        known = self._legs[stretch]
-        found = known.get(inputs := stretch.reads(facts))
+    def _leg(self, stretch: Stretch, facts: Facts) -> Chances[Any]:
+        return stretch.chances(self._memory, self._rules, stretch.reads(facts))
+
+    def _recall_told(self, question: Question, leg: int, facts: Facts) -> Told:
+        known = self._memory[question, leg]
+        found: Told | None = known.get(facts)
         if found is None:
-            weights = {inputs: 1}
-            for step in stretch.steps:
-                weights = self._after(step, weights)
-            known[inputs] = found = Chances(weights)
+            found = known[facts] = self.next_told(question, leg, facts)
         return found
 
-    def _after(self, step: Step, so_far: Weights) -> Weights:
-        rolling, plain, keeps = step
-        rules, paths, weights = self._rules, list(so_far), list(so_far.values())
-        if rolling:
-            rule, reads, when = rules[rolling.stage], rolling.reads, rolling.when
-            branches = [rule[reads(facts)] if when is None or facts[when] else _NOTHING for facts in paths]
-            common = lcm(*[branch.total for branch in branches])
-            paths = [
-                facts + new for facts, branch in zip(paths, branches, strict=True) for new in branch.weights
-            ]
-            weights = [
-                weight * (common // branch.total) * ways
-                for weight, branch in zip(weights, branches, strict=True)
-                for ways in branch.weights.values()
-            ]
-        for stage, reads, when in plain:
-            if stage.is_slight:
-                slight = stage.rule
-                paths = [
-                    facts + (slight(*reads(facts)) if when is None or facts[when] else None,)
-                    for facts in paths
-                ]
-            else:
-                rule = rules[stage]
-                paths = [
-                    facts + (rule[reads(facts)] if when is None or facts[when] else None,) for facts in paths
-                ]
-        merged: Weights = {}
-        for kept, weight in zip(map(keeps, paths), weights, strict=True):
-            merged[kept] = merged.get(kept, 0) + weight
-        return merged
-
-    def _mean_from(
-        self, leg: int, facts: Facts, question: Question, known: list[dict[Facts, tuple[int, int]]]
-    ) -> tuple[int, int]:
+    def _mean_from(self, stretches: Sequence[Stretch], leg: int, facts: Facts) -> tuple[int, int]:
         """As a numerator and a denominator, since adding Fractions would reduce them at every step."""
-        stretch = question.stretches[leg]
-        found, keeps = self.leg(stretch, facts), stretch.keeps
-        if leg + 1 == len(known):
-            return sum(
-                [ways * (keeps(facts + new)[0] or 0) for new, ways in found.weights.items()]
-            ), found.total
-        ahead, total, common = known[leg + 1], 0, 1
+        found = self._leg(stretch := stretches[leg], facts)
+        if stretch is stretches[-1]:
+            return sum([ways * figure for figure, ways in found.weights.items() if figure]), found.total
+        ahead, total, common = self._memory[stretch, stretch.passes(facts)], 0, 1
         for new, ways in found.weights.items():
-            rest = keeps(facts + new)
-            mean = ahead.get(rest) or ahead.setdefault(rest, self._mean_from(leg + 1, rest, question, known))
+            if (mean := ahead.get(new)) is None:
+                mean = ahead[new] = self._mean_from(stretches, leg + 1, stretch.keeps(facts + new))
             if common % mean[1]:
                 wider = lcm(common, mean[1])
                 total, common = total * (wider // common), wider
             total += ways * mean[0] * (common // mean[1])
         return total, common * found.total
-
-
-_NOTHING = Chances.certain((None,))
-
-
-def _branched(so_far: Weights, branches: list[Chances[Facts]], keeps: Pick) -> Weights:
-    """Follow each outcome with the facts of its own branch, and merge those that are alike in the facts kept."""
-    common, merged = lcm(*{branch.total for branch in branches}), Weights()
-    for (facts, weight), branch in zip(so_far.items(), branches, strict=True):
-        scale = weight * (common // branch.total)
-        for new, ways in branch.weights.items():
-            kept = keeps(facts + new)
-            merged[kept] = merged.get(kept, 0) + scale * ways
-    return merged

@@ -17,9 +17,19 @@ Facts = tuple[Any, ...]  # in the order of a list of names that is known from wh
 
 class Stage:
     def __init__(
-        self, gives: str, rule: Callable[..., Hashable], *, when: str | None = None, can_wait: bool = False
+        self,
+        gives: str,
+        rule: Callable[..., Hashable],
+        *,
+        when: str | None = None,
+        can_wait: bool = False,
+        is_slight: bool | None = None,
     ) -> None:
-        """Without the fact `when`, it gives None. If it `can_wait`, enumerating puts it off until it is read."""
+        """Without the fact `when`, it gives None. The other two change no result, but only the speed of enumerating.
+
+        One that `can_wait` is put off until it is read. One that `is_slight` is quicker to work out than to look up,
+        as most are that need no rules and give no reasons.
+        """
         self.gives, self.rule, self.when, self.can_wait = gives, rule, when, can_wait
         self.parameters = tuple(signature(rule).parameters)
         self.reads = tuple(name for name in self.parameters if name not in ("roll", "note", "rules"))
@@ -27,7 +37,7 @@ class Stage:
         self.rolls, self.notes, self.reads_rules = (
             name in self.parameters for name in ("roll", "note", "rules")
         )
-        self.is_slight = self.reads == self.parameters  # it needs no rulebook, and is not worth remembering
+        self.is_slight = self.reads == self.parameters if is_slight is None else is_slight
 
 
 Leg = tuple[Stage, ...]

@@ -2,41 +2,26 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
-from itertools import pairwise
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any
 
+from gambeson.chance import Chances
 from gambeson.stages import Facts, Leg, Loop, Stage
+from gambeson.unrolling import Memory, Names, branching
 
 Pick = Callable[[Facts], Facts]
 # The stages of a leg that matter, and the facts that are needed after it.
 Bearing = tuple[list[Stage], set[str]]
 
 
-class Call(NamedTuple):
-    """A stage, wired to tuples of facts."""
-
-    stage: Stage
-    reads: Pick
-    when: int | None
-
-
-class Step(NamedTuple):
-    """A stage that rolls dice, if any, and those after it that do not."""
-
-    rolling: Call | None
-    plain: tuple[Call, ...]
-    keeps: Pick  # what is still of use, from the facts so far and the new ones
-
-
 @dataclass(frozen=True, eq=False, slots=True)
 class Stretch:
-    """A leg, wired likewise."""
+    """A leg, wired to the tuple of facts that comes before it."""
 
-    steps: tuple[Step, ...]
+    chances: Callable[[Memory, object, Facts], Chances[Any]]
     reads: Pick
-    keeps: Pick  # from the facts so far and all that it gives
+    passes: Pick  # the facts that outlast it
+    keeps: Pick  # those and what it gives, from the facts so far and all that it gives
     tells: Pick | None  # the wanted facts, from all that it gives; None for each that it does not
 
 
@@ -50,34 +35,32 @@ class Question:
         self,
         given: Sequence[str],
         legs: Sequence[Leg],
-        wanted: Sequence[str],
-        *,
-        by_leg: bool = False,
+        wanted: str | Names,
         loop: Loop | None = None,
     ) -> None:
-        """With `by_leg`, each leg tells the wanted facts that it gives, and forgets them. Only then may it loop."""
-        told, needed = (set(wanted), set()) if by_leg else (set(), set(wanted))
+        """One fact is wanted at the end. Several are told by each leg that gives any, and only then may it loop."""
+        told = () if isinstance(wanted, str) else wanted
+        needed = {wanted} if isinstance(wanted, str) else set()
         again: list[Bearing] = []
         if loop:
             needed = {loop.condition}
-            while not (found := _planned(loop.legs, told, needed))[1] <= needed:
+            while not (found := _planned(loop.legs, set(told), needed))[1] <= needed:
                 needed = needed | found[1]
             again = found[0]
         self._goes_on = sorted(needed).index(loop.condition) if loop else None
-        plans, needed = _planned(legs, told, needed)
+        plans, needed = _planned(legs, set(told), needed)
         if missing := needed - set(given):
             raise LookupError(
                 f"the stages read {', '.join(sorted(missing))}, which this question does not give"
             )
         names = [name for name in given if name in needed]
         self.starts = _picker(given, names)
-        self.blanks = (None,) * len(wanted)
+        self.blanks = (None,) * len(told)
         self.stretches: list[Stretch] = []
         for stages, later in plans + again:
-            stretch, names = _wired(stages, names, later, wanted if by_leg else ())
+            stretch, names = _wired(stages, names, later, wanted, is_last=not told and stages is plans[-1][0])
             self.stretches.append(stretch)
         self._loop_start = len(plans)
-        self.ends = _picker(names, () if by_leg else wanted)
 
     def after(self, leg: int, facts: Facts) -> tuple[int, Facts] | None:
         """Where to go on from, with the facts that a leg has left."""
@@ -124,35 +107,19 @@ def _bearing_on(stages: Sequence[Stage], wanted: set[str]) -> tuple[list[Stage],
 
 
 def _wired(
-    stages: list[Stage], names: list[str], later: set[str], told: Sequence[str]
+    stages: list[Stage], names: list[str], later: set[str], wanted: str | Names, *, is_last: bool
 ) -> tuple[Stretch, list[str]]:
     """A leg that starts from the facts `names`; and the names of those that are left after it."""
-    gives = {stage.gives for stage in stages} & (later | set(told))
-    inputs = live = sorted(_bearing_on(stages, gives)[1])
-    steps = []
-    starts = [n for n, stage in enumerate(stages) if stage.rolls or not n]
-    for start, stop in pairwise([*starts, len(stages)]):
-        calls, after = (
-            calls_of(tuple(live), tuple(stages[start:stop])),
-            sorted(_bearing_on(stages[stop:], gives)[1]),
-        )
-        rolls, keeps = stages[start].rolls, _picker([*live, *(call.stage.gives for call in calls)], after)
-        steps.append(Step(calls[0] if rolls else None, calls[rolls:], keeps))
-        live = after
-    tells = _picker([*told, *live], told) if gives & set(told) else None
-    stretch = Stretch(tuple(steps), _picker(names, inputs), _picker([*names, *live], sorted(later)), tells)
-    return stretch, sorted(later)
-
-
-@cache
-def calls_of(given: tuple[str, ...], stages: Leg) -> tuple[Call, ...]:
-    """For running these stages in turn, each adding its fact to the given ones."""
-    calls, places = [], {name: n for n, name in enumerate(given)}
-    for n, stage in enumerate(stages):
-        names = [*given, *(earlier.gives for earlier in stages[:n])]
-        calls.append(Call(stage, _picker(names, stage.reads), places[stage.when] if stage.when else None))
-        places[stage.gives] = len(names)
-    return tuple(calls)
+    told = () if isinstance(wanted, str) else wanted
+    gives = sorted({stage.gives for stage in stages} & (later | set(told)))
+    reads, kept = sorted(_bearing_on(stages, set(gives))[1]), sorted(later)
+    return Stretch(
+        branching(tuple(reads), tuple(stages), wanted if is_last else tuple(gives)),
+        _picker(names, reads),
+        _picker(names, sorted(later - set(gives))),
+        _picker([*names, *gives], kept),
+        _picker([*told, *gives], told) if set(gives) & set(told) else None,
+    ), kept
 
 
 def _picker(names: Sequence[str], wanted: Sequence[str]) -> Pick:

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache, cached_property, partial, reduce
+from functools import cache, cached_property, reduce
 from operator import itemgetter, or_
+from typing import Any
 
 from gambeson.chance import Chances, Roll
 from gambeson.enumeration import Enumerator
@@ -87,22 +88,24 @@ class Odds:
     def injury(self) -> dict[int, Fraction]:
         """The chance of each loss of HP, 0 included."""
         found = self.chances(_INJURY)
-        return {injury: Fraction(ways, found.total) for (injury,), ways in sorted(found.weights.items())}
+        return {injury: Fraction(ways, found.total) for injury, ways in sorted(found.weights.items())}
 
     def mean_injury(self, cap: int | None = None) -> Fraction:
         """With a `cap`, no blow counts for more than that."""
         return self.mean(_INJURY if cap is None else _HP_TAKEN, cap)
 
-    def chances(self, figure: Stage) -> Chances[Facts]:
+    def chances(self, figure: Stage) -> Chances[Any]:
         matchup = self._matchup
         return matchup.enumerator.chances(
-            _question(matchup.stages(self.shape), figure), (*self._facts, matchup.upright, None)
+            _question(blow.stages(self.shape, matchup.exchange.rules), figure),
+            (*self._facts, matchup.upright, None),
         )
 
     def mean(self, figure: Stage, cap: int | None = None) -> Fraction:
         matchup = self._matchup
         return matchup.enumerator.mean(
-            _question(matchup.stages(self.shape), figure), (*self._facts, matchup.upright, cap)
+            _question(blow.stages(self.shape, matchup.exchange.rules), figure),
+            (*self._facts, matchup.upright, cap),
         )
 
 
@@ -172,7 +175,7 @@ class Matchup:
     """Two fighters as they stand, and the odds of any attack by the first. All of them share their work."""
 
     def __init__(self, exchange: Exchange, enumerator: Enumerator | None = None) -> None:
-        self.exchange, self.stages = exchange, cache(partial(blow.stages, rules=exchange.rules))
+        self.exchange = exchange
         self.enumerator = enumerator or Enumerator(exchange.rules)
         self.upright: State = exchange.defending._replace(
             posture=Posture.STANDING, stunned=False, crippled=()
@@ -210,4 +213,4 @@ def odds(
 
 @cache
 def _question(stages: Stages, figure: Stage) -> Question:
-    return Question(_GIVEN, with_stage(stages.once, figure), [figure.gives])
+    return Question(_GIVEN, with_stage(stages.once, figure), figure.gives)

@@ -130,7 +130,7 @@ class Track:
         return self.tables.footings.number((self, footing(self.fighter, self.at(state, band), self.rules)))
 
     def _chances(self, rule: Callable[..., State], state: State, events: Events) -> Chances[int]:
-        return explore(lambda roll: rule(roll, self.fighter, state, events, self.rules)).map(self.state)
+        return explore(rule, self.fighter, state, events, self.rules).map(self.state)
 
 
 class Blows:
@@ -181,9 +181,7 @@ def _question(stages: Stages, tally: Stage | None) -> Question:
         with_stage(each, tally) if each and tally else each for each in (stages.once, stages.further_hit)
     )
     told = ("to_attacker", "to_defender", *([tally.gives] if tally else []))
-    return Question(
-        blow.DECLARED, legs, told, by_leg=True, loop=Loop("pending", further) if further else None
-    )
+    return Question(blow.DECLARED, legs, told, Loop("pending", further) if further else None)
 
 
 @lru_cache(maxsize=10_000)

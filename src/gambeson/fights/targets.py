@@ -211,7 +211,7 @@ def _landing(
         rules,
     )
     chances = dict(Matchup(exchange, enumerator).odds().chances(_GLANCES).floats())
-    return tuple(accumulate(chances.get((glances,), 0.0) for glances in range(3)))
+    return tuple(accumulate(chances.get(glances, 0.0) for glances in range(3)))
 
 
 @cache

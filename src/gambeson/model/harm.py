@@ -83,16 +83,19 @@ NORMAL_BLOW = Critical()
 
 class Wound(NamedTuple):
     damage: int  # basic damage, after criticals, range and glances
-    through: int  # past DR
-    blunt: int  # the part of `through` that EP turned into crushing
-    edged: int  # the part that reached flesh as an edge
-    absorbed: int  # by Toughness
-    trauma: int  # the book's blunt trauma
-    uncapped: int
-    injury: int  # HP lost
-    penetrated: bool
     reached: bool  # it was felt: some damage, and no less than DR
+    uncapped: int = 0
+    injury: int = 0  # HP lost
     fatigue: int = 0  # FP lost
+    through: int = 0  # past DR
+    blunt: int = 0  # the part of `through` that EP turned into crushing
+    edged: int = 0  # the part that reached flesh as an edge
+    absorbed: int = 0  # by Toughness
+    trauma: int = 0  # the book's blunt trauma
+
+    @property
+    def penetrated(self) -> bool:
+        return self.through > self.blunt
 
 
 class Harm(NamedTuple):

@@ -113,11 +113,11 @@ DECLARATION = (
     Stage("target_terms", attack.target_terms),
     Stage("wielding_terms", attack.wielding_terms),
     Stage("style_terms", attack.style_terms),
-    Stage("pace_terms", attack.pace_terms),
-    Stage("skill", attack.attack_score),
+    Stage("pace_terms", attack.pace_terms, is_slight=False),
+    Stage("skill", attack.attack_score, is_slight=True),
     Stage("may_stray", attack.may_stray),
     Stage("attack_roll", attack.attack_roll),
-    Stage("threat", defense.threat),
+    Stage("threat", defense.threat, is_slight=False),
     Stage("retreat_from", defense.retreat_from),
     Stage("defenses", defense.active_defenses),
 )
@@ -204,31 +204,32 @@ _NEXT_HIT = (
     *_OUTFIT,
     Stage("place", further_hits.roll_place),
 )
-ARMOR = (
-    Stage("anatomy", flesh.anatomy, when="region"),
-    Stage("flesh", flesh.flesh, when="region"),
-    Stage("protection", protection.protection_of, when="region"),
-    Stage("impact", wound.impact, when="region"),
-    Stage("force", lambda impact: impact.force, when="impact"),
+FLESH = (
+    Stage("region", lambda place: place.region, when="lands"),
+    Stage("anatomy", flesh.anatomy, when="lands"),
+    Stage("flesh", flesh.flesh, when="lands"),
 )
 AFTERMATH = (Stage("victim", checks.settle),)
 
 
 def _cover(shape: Shape) -> Leg:
     return _those(
-        Stage("layers", layers.layers_met, when="lands"),
+        Stage("layers", layers.layers_met, when="lands", is_slight=True),
         shape.area and Stage("layers", layers.large_area, when="lands"),
         shape.obstacle and Stage("obstacle", shields.roll_obstacle, when="is_exposed"),
         shape.obstacle and Stage("layers", lambda obstacle, layers: (obstacle or ()) + layers, when="lands"),
-        Stage("region", lambda place: place.region, when="lands"),
+        *FLESH,
     )
 
 
 @cache
 def wounding(shape: Shape = Shape()) -> Leg:
     return _those(
+        Stage("protection", protection.protection_of, when="flesh"),
+        Stage("impact", wound.impact, when="flesh", is_slight=True),
+        Stage("force", lambda impact: impact.force, when="impact"),
         Stage("basic", wound.roll_damage, when="force"),
-        Stage("wound", wound.wound, when="impact"),
+        Stage("wound", wound.wound, when="impact", is_slight=True),
         Stage("harm", aftermath.harm, when="wound"),
         shape.slam and Stage("recoil", slams.roll_recoil, when="wound"),
         shape.slam and Stage("harm", slams.bowled_over, when="wound"),
@@ -251,7 +252,7 @@ def stages(shape: Shape, rules: Ruleset) -> Stages:
 @cache
 def _stages(shape: Shape, has_pd: bool, has_tables: bool, strikes_shields: bool) -> Stages:
     first = (_CRITICAL if has_tables else (_NO_CRITICAL,)) + (_ON_THE_SHIELD if strikes_shields else _SHIELD)
-    cover, rest = _cover(shape), (ARMOR, wounding(shape), AFTERMATH)
+    cover, rest = _cover(shape), (wounding(shape), AFTERMATH)
     further = (*_NEXT_HIT, *_SHIELD, *cover, Stage("layers", further_hits.layers_reached))
     return Stages(
         _delivery(shape, has_pd), (first + cover, *rest), (further, *rest) if shape.has_more else ()

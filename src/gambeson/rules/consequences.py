@@ -17,6 +17,7 @@ from gambeson.rules.hands import (
     hands,
     holds_shield,
     holds_weapon,
+    in_hand,
     is_lame,
     letting_go,
     taking_up,
@@ -24,7 +25,7 @@ from gambeson.rules.hands import (
 from gambeson.rules.health import CERTAIN_DEATH, fp_left, health, is_undying, regeneration
 from gambeson.rules.maneuvers import act, end_turn, exerting, facing, start_turn
 from gambeson.rules.perils import BERSERK_BONUS, SHIELD_CHECK, ht_check, self_control_check, will_check
-from gambeson.rules.stats import current_hp, hit_points
+from gambeson.rules.stats import current_hp, fp_spent, hit_points
 from gambeson.rules.wear import worn_further
 
 _LOSSES = (Mishap.BREAKS, Mishap.SHATTERS, Mishap.UNREADY, Mishap.DROPS, Mishap.FLIES)
@@ -35,8 +36,7 @@ _LASTING = (  # what stays with a fighter who is out
 
 
 def fresh(fighter: Fighter, rules: Ruleset) -> State:
-    fp_lost = 0 if fighter.current_fp is None else fighter.fp - fighter.current_fp
-    return consistent(fighter, State(current_hp(fighter, rules), fp_lost=fp_lost), rules)
+    return consistent(fighter, State(current_hp(fighter, rules), fp_lost=fp_spent(fighter)), rules)
 
 
 def advance(fighter: Fighter, state: State, events: Iterable[Event], rules: Ruleset) -> State:
@@ -191,7 +191,7 @@ def _blunder(fighter: Fighter, state: State, blunder: Blunder) -> State:
     mishap, weapon = blunder.mishap, blunder.weapon
     if mishap in _LOSSES and weapon and weapon.grip is Grip.HELD:
         broken = state.broken + (weapon.name,) * (mishap in (Mishap.BREAKS, Mishap.SHATTERS))
-        if weapon.name != hands(fighter, state).weapon.name:  # it was in his other hand
+        if weapon.name != in_hand(fighter, state).name:  # it was in his other hand
             return state._replace(dropped=(*state.dropped, weapon.name), broken=broken)
         return state._replace(weapon_ready=False, broken=broken)
     if mishap is Mishap.SHIELD_UNREADY or (mishap in _LOSSES and weapon and weapon.grip is Grip.SHIELD):

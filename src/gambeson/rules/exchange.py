@@ -13,12 +13,11 @@ from gambeson.model.situation import Situation
 from gambeson.model.state import State
 from gambeson.model.tags import tags_in
 from gambeson.model.weapon import Weapon
-from gambeson.names import slug
-from gambeson.rules.consequences import fresh
-from gambeson.rules.hands import hands
+from gambeson.names import plain, slug
+from gambeson.rules.hands import in_hand
 from gambeson.rules.legality import check_edition
 from gambeson.rules.slams import SHIELD_RUSH, SLAM, slam
-from gambeson.rules.stats import arms, current_hp, fists, hit_points
+from gambeson.rules.stats import arms, current_hp, fists, fp_spent, hit_points
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,27 +51,64 @@ def declare(
         raise BadInput("Cover needs both its chance in 6 (obstacle) and its DR (obstacle-dr).", "obstacle")
     if situation.cover and not defender.shield:
         raise IllegalMove(f"{defender} has no shield to give cover.", "cover")
-    chosen = {
-        name: getattr(situation, name) for name in (*Attack._fields[3:], *Reply._fields, *Scene._fields[:-1])
-    }
-    chosen["parry_with"] = situation.parry_with and defender.weapon(situation.parry_with, "parry_with")
-    chosen["aim"] = situation.aim or attacking.aimed * (attacking.foe == defender.name)
-    opens_with_feint = situation.maneuver is Maneuver.ALL_OUT_FEINT and not attacking.attacks_left
-    chosen["feint"] = situation.feint or situation.maneuver is Maneuver.FEINT or opens_with_feint
-    weapon = choose_weapon(attacker, situation, hands(attacker, attacking).weapon, rules)
-    if not weapon.ranged or situation.maneuver is Maneuver.MOVE_AND_ATTACK:
-        chosen["aim"] = situation.aim
-    attack = Attack(
-        situation.maneuver,
-        as_used(weapon, situation),
-        choose_aim(defender, situation),
-        *map(chosen.__getitem__, Attack._fields[3:]),
+    weapon = choose_weapon(attacker, situation, in_hand(attacker, attacking), rules)
+    attack = _attack(defender, attacking, as_used(weapon, situation), situation)
+    reply = Reply(
+        defense=situation.defense,
+        parry_with=defender.weapon(situation.parry_with, "parry_with") if situation.parry_with else None,
+        retreat=situation.retreat,
+        guard=situation.guard,
+        presenting=situation.presenting,
+        feverish=situation.feverish,
     )
-    reply, scene = (
-        Reply._make(map(chosen.get, Reply._fields)),
-        Scene(*map(chosen.__getitem__, Scene._fields[:-1])),
+    has_aimed = (
+        weapon.ranged
+        and attacking.foe == defender.name
+        and situation.maneuver is not Maneuver.MOVE_AND_ATTACK
     )
+    scene = _scene(situation, situation.aim or (attacking.aimed if has_aimed else 0))
     return Exchange(attacker, attacking, defender, defending, attack, reply, scene, rules)
+
+
+def _attack(defender: Fighter, attacking: State, weapon: Weapon, situation: Situation) -> Attack:
+    maneuver = situation.maneuver
+    opens_with_feint = maneuver is Maneuver.ALL_OUT_FEINT and not attacking.attacks_left
+    return Attack(
+        maneuver,
+        weapon,
+        choose_aim(defender, situation),
+        bypass=situation.bypass,
+        chinks=situation.chinks,
+        deceptive=situation.deceptive,
+        telegraphic=situation.telegraphic,
+        shots=situation.shots,
+        rapid_strike=situation.rapid_strike,
+        dual_weapon=situation.dual_weapon,
+        off_hand=situation.off_hand,
+        effort=situation.effort,
+        feint=situation.feint or maneuver is Maneuver.FEINT or opens_with_feint,
+        massed=situation.massed,
+    )
+
+
+def _scene(situation: Situation, aim: int) -> Scene:
+    return Scene(
+        from_=situation.from_,
+        range=situation.range,
+        speed=situation.speed,
+        aim=aim,
+        braced=situation.braced,
+        massed=situation.massed,
+        cover=situation.cover,
+        unaware=situation.unaware,
+        unseen=situation.unseen,
+        runaround=situation.runaround,
+        modifier=situation.modifier,
+        defense_modifier=situation.defense_modifier,
+        blast=situation.blast,
+        obstacle=situation.obstacle,
+        obstacle_dr=situation.obstacle_dr,
+    )
 
 
 def _states(
@@ -88,21 +124,24 @@ def _states(
         maneuver=situation.defender_maneuver,
         parries=situation.parries,
         blocks=situation.blocks,
-        fp_lost=fresh(defender, rules).fp_lost
-        if situation.defender_fp is None
-        else defender.fp - situation.defender_fp,
+        fp_lost=fp_spent(defender) if situation.defender_fp is None else defender.fp - situation.defender_fp,
         grappled=situation.grappled,
         committed=arms(defender)[0].grip if situation.defender_maneuver in COMMITTED_ATTACKS else None,
     )
-    attacking = State(current_hp(attacker, rules), shock=situation.shock, posture=situation.posture)
-    return attacking._replace(fp_lost=fresh(attacker, rules).fp_lost), defending
+    attacking = State(
+        current_hp(attacker, rules),
+        shock=situation.shock,
+        posture=situation.posture,
+        fp_lost=fp_spent(attacker),
+    )
+    return attacking, defending
 
 
 def choose_weapon(
-    attacker: Fighter, situation: Situation, in_hand: Weapon | None = None, rules: Ruleset = Ruleset()
+    attacker: Fighter, situation: Situation, held: Weapon | None = None, rules: Ruleset = Ruleset()
 ) -> Weapon:
     """The weapon named; else the one in hand, or the first ranged one if the situation is a shot."""
-    in_hand, named = in_hand or arms(attacker)[0], situation.weapon
+    held, named = held or arms(attacker)[0], situation.weapon
     if named:
         wanted = slug(named)
         if wanted in map(slug, ("punch", SLAM, SHIELD_RUSH)) and not any(
@@ -115,14 +154,12 @@ def choose_weapon(
             )
         return attacker.weapon(named)
     if situation.blast is not None and not situation.damage:
-        return next(
-            (each for each in (in_hand, *attacker.weapons) if each.damage.flags & LARGE_AREA), in_hand
-        )
-    if not in_hand.ranged and (
+        return next((each for each in (held, *attacker.weapons) if each.damage.flags & LARGE_AREA), held)
+    if not held.ranged and (
         situation.range is not None or situation.aim or situation.massed or situation.shots > 1
     ):
-        return next((weapon for weapon in attacker.weapons if weapon.ranged), in_hand)
-    return in_hand
+        return next((weapon for weapon in attacker.weapons if weapon.ranged), held)
+    return held
 
 
 def as_used(weapon: Weapon, situation: Situation) -> Weapon:
@@ -142,4 +179,4 @@ def as_used(weapon: Weapon, situation: Situation) -> Weapon:
 def choose_aim(defender: Fighter, situation: Situation) -> Place | None:
     if situation.at is None:
         return None if situation.massed else defender.body.center
-    return None if slug(situation.at) == "random" else defender.place(situation.at)
+    return None if plain(situation.at) == "random" else defender.place(situation.at)

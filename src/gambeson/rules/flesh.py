@@ -89,29 +89,38 @@ def flesh(
     rules: Ruleset,
 ) -> Flesh:
     edition, traits = book(rules), defender.traits
-    if immunity := next((trait for trait in _IMMUNITIES.get(strike.type, ()) if trait in traits), None):
-        cap: Cap | None = Cap(0, str(immunity))
-    elif Flag.NO_WOUNDING in strike.flags:
-        cap = Cap(0, "No Wounding")
-    elif critical.edged_limit is not None and strike.type in EDGED:
-        cap = Cap(critical.edged_limit, "this critical")
-    elif Trait.DIFFUSE in traits and not strike.flags & LARGE_AREA:
-        cap = Cap(1 if strike.type in POINTED else 2, "Diffuse")
-    elif anatomy.cripples_over is not None and region is not Region.EYE:
-        cap = Cap(max(1, anatomy.cripples_over + edition.limb_cap_over), f"{region} wounds")
-    else:
-        cap = edition.blow_through(anatomy.region, strike, hit_points(defender, rules))
+    cap = _cap(defender, region, anatomy, strike, critical, rules)
     if cap:
         note(Why.CAP, cap.rule)
+    multiplier = _multiplier(note, traits, anatomy.region, strike.type, edition)
+    crushing = _multiplier(ignore, traits, edition.wounds_as(_as_built(defender, region), CR), CR, edition)
+    if defender.vulnerabilities:
+        multiplier *= vulnerability(note, defender, strike.tags)
+        crushing *= vulnerability(ignore, defender, with_type(strike.tags - TYPE_TAGS, CR))
     return Flesh(
-        _multiplier(note, traits, anatomy.region, strike.type, edition)
-        * vulnerability(note, defender, strike.tags),
-        _multiplier(ignore, traits, edition.wounds_as(_as_built(defender, region), CR), CR, edition)
-        * vulnerability(ignore, defender, with_type(strike.tags - TYPE_TAGS, CR)),
-        max(1, defender.level(Trait.DAMAGE_REDUCTION)),
+        multiplier,
+        crushing,
+        defender.level(Trait.DAMAGE_REDUCTION) or 1,
         cap.most if cap else None,
-        max(0, mettle.fp) * (strike.type is FAT),
+        max(0, mettle.fp) if strike.type is FAT else 0,
     )
+
+
+def _cap(
+    defender: Fighter, region: Region, anatomy: Anatomy, strike: Strike, critical: Critical, rules: Ruleset
+) -> Cap | None:
+    for immunity in _IMMUNITIES.get(strike.type, ()):
+        if immunity in defender.traits:
+            return Cap(0, str(immunity))
+    if Flag.NO_WOUNDING in strike.flags:
+        return Cap(0, "No Wounding")
+    if critical.edged_limit is not None and strike.type in EDGED:
+        return Cap(critical.edged_limit, "this critical")
+    if Trait.DIFFUSE in defender.traits and not strike.flags & LARGE_AREA:
+        return Cap(1 if strike.type in POINTED else 2, "Diffuse")
+    if anatomy.cripples_over is not None and region is not Region.EYE:
+        return Cap(max(1, anatomy.cripples_over + book(rules).limb_cap_over), f"{region} wounds")
+    return book(rules).blow_through(anatomy.region, strike, hit_points(defender, rules))
 
 
 def vulnerability(note: Note, victim: Fighter, tags: frozenset[str]) -> int:
@@ -132,7 +141,10 @@ def plain_torso(damage_type: DamageType, rules: Ruleset) -> Flesh:
 
 
 def _as_built(victim: Fighter, region: Region) -> Region:
-    return Region.TORSO if any(region in trait.row.lacks for trait in victim.traits) else region
+    for trait in victim.traits:
+        if region in trait.row.lacks:
+            return Region.TORSO
+    return region
 
 
 def _multiplier(

@@ -50,10 +50,11 @@ class Hands(NamedTuple):
 
 
 def hands(fighter: Fighter, state: State) -> Hands:
-    weapon = next((each for each in arms(fighter) if each.name == state.weapon), arms(fighter)[0])
-    crippled = crippled_places(fighter, state)
-    weapon_arm = not any(holds_weapon(fighter, place) for place in crippled)
-    other_arm = not any(holds_shield(fighter, place) for place in crippled)
+    weapon, weapon_arm, other_arm = in_hand(fighter, state), True, True
+    if state.crippled:
+        crippled = crippled_places(fighter, state)
+        weapon_arm = not any(holds_weapon(fighter, place) for place in crippled)
+        other_arm = not any(holds_shield(fighter, place) for place in crippled)
     unready = state.dropped + (() if state.weapon_ready or weapon.grip is not Grip.HELD else (weapon.name,))
     shield = carried_shield(fighter, state)
     if fighter.shield and (not shield or shield.table.slung):
@@ -74,6 +75,14 @@ def hands(fighter: Fighter, state: State) -> Hands:
         can_block,
         Trait.AMBIDEXTERITY in fighter.traits,
     )
+
+
+def in_hand(fighter: Fighter, state: State) -> Weapon:
+    """Its first mode."""
+    for weapon in (weapons := arms(fighter)):
+        if weapon.name == state.weapon:
+            return weapon
+    return weapons[0]
 
 
 def carried_shield(fighter: Fighter, state: State) -> Shield | None:
@@ -102,16 +111,17 @@ def fit_weapons(fighter: Fighter, held: Hands) -> list[Weapon]:
 
 def taking_up(fighter: Fighter, state: State, weapon: Weapon) -> State:
     """With `weapon` in hand. A kick or a shield bash leaves him holding what he held."""
-    held = hands(fighter, state).weapon
+    held = in_hand(fighter, state)
     if weapon.grip is not Grip.HELD or weapon.name == held.name:
-        return state._replace(weapon=held.name)
+        return state if state.weapon == held.name else state._replace(weapon=held.name)
     left = () if state.weapon_ready or held.name in state.broken else (held.name,)
     dropped = tuple(name for name in state.dropped + left if name != weapon.name)
     return state._replace(weapon=weapon.name, weapon_ready=weapon.name not in state.dropped, dropped=dropped)
 
 
 def letting_go(fighter: Fighter, state: State) -> State:
-    return state._replace(weapon_ready=False) if hands(fighter, state).weapon.grip is Grip.HELD else state
+    is_held = state.weapon_ready and in_hand(fighter, state).grip is Grip.HELD
+    return state._replace(weapon_ready=False) if is_held else state
 
 
 def crippled_places(fighter: Fighter, state: State) -> list[Place]:

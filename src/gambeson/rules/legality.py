@@ -49,52 +49,40 @@ def check_options(
     rules: Ruleset,
 ) -> None:
     """Whether this weapon can be used so many times over, or with such effort."""
-    used = {
-        Technique.SHOTS: load.shots > 1,
-        Technique.RAPID_STRIKE: rapid_strike,
-        Technique.DUAL_WEAPON: dual_weapon,
-        Technique.EFFORT: effort,
-        Technique.BLAST: scene.blast is not None,
-        Technique.SLAM: weapon.slams,
-    }
-    for technique in filter(used.get, used):
-        check_edition(technique, technique, rules)
-    most, is_moving = weapon.ranged.rate_of_fire if weapon.ranged else 1, maneuver is Maneuver.MOVE_AND_ATTACK
-    explodes = weapon.damage.flags & LARGE_AREA or weapon.damage.fragments
-    refusals = (
-        (shots > max(1, most), "shots", f"{weapon} has a rate of fire of {most}."),
-        (
-            weapon.ranged and (rapid_strike or effort or feint),
-            "weapon",
-            f"That is for melee, and {weapon} is ranged.",
-        ),
-        (
-            rapid_strike and dual_weapon,
-            "dual_weapon",
-            "Only one attack a turn can be split, and only one way.",
-        ),
-        (rapid_strike and is_moving, "rapid_strike", "Move and Attack allows no Rapid Strike."),
-        (dual_weapon and weapon.two_handed, "dual_weapon", f"{weapon} takes both hands."),
-        (
-            effort is Effort.MIGHTY_BLOWS and maneuver is not Maneuver.ATTACK,
-            "effort",
-            "Mighty Blows goes with Attack only.",
-        ),
-        (
-            effort is Effort.FLURRY_OF_BLOWS and not rapid_strike,
-            "effort",
-            "Flurry of Blows is for a Rapid Strike.",
-        ),
-        (effort is Effort.HEROIC_CHARGE and not is_moving, "effort", "Heroic Charge is for Move and Attack."),
-        (
-            scene.blast is not None and not explodes,
-            "blast",
-            f'{weapon} does not explode. Give its damage, like "6d cr ex".',
-        ),
-    )
-    for applies, field, message in refusals:
-        if applies:
-            raise IllegalMove(message, field)
+    for technique, is_used in (
+        (Technique.SHOTS, load.shots > 1),
+        (Technique.RAPID_STRIKE, rapid_strike),
+        (Technique.DUAL_WEAPON, dual_weapon),
+        (Technique.EFFORT, effort),
+        (Technique.BLAST, scene.blast is not None),
+        (Technique.SLAM, weapon.slams),
+    ):
+        if is_used:
+            check_edition(technique, technique, rules)
+    most = weapon.ranged.rate_of_fire if weapon.ranged else 1
+    if shots > 1 and shots > most:
+        raise IllegalMove(f"{weapon} has a rate of fire of {most}.", "shots")
+    if weapon.ranged and (rapid_strike or effort or feint):
+        raise IllegalMove(f"That is for melee, and {weapon} is ranged.", "weapon")
+    if rapid_strike and dual_weapon:
+        raise IllegalMove("Only one attack a turn can be split, and only one way.", "dual_weapon")
+    if rapid_strike and maneuver is Maneuver.MOVE_AND_ATTACK:
+        raise IllegalMove("Move and Attack allows no Rapid Strike.", "rapid_strike")
+    if dual_weapon and weapon.two_handed:
+        raise IllegalMove(f"{weapon} takes both hands.", "dual_weapon")
+    if effort:
+        _check_effort(effort, maneuver, rapid_strike)
+    if scene.blast is not None and not (weapon.damage.flags & LARGE_AREA or weapon.damage.fragments):
+        raise IllegalMove(f'{weapon} does not explode. Give its damage, like "6d cr ex".', "blast")
+
+
+def _check_effort(effort: Effort, maneuver: Maneuver, rapid_strike: bool) -> None:
+    if effort is Effort.MIGHTY_BLOWS and maneuver is not Maneuver.ATTACK:
+        raise IllegalMove("Mighty Blows goes with Attack only.", "effort")
+    if effort is Effort.FLURRY_OF_BLOWS and not rapid_strike:
+        raise IllegalMove("Flurry of Blows is for a Rapid Strike.", "effort")
+    if effort is Effort.HEROIC_CHARGE and maneuver is not Maneuver.MOVE_AND_ATTACK:
+        raise IllegalMove("Heroic Charge is for Move and Attack.", "effort")
 
 
 def check_style(

@@ -25,19 +25,19 @@ def roll_location(
 ) -> Place:
     """Follow the hit location table, and any finer ones, down to one spot."""
     body = defender.body
-
-    def look_up(table: HitTable) -> Place:
-        name = roll(table.roll, table.dice, table.rows.__getitem__)
-        return body.places.get(name) or defender.place(name)  # 3e's table speaks of the shield arm
-
     place = body.center if course is Course.STRAY else aim
     if place is None:
         table = body.tables.get(rules.edition) or body.tables.get("4e")
-        place = look_up(table) if table else body.center
+        place = _look_up(roll, defender, table) if table else body.center
         if scene.from_ is Direction.REAR and place.region is Region.FACE:
             place = body.places.get("skull", place)
     if place.region is Region.EYE and Trait.NO_EYES in defender.traits:
         place = body.places.get("skull", place)
     while place.parts:
-        place = look_up(place.parts)
+        place = _look_up(roll, defender, place.parts)
     return place
+
+
+def _look_up(roll: Roll, defender: Fighter, table: HitTable) -> Place:
+    name = roll(table.roll, table.dice, table.rows.__getitem__)
+    return defender.body.places.get(name) or defender.place(name)  # 3e's table speaks of the shield arm

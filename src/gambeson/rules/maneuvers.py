@@ -19,7 +19,7 @@ from gambeson.model.state import State
 from gambeson.model.traits import Trait
 from gambeson.model.weapon import Weapon
 from gambeson.rules.editions import book
-from gambeson.rules.hands import fit_weapons, hands, is_lame, letting_go, taking_up
+from gambeson.rules.hands import fit_weapons, hands, in_hand, is_lame, letting_go, taking_up
 from gambeson.rules.health import fp_left, health
 from gambeson.rules.perils import SHIELD_CHECK, consciousness_check, ht_check, will_check
 from gambeson.rules.reloading import firing, reloading, shots_left
@@ -63,7 +63,7 @@ def start_turn(fighter: Fighter, state: State, rules: Ruleset) -> State:
 
 def end_turn(fighter: Fighter, state: State, rules: Ruleset) -> State:
     """Complete guard that he took up against a blow has now cost him this turn's attack, and ends."""
-    weapon, maneuver = hands(fighter, state).weapon, state.maneuver
+    weapon, maneuver = in_hand(fighter, state), state.maneuver
     if not state.acted and not state.stunned and not shots_left(weapon, state):
         # What anyone with an empty weapon does, unless told otherwise.
         state = reloading(fighter, state, weapon)
@@ -133,7 +133,7 @@ def _attack(fighter: Fighter, state: State, attack: Attack, rules: Ruleset) -> S
         state = taking_up(fighter, state, weapon)
     is_too_heavy = fighter.st < steadying_st(weapon)
     if not attack.feint and (is_too_heavy or (weapon.unbalanced and book(rules).unbalanced_needs_ready)):
-        is_other = attack.off_hand and weapon.name != hands(fighter, state).weapon.name
+        is_other = attack.off_hand and weapon.name != in_hand(fighter, state).name
         state = (
             state._replace(dropped=(*state.dropped, weapon.name)) if is_other else letting_go(fighter, state)
         )
@@ -175,5 +175,5 @@ def _recover(fighter: Fighter, state: State, action: Preparation) -> State:
         state = taking_up(fighter, state, weapon)
     held = hands(fighter, state)
     state = state._replace(weapon_ready=not held.why_unfit(held.weapon), shield_ready=True)
-    is_free = before._replace(weapon=hands(fighter, before).weapon.name) == state
+    is_free = before._replace(weapon=in_hand(fighter, before).name) == state
     return reloading(fighter, state, weapon) if weapon and is_free else state._replace(readying=0)

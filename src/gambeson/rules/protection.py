@@ -17,6 +17,7 @@ from gambeson.rules.glancing import deflection
 SHARPNESS: dict[Sharpness, Ratio] = {Sharpness.BLUNT: 2, Sharpness.NORMAL: 1, Sharpness.SHARP: Fraction(1, 2)}
 _DIVISORS = (IGNORES_DR, 100, 10, 5, 3, 2, 1)
 CHINK = Fraction(1, 2)
+_UNDERNEATH = (Depth.BONE, Depth.AVERAGE)
 
 
 class Protection(NamedTuple):
@@ -49,79 +50,79 @@ def protection(
     pierce: Pierce,
     rules: Ruleset,
 ) -> Protection:
-    def worth(layer: Layer, divisor: Ratio, is_sloped: bool = True) -> Ratio:
-        """What each of this layer's points counts for, before the divisor."""
-        times = deflection(layer.pd, glances, rules) if glances and is_sloped else 1
-        if layer.hardened:
-            times *= Fraction(divisor, hardened_divisor(divisor, layer.hardened))
-        return strike.pellets * (times * CHINK if strike.chinks and layer.depth not in SCREENS else times)
-
-    def through_divisor(figure: Ratio, divisor: Ratio = strike.divisor) -> int:
-        return _pierced(max(0, figure // divisor), pierce)
-
-    dr: Ratio = 0
-    shield: Ratio = 0
-    rigid: Ratio = 0
-    flexible = False
-    for layer in layers:
-        dr += (points := layer.dr * worth(layer, strike.divisor))
-        flexible = flexible or (layer.flexible and layer.dr > 0)
-        rigid += 0 if layer.flexible or layer.depth in (Depth.BONE, Depth.AVERAGE) else points
-        shield += points if layer.depth is Depth.SHIELD else 0
-    note(Why.LAYERS, "DR", [layer.dr for layer in layers])
-    _note_changes(
-        note, [layer for layer in layers if layer.dr], strike, strike.divisor, glances, pierce, rules
+    dr, shield, rigid = _dr(note, layers, strike, glances, pierce, rules)
+    is_kinetic, has_ep = strike.type in KINETIC, rules.edge_protection == "on"
+    ep = _ep(note, layers, strike, glances * rules.glancing_ep, pierce, rules) if has_ep and is_kinetic else 0
+    bruises = (
+        not has_ep
+        and any(layer.flexible and layer.dr > 0 for layer in layers)
+        and (is_kinetic or Flag.DOUBLE_BLUNT_TRAUMA in strike.flags)
+        and Flag.NO_BLUNT_TRAUMA not in strike.flags
     )
-    if strike.divisor < 1 and dr <= 0:
-        note(Why.LEAST_DR)
-        dr = strike.divisor
-    note(Why.TOTAL, final_dr := through_divisor(dr))
-
-    ep: float = 0
-    if rules.edge_protection == "on" and strike.type in KINETIC:
-        divisor = max(strike.divisor, strike.ep_divisor or 0)  # never less than it divides DR by
-        note(Why.LAYERS, "EP", [layer.ep for layer in layers])
-        if strike.meets_ep is not None and any(layer.ep or layer.depth is Depth.WORN for layer in layers):
-            note(Why.MEETS_EP, points := strike.meets_ep)
-        elif any(layer.ep == math.inf for layer in layers) and divisor != IGNORES_DR:
-            ep = math.inf
-        else:
-            points = sum(
-                [
-                    int(min(layer.ep, limits.FIGURE)) * worth(layer, divisor, rules.glancing_ep)
-                    for layer in layers
-                ]
-            )
-        if ep != math.inf:
-            if strike.type in EDGED and strike.sharpness is not Sharpness.NORMAL:
-                points *= SHARPNESS[strike.sharpness]
-                note(Why.SHARPNESS, SHARPNESS[strike.sharpness], strike.sharpness)
-            _note_changes(
-                note,
-                [layer for layer in layers if layer.ep],
-                strike,
-                divisor,
-                glances * rules.glancing_ep,
-                pierce,
-                rules,
-            )
-            ep = through_divisor(points, divisor)
-        note(Why.TOTAL, ep)
-
-    toughness = toughness if strike.type in KINETIC and strike.role is not Role.FOLLOW_UP else 0
-    bruises = strike.type in KINETIC or Flag.DOUBLE_BLUNT_TRAUMA in strike.flags
-    joined = int(min(ep, toughness))
-    found = Protection(
-        final_dr + joined,
-        ep - joined,
-        toughness - joined,
-        through_divisor(shield) if shield else 0,
-        through_divisor(rigid) if flexible else 0,
-        flexible and bruises and Flag.NO_BLUNT_TRAUMA not in strike.flags and rules.edge_protection != "on",
-    )
+    toughness = toughness if toughness and is_kinetic and strike.role is not Role.FOLLOW_UP else 0
+    joined = toughness and int(min(ep, toughness))
+    found = Protection(dr + joined, ep - joined, toughness - joined, shield, rigid * bruises, bruises)
     if joined:
         note(Why.JOINED, joined, found)
     return found
+
+
+def _dr(
+    note: Note, layers: tuple[Layer, ...], strike: Strike, glances: int, pierce: Pierce, rules: Ruleset
+) -> tuple[int, int, int]:
+    """All of it, the shield's share, and the rigid layers'."""
+    dr: Ratio = 0
+    shield: Ratio = 0
+    rigid: Ratio = 0
+    divisor = strike.divisor
+    for layer in layers:
+        dr += (points := layer.dr * _worth(layer, strike, divisor, glances, rules))
+        if not layer.flexible and layer.depth not in _UNDERNEATH:
+            rigid += points
+        if layer.depth is Depth.SHIELD:
+            shield += points
+    note(Why.LAYERS, "DR", [layer.dr for layer in layers])
+    _note_changes(note, [layer for layer in layers if layer.dr], strike, divisor, glances, pierce, rules)
+    if divisor < 1 and dr <= 0:
+        note(Why.LEAST_DR)
+        dr = divisor
+    note(Why.TOTAL, total := _left(dr, divisor, pierce))
+    return (
+        total,
+        _left(shield, divisor, pierce) if shield else 0,
+        _left(rigid, divisor, pierce) if rigid else 0,
+    )
+
+
+def _ep(
+    note: Note, layers: tuple[Layer, ...], strike: Strike, glances: int, pierce: Pierce, rules: Ruleset
+) -> float:
+    divisor = max(strike.divisor, strike.ep_divisor or 0)  # never less than it divides DR by
+    note(Why.LAYERS, "EP", figures := [layer.ep for layer in layers])
+    edged = [layer for layer in layers if layer.ep]
+    points: Ratio = 0
+    if strike.meets_ep is not None and (edged or any(layer.depth is Depth.WORN for layer in layers)):
+        note(Why.MEETS_EP, points := strike.meets_ep)
+    elif math.inf in figures and divisor != IGNORES_DR:
+        note(Why.TOTAL, math.inf)
+        return math.inf
+    else:
+        for layer in edged:
+            points += int(min(layer.ep, limits.FIGURE)) * _worth(layer, strike, divisor, glances, rules)
+    if strike.sharpness is not Sharpness.NORMAL and strike.type in EDGED:
+        points *= SHARPNESS[strike.sharpness]
+        note(Why.SHARPNESS, SHARPNESS[strike.sharpness], strike.sharpness)
+    _note_changes(note, edged, strike, divisor, glances, pierce, rules)
+    note(Why.TOTAL, total := _left(points, divisor, pierce))
+    return total
+
+
+def _worth(layer: Layer, strike: Strike, divisor: Ratio, glances: int, rules: Ruleset) -> Ratio:
+    """What each of this layer's points counts for, before the divisor."""
+    times = deflection(layer.pd, glances, rules) if glances else 1
+    if layer.hardened:
+        times *= Fraction(divisor, hardened_divisor(divisor, layer.hardened))
+    return strike.pellets * (times * CHINK if strike.chinks and layer.depth not in SCREENS else times)
 
 
 def hardened_divisor(divisor: Ratio, level: int) -> Ratio:
@@ -157,7 +158,9 @@ def _note_changes(
         note(Why.PIERCED, pierce)
 
 
-def _pierced(figure: int, pierce: Pierce) -> int:
+def _left(points: Ratio, divisor: Ratio, pierce: Pierce) -> int:
+    """After the armor divisor and a critical hit."""
+    figure = int(points // divisor) if points > 0 else 0
     if pierce is Pierce.NOTHING:
-        return int(figure)
+        return figure
     return 0 if pierce is Pierce.ALL else (figure + (pierce is Pierce.HALF_UP)) // 2

@@ -238,11 +238,11 @@ def hit_on(
         "critical": NORMAL_BLOW,
         "stance": stance,
         "place": spot,
-        "region": spot.region,
+        "lands": True,
         "shielded": shielded,
         "layers": layers,
     }
-    run(blow.ARMOR + blow.wounding(blow.Shape(wears=True)), facts)
+    run(blow.FLESH + blow.wounding(blow.Shape(wears=True)), facts)
     return Hit.of(facts | {"place": place})
 
 
@@ -287,7 +287,7 @@ def _ruling(injury: int) -> dict[str, Callable[[Any], Any]]:
     """A blow that the GM says did some injury has landed, and one that did none has not cut the armor."""
 
     def wound(found: Wound | None) -> Wound | None:
-        stopped = {} if injury else {"through": 0, "blunt": 0, "edged": 0, "trauma": 0, "penetrated": False}
+        stopped = {} if injury else {"through": 0, "blunt": 0, "edged": 0, "trauma": 0}
         return found and found._replace(injury=injury, uncapped=injury, **stopped)  # type: ignore[arg-type]
 
     lands = {"course": lambda found: found or Course.TRUE, "landing": lambda found: found or Contact.HIT}

@@ -57,6 +57,10 @@ def current_hp(fighter: Fighter, rules: Ruleset) -> int:
     return hit_points(fighter, rules) if fighter.current_hp is None else fighter.current_hp
 
 
+def fp_spent(fighter: Fighter) -> int:
+    return 0 if fighter.current_fp is None else fighter.fp - fighter.current_fp
+
+
 def basic_speed(fighter: Fighter) -> Fraction:
     return Fraction(fighter.dx + fighter.ht, 4) if fighter.basic_speed is None else fighter.basic_speed
 

@@ -21,7 +21,7 @@ from gambeson.rules.checks import settle
 from gambeson.rules.consequences import advance
 from gambeson.rules.editions import book
 from gambeson.rules.exchange import Exchange
-from gambeson.rules.hands import carried_shield, fit_weapons, hands
+from gambeson.rules.hands import carried_shield, fit_weapons, hands, in_hand
 from gambeson.rules.legality import TITLES
 from gambeson.rules.reloading import shots_left
 from gambeson.rules.resolution import Blow, declared, resolve
@@ -68,7 +68,7 @@ def why_unable(fighter: Fighter, state: State, action: Action, rules: Ruleset) -
 
 
 def _why_not_now(fighter: Fighter, state: State, action: Action) -> str | None:
-    maneuver, weapon = action.maneuver, action.weapon or hands(fighter, state).weapon
+    maneuver, weapon = action.maneuver, action.weapon or in_hand(fighter, state)
     is_shot = isinstance(action, Attack) and weapon.ranged
     if state.grappled and (is_shot or maneuver in _NOT_WHILE_HELD):
         return "is held, and cannot do that (B371)"
@@ -94,7 +94,7 @@ def is_in_turn(fighter: Fighter, state: State, action: Action) -> bool:
         if not state.attacks_left or not (goes_on or action.maneuver is Maneuver.DO_NOTHING):
             return False
     if isinstance(action, Attack) and action.weapon.grip is Grip.HELD and not action.off_hand:
-        return action.weapon.name == hands(fighter, state).weapon.name
+        return action.weapon.name == in_hand(fighter, state).name
     return True
 
 

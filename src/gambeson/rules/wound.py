@@ -1,11 +1,11 @@
 """From the damage dice to injury, through DR, Edge Protection and Toughness."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from gambeson.chance import Roll
 from gambeson.dice import HighFaces
-from gambeson.model.damage import CARRIED, CR, CUT, EDGED, FAT, KINETIC, Flag, Role, Strike
+from gambeson.model.damage import CARRIED, CR, CUT, EDGED, FAT, KINETIC, DamageType, Flag, Role, Strike
 from gambeson.model.harm import Critical, Wound
 from gambeson.model.reasons import Note, Why
 from gambeson.model.ruleset import Ruleset
@@ -22,7 +22,7 @@ class Force(NamedTuple):
     glances: int = 0
     times: int = 1
     maximum: bool = False
-    bruising: range = range(0)  # the damage at which the 5s and 6s count
+    bruising: Sequence[int] = ()  # the damage at which the 5s and 6s count
 
 
 class Basic(NamedTuple):
@@ -30,27 +30,19 @@ class Basic(NamedTuple):
     faces: int = 0  # 5s and 6s
 
 
-@dataclass(slots=True)
-class Impact:
-    """All that a wound depends on, besides the dice. It is a key at every total of those, so it keeps its hash."""
+class Impact(NamedTuple):
+    """All that a wound depends on, besides the dice."""
 
     force: Force
     protection: Protection
     flesh: Flesh
-    _hash: int = field(init=False, repr=False, compare=False)
-
-    def __post_init__(self) -> None:
-        self._hash = hash((self.force, self.protection, self.flesh))
-
-    def __hash__(self) -> int:
-        return self._hash
 
 
 def impact(
     protection: Protection, flesh: Flesh, strike: Strike, glances: int, critical: Critical, rules: Ruleset
 ) -> Impact:
     counts_faces = protection.flexible and book(rules).counts_faces
-    bruising = range(protection.rigid + 1, protection.dr + 1) if counts_faces else range(0)
+    bruising = range(protection.rigid + 1, protection.dr + 1) if counts_faces else ()
     # They multiply its DR, and leave its dice alone.
     glances = 0 if strike.role is Role.FOLLOW_UP else glances
     return Impact(Force(strike, glances, critical.times, critical.maximum, bruising), protection, flesh)
@@ -62,26 +54,28 @@ def damage_die(strike: Strike) -> str:
 
 def roll_damage(roll: Roll, note: Note, force: Force) -> Basic:
     strike = force.strike
-    rolled = (
-        strike.dice.maximum
-        if force.maximum or not strike.dice.number
-        else roll(damage_die(strike), strike.dice, int)
-    )
+    is_rolled = strike.dice.number and not force.maximum
+    damage = rolled = roll(damage_die(strike), strike.dice, int) if is_rolled else strike.dice.maximum
     least = 0 if strike.type is CR else 1  # B378
     if rolled < least:
-        note(Why.LEAST_DAMAGE, least)
+        note(Why.LEAST_DAMAGE, damage := least)
     if force.times != 1:
         note(Why.CRITICAL_DAMAGE, force.times)
+        damage *= force.times
+    divisor = 1  # it is rounded down once, at the end
     if strike.half_damage:
         note(Why.HALF_DAMAGE)
+        divisor *= 2
     if force.glances:
         note(Why.GLANCING_DAMAGE, force.glances)
+        divisor <<= force.glances
     if strike.percent != 100:
         note(Why.ARROW_DAMAGE, strike.percent)
+        damage, divisor = damage * strike.percent, divisor * 100
     if strike.yards:
         note(Why.BLAST_DAMAGE, strike.yards)
-    divisor = 100 * max(1, 3 * strike.yards) * 2 ** (strike.half_damage + force.glances)
-    damage = max(rolled, least) * force.times * strike.percent // divisor
+        divisor *= 3 * strike.yards
+    damage //= divisor
     if damage not in force.bruising:
         return Basic(damage)
     return Basic(
@@ -90,60 +84,53 @@ def roll_damage(roll: Roll, note: Note, force: Force) -> Basic:
 
 
 def wound(note: Note, impact: Impact, basic: Basic, rules: Ruleset) -> Wound:
-    force, guard, flesh, damage = impact.force, impact.protection, impact.flesh, basic.damage
-    through = damage - guard.dr
-    blunt = edged = absorbed = trauma = 0
-    if through <= 0:
-        through = 0
+    (force, guard, flesh), damage = impact, basic.damage
+    if (through := damage - guard.dr) <= 0:
         note(Why.STOPPED, damage, guard.dr)
-        if guard.flexible and damage > guard.rigid:
-            trauma = _blunt_trauma(note, basic, guard.rigid, force.strike, book(rules))
-        uncapped = trauma
-    else:
-        note(Why.THROUGH, damage, guard.dr)
-        damage_type, multiplier = force.strike.type, flesh.multiplier
-        if damage_type in EDGED:
-            by_low_tech = (
-                damage_type is CUT and rules.edge_protection == "low-tech" and damage <= 2 * guard.dr
-            )
-            blunt = through if by_low_tech else int(min(through, guard.ep))  # LT102
-            edged = through - blunt
-        absorbed = guard.toughness and min(guard.toughness, through)
-        # The two minimums keep protection from making a wound worse, as it would against pi-.
-        crushing, soaking = min(flesh.crushing, multiplier), min(WHOLE, multiplier)
-        if blunt:
-            note(Why.BLUNT_BY_LOW_TECH if by_low_tech else Why.BLUNT, blunt, crushing)
-        if edged or (not blunt and multiplier != WHOLE):
-            note(Why.WOUNDING, through - blunt, multiplier, damage_type)
-        if absorbed:
-            note(Why.ABSORBED, absorbed, soaking)
-        thirtieths = blunt * crushing + (through - blunt) * multiplier - absorbed * soaking
-        uncapped = thirtieths // WHOLE if thirtieths >= WHOLE else int(through > absorbed)
-    if flesh.reduction > 1 and uncapped:
+        is_felt = damage > 0 and not through
+        if not guard.flexible or damage <= guard.rigid:
+            return Wound(damage, is_felt)
+        trauma = _blunt_trauma(note, basic, guard.rigid, force.strike, book(rules))
+        return Wound(damage, is_felt, *_suffered(note, trauma, flesh, force.strike.type), trauma=trauma)
+    note(Why.THROUGH, damage, guard.dr)
+    damage_type, multiplier = force.strike.type, flesh.multiplier
+    blunt = edged = absorbed = 0
+    if damage_type in EDGED:
+        by_low_tech = (
+            rules.edge_protection == "low-tech" and damage_type is CUT and through <= guard.dr
+        )  # LT102
+        blunt = through if by_low_tech or through <= guard.ep else int(guard.ep)
+        edged = through - blunt
+    thirtieths = (through - blunt) * multiplier
+    # The two minimums keep protection from making a wound worse, as it would against pi-.
+    if blunt:
+        crushing = min(flesh.crushing, multiplier)
+        note(Why.BLUNT_BY_LOW_TECH if by_low_tech else Why.BLUNT, blunt, crushing)
+        thirtieths += blunt * crushing
+    if edged or (not blunt and multiplier != WHOLE):
+        note(Why.WOUNDING, through - blunt, multiplier, damage_type)
+    if guard.toughness:
+        absorbed, soaking = min(guard.toughness, through), min(WHOLE, multiplier)
+        note(Why.ABSORBED, absorbed, soaking)
+        thirtieths -= absorbed * soaking
+    points = thirtieths // WHOLE if thirtieths >= WHOLE else int(through > absorbed)
+    uncapped, injury, fatigue = _suffered(note, points, flesh, damage_type)
+    return Wound(damage, True, uncapped, injury, fatigue, through, blunt, edged, absorbed)
+
+
+def _suffered(note: Note, points: int, flesh: Flesh, damage_type: DamageType) -> tuple[int, int, int]:
+    """The injury before any cap, the HP lost, and the FP."""
+    if flesh.reduction > 1 and points:
         note(Why.REDUCED, flesh.reduction)
-        uncapped = -(-uncapped // flesh.reduction)
-    injury = uncapped
-    if flesh.cap is not None and uncapped > flesh.cap:
-        note(Why.CAPPED, uncapped, flesh.cap)
-        injury = flesh.cap
-        uncapped *= bool(injury)  # what does no harm cripples nothing
-    fatigue = 0
-    if force.strike.type is FAT and injury:  # B426
-        fatigue, injury = injury, max(0, injury - flesh.fp)
-        note(Why.FATIGUE, fatigue, injury)
-    return Wound(
-        damage,
-        through,
-        blunt,
-        edged,
-        absorbed,
-        trauma,
-        uncapped,
-        injury,
-        through > blunt,
-        damage >= (guard.dr or 1),
-        fatigue,
-    )
+        points = -(-points // flesh.reduction)
+    injury = points
+    if flesh.cap is not None and points > flesh.cap:
+        note(Why.CAPPED, points, injury := flesh.cap)
+        points *= bool(injury)  # what does no harm cripples nothing
+    if damage_type is not FAT or not injury:
+        return points, injury, 0
+    note(Why.FATIGUE, injury, lost := max(0, injury - flesh.fp))  # B426
+    return points, lost, injury
 
 
 def shield_share(impact: Impact, wound: Wound) -> int:

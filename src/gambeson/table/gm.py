@@ -20,7 +20,7 @@ from gambeson.model.weapon import Grip, Weapon
 from gambeson.names import slug, unknown
 from gambeson.rules.exchange import Exchange, choose_aim
 from gambeson.rules.footing import footing
-from gambeson.rules.hands import hands
+from gambeson.rules.hands import in_hand
 from gambeson.rules.health import fp_left
 from gambeson.table.blow import strike
 from gambeson.table.encounter import Encounter
@@ -106,7 +106,7 @@ def play_turn(
     encounter, rolls = referee.settle(encounter, [acting.name], seed)
     done: list[Answered | Struck | Maneuver] = [*rolls]
     fighter, rules, other = referee.fighter(acting), referee.rules, Contender(referee.fighter(target))
-    contender = Contender(fighter.wielding(hands(fighter, acting.state).weapon))
+    contender = Contender(fighter.wielding(in_hand(fighter, acting.state)))
     plan = Plan(contender, other, rules, Enumerator(rules))
     while (
         (state := encounter.find(acting.name).state).is_acting

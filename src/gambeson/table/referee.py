@@ -27,7 +27,7 @@ from gambeson.rollers import TableDice
 from gambeson.rules import checks, stats, turn
 from gambeson.rules.consequences import advance, consistent, fresh
 from gambeson.rules.exchange import Exchange, choose_weapon, declare
-from gambeson.rules.hands import hands
+from gambeson.rules.hands import in_hand
 from gambeson.rules.overruling import overrule
 from gambeson.rules.resolution import Blow, Hit
 from gambeson.rules.whole_turn import first_blow
@@ -331,7 +331,7 @@ class Referee:
         fighter = self.fighter(shooter)
         if not any(weapon.ranged for weapon in fighter.weapons):
             return IllegalMove(f"{shooter.name} has no ranged weapon.", "attacker")
-        bow = choose_weapon(fighter, situation, hands(fighter, shooter.state).weapon)
+        bow = choose_weapon(fighter, situation, in_hand(fighter, shooter.state))
         return turn.why_unable(
             fighter, shooter.state, Attack(situation.maneuver, bow, None, massed=True), self.rules
         )
