@@ -4,6 +4,7 @@ HP only fall, so a pair of HP totals is never returned to. The chance of being a
 pairs in order. Inside a pair it goes round and round, for as long as nobody is hurt.
 """
 
+from functools import partial
 from graphlib import TopologicalSorter
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gambeson.fights.compiling import Floats, Ints, compiled, ints
+from gambeson.fights.waves import in_waves
 
 Flags = NDArray[np.bool_]
 _MOST_ROUNDS = 20_000  # with nobody hurt; what is still going round after these is a draw
@@ -24,12 +26,17 @@ class Graph(NamedTuple):
     targets: Ints  # by edge
     chances: Floats
     wound_starts: Ints  # by node
-    wounds: Ints  # each one's injury and arrival
+    wounds: Ints  # each one's row of `injuries`
     wound_chances: Floats
+    injuries: Ints  # the HP lost, and the arrival. Many wounds share one
     arrivals: Ints  # who is hurt; his row of `fates`; the next node; and the ends if he collapses, or dies
     fates: Floats  # by row, the band that he was in and the one that he is in: the chances of those two
     is_round: Flags  # by node: a round starts here. Every cycle has one such
     choices: Ints  # the nodes at which one edge is chosen
+
+    @property
+    def size(self) -> int:
+        return len(self.targets) + len(self.wounds)
 
 
 class Ladder(NamedTuple):
@@ -43,6 +50,7 @@ class Ladder(NamedTuple):
 class Flow(NamedTuple):
     visits: Floats  # the expected number, by node
     taken: Floats  # by edge, for those that are chosen
+    drawn: float  # the chance of going round for ever
 
 
 def ladder(bands: Ints, step: int = 1, fine: int = 0) -> Ladder:
@@ -77,14 +85,22 @@ def follow(
     """`policy` has the edge taken at each choice, by rungs. A chance under `dust` is not followed."""
     if policy is None:
         policy = np.zeros((len(ladders[0].lost), len(ladders[1].lost), len(graph.choices)), np.int16)
-    return Flow(*_flow(graph, order, *ladders, policy, dust))
+    arriving = np.zeros((len(ladders[0].rungs), len(ladders[1].rungs), len(graph.arrivals)))
+    work = partial(_flow, graph, order, *ladders, policy, dust, arriving)
+    visits, taken, drawn = np.zeros(len(order)), np.zeros(len(graph.targets)), 0.0
+    for part in in_waves(work, (len(ladders[0].lost), len(ladders[1].lost)), graph.size):
+        visits += part[0]
+        taken += part[1]
+        drawn += part[2]
+    return Flow(visits, taken, drawn)
 
 
 @compiled
-def open_edges(graph: Graph, band: NDArray[np.int64], spans: Ints) -> None:
+def open_edges(graph: Graph, first_band: int, second_band: int, spans: Ints) -> None:
+    watches, by_band = graph.watches, graph.spans
     for node in range(len(spans)):
-        side = band[graph.watches[node]]
-        spans[node, 0], spans[node, 1] = graph.spans[node, side, 0], graph.spans[node, side, 1]
+        band = second_band if watches[node] else first_band
+        spans[node, 0], spans[node, 1] = by_band[node, band, 0], by_band[node, band, 1]
 
 
 @compiled
@@ -127,61 +143,82 @@ def find_stays(graph: Graph, order: Ints, spans: Ints, stays: Floats) -> None:
 
 @compiled
 def _flow(
-    graph: Graph, order: Ints, first: Ladder, second: Ladder, policy: NDArray[np.int16], dust: float
-) -> tuple[Floats, Floats]:
-    nodes, sizes = len(order), (len(first.bands), len(second.bands))
-    arrivals, fates, wounds, wound_starts, wound_chances = (
-        graph.arrivals,
-        graph.fates,
-        graph.wounds,
-        graph.wound_starts,
-        graph.wound_chances,
-    )
-    total, visits, waiting, stays = np.zeros(nodes), np.zeros(nodes), np.zeros(nodes), np.zeros(nodes)
-    taken, spans, live = np.zeros(len(graph.targets)), np.zeros((nodes, 2), np.int32), order
-    arriving, is_met = (
-        np.zeros((sizes[0] - 1, sizes[1] - 1, len(arrivals))),
-        np.zeros((sizes[0] - 1, sizes[1] - 1)),
-    )
-    band, rungs = np.full(2, -1), np.full(2, -1)
-    waiting[0] = is_met[0, 0] = 1.0
-    for lost in np.ndindex(sizes[0] - 1, sizes[1] - 1):
-        if is_met[lost] < dust:
-            continue
-        if rungs[0] != first.rungs[lost[0]] or rungs[1] != second.rungs[lost[1]]:
-            band[0], band[1] = first.bands[lost[0]], second.bands[lost[1]]
-            rungs[0], rungs[1] = first.rungs[lost[0]], second.rungs[lost[1]]
-            open_edges(graph, band, spans)
-            _choose(graph.choices, policy[rungs[0], rungs[1]], spans)
-            live = reached(graph, order, spans)
-            find_stays(graph, live, spans, stays)
-        for arrival, chance in enumerate(arriving[lost]):
-            waiting[arrivals[arrival, 2]] += chance
-        _go_round(graph, live, spans, stays, waiting, visits, dust)
-        for node in graph.choices:
-            taken[spans[node, 0]] += visits[node]
+    graph: Graph,
+    order: Ints,
+    first: Ladder,
+    second: Ladder,
+    policy: NDArray[np.int16],
+    dust: float,
+    arriving: Floats,
+    pairs: Ints,
+) -> tuple[Floats, Floats, float]:
+    """Through the HP that these pairs of rungs stand for. `arriving` has the chances, by HP lost and arrival."""
+    total, visits, waiting, stays = np.zeros((4, len(order)))
+    taken, drawn, spans = np.zeros(len(graph.targets)), 0.0, np.zeros((len(order), 2), np.int32)
+    next_nodes, bands = graph.arrivals[:, 2].copy(), (first.bands, second.bands)
+    for rung, other in pairs:
+        open_edges(graph, first.bands[first.lost[rung]], second.bands[second.lost[other]], spans)
+        _choose(graph.choices, policy[rung, other], spans)
+        live = reached(graph, order, spans)
+        find_stays(graph, live, spans, stays)
+        for own in range(first.lost[rung - 1] + 1 if rung else 0, first.lost[rung] + 1):
+            for his in range(second.lost[other - 1] + 1 if other else 0, second.lost[other] + 1):
+                waiting[0] = 0.0 if own or his else 1.0
+                for arrival, chance in enumerate(arriving[own, his]):
+                    waiting[next_nodes[arrival]] += chance
+                drawn += _go_round(graph, live, spans, stays, waiting, visits, dust)
+                for node in graph.choices:
+                    taken[spans[node, 0]] += visits[node]
+                _suffer(graph, bands, (own, his), _injured(graph, live, visits), arriving, total)
+                total += visits
+                visits[:] = 0
+    return total, taken, drawn
 
-        for node in live:
-            visited, visits[node] = visits[node], 0.0
-            total[node] += visited
-            for wound in range(wound_starts[node], wound_starts[node + 1] if visited >= dust else 0):
-                chance, arrival = visited * wound_chances[wound], wounds[wound, 1]
-                hurt = arrivals[arrival, 0]
-                after = min(lost[hurt] + wounds[wound, 0], sizes[hurt] - 1)
-                lower = second.bands[after] if hurt else first.bands[after]
-                if lower != band[hurt]:
-                    collapses = fates[arrivals[arrival, 1], band[hurt], lower, 0]
-                    dies = fates[arrivals[arrival, 1], band[hurt], lower, 1]
-                    total[arrivals[arrival, 3]] += chance * collapses
-                    total[arrivals[arrival, 4]] += chance * dies
-                    chance *= 1 - collapses - dies
-                    if after == sizes[hurt] - 1:  # certain death, and so he was dead already
-                        total[arrivals[arrival, 4]] += chance
-                        continue
-                pair = (lost[0], after) if hurt else (after, lost[1])
-                arriving[pair[0], pair[1], arrival] += chance
-                is_met[pair] += chance
-    return total, taken
+
+@compiled
+def _injured(graph: Graph, order: Ints, visits: Floats) -> Floats:
+    """The chance of each injury, from these visits."""
+    wounds, starts, chances = graph.wounds, graph.wound_starts, graph.wound_chances
+    injured = np.zeros(len(graph.injuries))
+    for node in order:
+        if visits[node]:
+            for wound in range(starts[node], starts[node + 1]):
+                injured[wounds[wound]] += visits[node] * chances[wound]
+    return injured
+
+
+@compiled
+def _suffer(
+    graph: Graph,
+    bands: tuple[Ints, Ints],
+    lost: tuple[int, int],
+    injured: Floats,
+    arriving: Floats,
+    total: Floats,
+) -> None:
+    """Pass the chance of each injury on to a lower pair of HP, or to an end."""
+    injuries, arrivals, fates, (first, second) = graph.injuries, graph.arrivals, graph.fates, bands
+    for injury, chance in enumerate(injured):
+        if not chance:
+            continue
+        arrival = injuries[injury, 1]
+        hurt = arrivals[arrival, 0]
+        last = len(second if hurt else first) - 1
+        after = min(lost[hurt] + injuries[injury, 0], last)
+        band, lower = (second[lost[1]], second[after]) if hurt else (first[lost[0]], first[after])
+        if lower != band:
+            collapses, dies = (
+                fates[arrivals[arrival, 1], band, lower, 0],
+                fates[arrivals[arrival, 1], band, lower, 1],
+            )
+            if after == last:  # certain death, and so whoever is left was dead already
+                dies = 1 - collapses
+            total[arrivals[arrival, 3]] += chance * collapses
+            total[arrivals[arrival, 4]] += chance * dies
+            chance *= 1 - collapses - dies
+        if after < last:
+            own, his = (lost[0], after) if hurt else (after, lost[1])
+            arriving[own, his, arrival] += chance
 
 
 @compiled
@@ -194,8 +231,11 @@ def _choose(choices: Ints, policy: NDArray[np.int16], spans: Ints) -> None:
 @compiled
 def _go_round(
     graph: Graph, order: Ints, spans: Ints, stays: Floats, waiting: Floats, visits: Floats, dust: float
-) -> None:
-    """Turn the chances that are waiting into expected visits. All the returns to a node are taken at once."""
+) -> float:
+    """Turn the chances that are waiting into expected visits, and return the chance that is still going round.
+
+    All the returns to a node are taken at once.
+    """
     targets, chances = graph.targets, graph.chances
     for _ in range(_MOST_ROUNDS):
         is_moving = False
@@ -209,4 +249,6 @@ def _go_round(
                 waiting[targets[edge]] += chance * chances[edge]
         if not is_moving:
             break
+    drawn = waiting.sum() if is_moving else 0.0
     waiting[:] = 0
+    return drawn

@@ -21,4 +21,4 @@ def compiled(function: F) -> F:
 
 
 def ints(values: object) -> Ints:
-    return np.array(values, np.int32)
+    return np.array(values, np.int32, order="C")

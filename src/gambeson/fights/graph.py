@@ -204,6 +204,7 @@ class DuelGraph:
                     chances += edges.values()
             spans.append([placed[id(edges)] for edges in variants + variants[-1:] * (bands - len(variants))])
         wounds = np.array([wound for each in self._wounds for wound in each], float).reshape(-1, 3)
+        injuries, kinds = np.unique(wounds[:, 0] * len(self._arrivals) + wounds[:, 1], return_inverse=True)
         fates = Numbering[tuple[int, int]]()
         arrivals = [(hurt, fates.number((hurt, state)), node) for hurt, state, node in self._arrivals]
         return chain.Graph(
@@ -212,8 +213,9 @@ class DuelGraph:
             targets=ints(targets),
             chances=np.array(chances),
             wound_starts=ints(list(accumulate(map(len, self._wounds), initial=0))),
-            wounds=np.ascontiguousarray(wounds[:, :2], np.int32),
+            wounds=ints(kinds),
             wound_chances=wounds[:, 2].copy(),
+            injuries=ints(np.stack(np.divmod(injuries, len(self._arrivals) or 1), axis=1)),
             arrivals=ints([(*each, *end) for each, end in zip(arrivals, ends, strict=True)]).reshape(-1, 5),
             fates=np.array([self._fates(*each, bands) for each in fates], float).reshape(-1, bands, bands, 2),
             is_round=np.array(

@@ -4,6 +4,7 @@ HP only fall, so the pairs of HP are taken from the lowest up. Inside a pair, ch
 in turn until they agree. A value is the first fighter's chance to win, with a draw counting half.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from gambeson.fights.chain import Flags, Graph, Ladder, find_stays, open_edges, reached
 from gambeson.fights.compiling import Floats, Ints, compiled
+from gambeson.fights.waves import in_waves
 
 _MOST_PASSES, _MOST_SWEEPS = 30, 60
 
@@ -39,10 +41,9 @@ def solve(game: Game) -> Solution:
         np.zeros((*shape, len(game.graph.arrivals))),
         np.zeros(shape),
     )
-    values = np.full(len(game.order), 0.5)
-    # From here and not from the compiled code, so that Ctrl-C is heard.
-    for rung in reversed(range(shape[0])):
-        _solve_row(game, found, rung, values)
+    guesses = np.full((shape[0], len(game.order)), 0.5)
+    for _ in in_waves(partial(_solve_pairs, game, found, guesses), shape, game.graph.size, upward=True):
+        pass
     return found
 
 
@@ -54,25 +55,24 @@ def values_at(game: Game, solution: Solution, rungs: tuple[int, int]) -> Floats:
 
 
 @compiled
-def _solve_row(game: Game, solution: Solution, rung: int, values: Floats) -> None:
-    """It leaves `values` as they were at the start of the row, which is the best guess for the start of the next."""
-    guess = values.copy()
-    for other in range(len(game.second.lost) - 1, -1, -1):
-        _solve_pair(game, solution, rung, other, guess)
-        if other == len(game.second.lost) - 1:
-            values[:] = guess
+def _solve_pairs(game: Game, solution: Solution, guesses: Floats, pairs: Ints) -> None:
+    """Each starts from the values of a neighbor. `guesses` has the latest for each of the first fighter's rungs."""
+    for rung, other in pairs:
+        _solve_pair(game, solution, int(rung), int(other), guesses[rung])
+        if rung and other == len(game.second.lost) - 1:
+            guesses[rung - 1] = guesses[rung]
 
 
 @compiled
 def _solve_pair(game: Game, solution: Solution, rung: int, other: int, values: Floats) -> None:
-    graph, order, sense, barred = game.graph, game.order, game.sense, game.barred
+    graph, sense, barred = game.graph, game.sense, game.barred
     targets, chances, choices = graph.targets, graph.chances, graph.choices
-    lost = game.first.lost[rung], game.second.lost[other]
-    band = np.array([game.first.bands[lost[0]], game.second.bands[lost[1]]], np.int64)
-    settled = _wound_values(game, solution.arrivals, rung, other, band)
-    spans, stays = np.zeros((len(order), 2), np.int32), np.zeros(len(order))
-    open_edges(graph, band, spans)
-    chosen = spans.copy()
+    spans, stays = np.zeros((len(values), 2), np.int32), np.zeros(len(values))
+    open_edges(
+        graph, game.first.bands[game.first.lost[rung]], game.second.bands[game.second.lost[other]], spans
+    )
+    order, chosen = reached(graph, game.order, spans), spans.copy()
+    settled = game.worth + _wound_values(graph, order, _injury_values(game, solution.arrivals, rung, other))
     for _ in range(_MOST_PASSES):
         change = 0.0
         for node in order[::-1]:
@@ -110,39 +110,40 @@ def _solve_pair(game: Game, solution: Solution, rung: int, other: int, values: F
 
 
 @compiled
-def _wound_values(game: Game, known: Floats, rung: int, other: int, band: NDArray[np.int64]) -> Floats:
-    """What each node has from its wounds, which lead to pairs that are already solved."""
-    graph, values = game.graph, game.worth.copy()
-    arrivals, fates, wounds, starts, chances = (
-        graph.arrivals,
-        graph.fates,
-        graph.wounds,
-        graph.wound_starts,
-        graph.wound_chances,
-    )
-    first_bands, second_bands, first_rungs, second_rungs = (
-        game.first.bands,
-        game.second.bands,
-        game.first.rungs,
-        game.second.rungs,
-    )
-    lost, last = (game.first.lost[rung], game.second.lost[other]), (len(first_rungs), len(second_rungs))
-    for node in range(len(values)):
+def _wound_values(graph: Graph, order: Ints, injuries: Floats) -> Floats:
+    """What each node has from its wounds."""
+    wounds, starts, chances = graph.wounds, graph.wound_starts, graph.wound_chances
+    values = np.zeros(len(starts) - 1)
+    for node in order:
+        value = 0.0
         for wound in range(starts[node], starts[node + 1]):
-            arrival = wounds[wound, 1]
-            hurt = arrivals[arrival, 0]
-            after, value = lost[hurt] + wounds[wound, 0], float(hurt)
-            if after < last[hurt]:
-                lower = second_bands[after] if hurt else first_bands[after]
-                value = (
-                    known[rung, second_rungs[after], arrival]
-                    if hurt
-                    else known[first_rungs[after], other, arrival]
+            value += chances[wound] * injuries[wounds[wound]]
+        values[node] = value
+    return values
+
+
+@compiled
+def _injury_values(game: Game, known: Floats, rung: int, other: int) -> Floats:
+    """Injuries lead to pairs that are already solved."""
+    injuries, arrivals, fates = game.graph.injuries, game.graph.arrivals, game.graph.fates
+    (first_bands, first_rungs, _), (second_bands, second_rungs, _) = game.first, game.second
+    lost, last = (game.first.lost[rung], game.second.lost[other]), (len(first_rungs), len(second_rungs))
+    band, values = (first_bands[lost[0]], second_bands[lost[1]]), np.zeros(len(injuries))
+    for injury in range(len(injuries)):
+        arrival = injuries[injury, 1]
+        hurt = arrivals[arrival, 0]
+        after, value = lost[hurt] + injuries[injury, 0], float(hurt)
+        if after < last[hurt]:
+            lower = second_bands[after] if hurt else first_bands[after]
+            value = (
+                known[rung, second_rungs[after], arrival]
+                if hurt
+                else known[first_rungs[after], other, arrival]
+            )
+            if lower != band[hurt]:
+                row = arrivals[arrival, 1]
+                value += (fates[row, band[hurt], lower, 0] + fates[row, band[hurt], lower, 1]) * (
+                    hurt - value
                 )
-                if lower != band[hurt]:
-                    row = arrivals[arrival, 1]
-                    value += (fates[row, band[hurt], lower, 0] + fates[row, band[hurt], lower, 1]) * (
-                        hurt - value
-                    )
-            values[node] += chances[wound] * value
+        values[injury] = value
     return values
