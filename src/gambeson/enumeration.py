@@ -2,19 +2,19 @@
 
 import gc
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from math import lcm
-from typing import Any
+from typing import Any, TypeVar
 
 from gambeson.chance import Chances, widen
 from gambeson.stages import Facts, Leg
 from gambeson.unrolling import Memory, Names, straight
-from gambeson.wiring import Question, Stretch
+from gambeson.wiring import Question, Rest, Stretch
 
-Told = Chances[tuple[Facts, tuple[int, Facts] | None]]
+T = TypeVar("T", bound=Hashable)
 
 
 @contextmanager
@@ -59,23 +59,28 @@ class Enumerator:
         """Of the wanted fact. Unlike `chances`, it shares what lies ahead between all askings."""
         return Fraction(*self._mean_from(question.stretches, 0, question.starts(given)))
 
-    def next_told(self, question: Question, leg: int, facts: Facts) -> Told:
-        """What the next leg to tell anything tells, and where to go on from."""
-        stretch = question.stretches[leg]
-        found, tells, keeps = self._leg(stretch, facts), stretch.tells, stretch.keeps
-        if not tells:
-            return found.then(lambda new: self._recall_told(question, leg + 1, keeps(facts + new)))
-        return found.map(lambda new: (tells(question.blanks + new), question.after(leg, keeps(facts + new))))
+    def teller(
+        self, question: Question, read: Callable[[Facts, Rest], T]
+    ) -> Callable[[int, Facts], Chances[T]]:
+        """A function from a leg and its facts to what the next leg to tell anything tells, as `read` has it.
+
+        `read` is given the facts told, and where to go on from.
+        """
+
+        @cache
+        def told(leg: int, facts: Facts) -> Chances[T]:
+            stretch = question.stretches[leg]
+            found, tells, keeps = self._leg(stretch, facts), stretch.tells, stretch.keeps
+            if not tells:
+                return found.then(lambda new: told(leg + 1, keeps(facts + new)))
+            return found.map(
+                lambda new: read(tells(question.blanks + new), question.after(leg, keeps(facts + new)))
+            )
+
+        return told
 
     def _leg(self, stretch: Stretch, facts: Facts) -> Chances[Any]:
         return stretch.chances(self._memory, self._rules, stretch.reads(facts))
-
-    def _recall_told(self, question: Question, leg: int, facts: Facts) -> Told:
-        known = self._memory[question, leg]
-        found: Told | None = known.get(facts)
-        if found is None:
-            found = known[facts] = self.next_told(question, leg, facts)
-        return found
 
     def _mean_from(self, stretches: Sequence[Stretch], leg: int, facts: Facts) -> tuple[int, int]:
         """As a numerator and a denominator, since adding Fractions would reduce them at every step."""

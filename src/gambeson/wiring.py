@@ -10,6 +10,7 @@ from gambeson.stages import Facts, Leg, Loop, Stage
 from gambeson.unrolling import Memory, Names, branching
 
 Pick = Callable[[Facts], Facts]
+Rest = tuple[int, Facts] | None  # the leg that comes next and its facts, if there is one
 # The stages of a leg that matter, and the facts that are needed after it.
 Bearing = tuple[list[Stage], set[str]]
 
@@ -62,7 +63,7 @@ class Question:
             self.stretches.append(stretch)
         self._loop_start = len(plans)
 
-    def after(self, leg: int, facts: Facts) -> tuple[int, Facts] | None:
+    def after(self, leg: int, facts: Facts) -> Rest:
         """Where to go on from, with the facts that a leg has left."""
         if leg + 1 not in (self._loop_start, len(self.stretches)):
             return leg + 1, facts

@@ -72,7 +72,7 @@ class Several:
                 (exchange.defender, exchange.defending, _as_defender),
             )
         )
-        self._blows = Blows(self._own, enumerator, _MARKS)
+        self._blows = Blows(self._tables, enumerator, _MARKS)
         self._declare = enumerator.runner(blow.GIVEN, blow.DECLARATION)
         self._next_rows: dict[tuple[int, int, Situation], int] = {}
         self._steps, self._kinds = cache(self._find_steps), cache(self._find_kinds)
@@ -93,7 +93,12 @@ class Several:
         own, foe = self._own.state(self._exchange.attacking), self._foe.state(self._exchange.defending)
         is_followed = turn or sought is Mark.DOWN
         live = {
-            Node(NONE, foe if is_followed else NONE, 0, self._blows.row(first, own if turn else None)): {0: 1}
+            Node(
+                NONE,
+                foe if is_followed else NONE,
+                0,
+                self._blows.row(first, self._own, own if turn else None),
+            ): {0: 1}
         }
         ended: list[tuple[Totals, int]] = []
         whole, budget, marked = 1, limits.EXACT_STEPS, Fraction(0)
@@ -180,7 +185,9 @@ class Several:
             exchange = next_blow(
                 self._exchange, turn, self._own.at(own), self._foe.at(foe, band), self._declared
             )
-            self._next_rows[key] = self._blows.row(self._declared(exchange), own) if exchange else NONE
+            self._next_rows[key] = (
+                self._blows.row(self._declared(exchange), self._own, own) if exchange else NONE
+            )
         return self._next_rows[key]
 
     def _declared(self, exchange: Exchange) -> Facts:

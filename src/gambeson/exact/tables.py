@@ -5,7 +5,7 @@ HP are kept apart from the states, in bands of equal health.
 """
 
 from collections.abc import Callable, Hashable
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
@@ -23,7 +23,7 @@ from gambeson.rules.consequences import advance
 from gambeson.rules.footing import Footing, footing
 from gambeson.rules.health import health
 from gambeson.stages import Facts, Loop, Stage, with_stage
-from gambeson.wiring import Question
+from gambeson.wiring import Question, Rest
 
 T = TypeVar("T", bound=Hashable)
 NONE = -1
@@ -134,41 +134,45 @@ class Track:
 
 
 class Blows:
-    """The rows for one fighter's blows. `tally` is one more stage, which gives a number or None."""
+    """The rows for the blows of one fight. `tally` is one more stage, which gives a number or None."""
 
-    def __init__(self, attacker: Track, enumerator: Enumerator, tally: Stage | None = None) -> None:
-        self._attacker, self._tables, self._enumerator, self._tally = (
-            attacker,
-            attacker.tables,
-            enumerator,
-            tally,
-        )
+    def __init__(self, tables: Tables, enumerator: Enumerator, tally: Stage | None = None) -> None:
+        self._tables, self._tally = tables, tally
+        self._teller = cache(lambda question: enumerator.teller(question, partial(self._outcome, question)))
         self._row = cache(self._new_row)
 
-    def row(self, declared: Facts, state: int | None) -> int:
+    def row(self, declared: Facts, attacker: Track, state: int | None) -> int:
         """The first row of a blow, from the facts of its declaration. With no `state`, the attacker is not followed."""
-        question = _question(blow.stages(declared[_SHAPE], self._attacker.rules), self._tally)
-        acting = None if state is None else self._attacker.took(state, declared[_ATTACK])
-        row: int = self._row(question, 0, question.starts(declared), acting)
+        question = _question(blow.stages(declared[_SHAPE], attacker.rules), self._tally)
+        acting = () if state is None else (attacker, attacker.took(state, declared[_ATTACK]))
+        row: int = self._row(question, 0, question.starts(declared), *acting)
         return row
 
-    def _new_row(self, question: Question, leg: int, facts: Facts, acting: State | None = None) -> int:
-        def outcome(found: tuple[Facts, tuple[int, Facts] | None]) -> tuple[Events, Outcome]:
-            (to_attacker, to_defender, *tally), rest = found
-            events, injury = _without_injury(to_defender or ())
-            event = self._tables.events.number((0, events)) if events else NONE
-            then = self._row(question, *rest) if rest else NONE
-            return to_attacker or (), Outcome(
-                NONE, event, injury, then, *(each for each in tally if each is not None)
-            )
-
-        def with_actor(found: tuple[Events, Outcome]) -> Chances[Outcome]:
-            states: Chances[int] = self._attacker.carried_out(acting, found[0])
-            return states.map(lambda actor: found[1]._replace(actor=actor))
-
-        found = self._enumerator.next_told(question, leg, facts).map(outcome)
-        row = found.then(with_actor) if acting else found.map(itemgetter(1))
+    def _new_row(
+        self,
+        question: Question,
+        leg: int,
+        facts: Facts,
+        attacker: Track | None = None,
+        acting: State | None = None,
+    ) -> int:
+        told: Chances[tuple[Events, Outcome]] = self._teller(question)(leg, facts)
+        if attacker:
+            after = cache(partial(attacker.carried_out, acting))
+            row = told.then(lambda found: after(found[0]).map(lambda actor: Outcome(actor, *found[1][1:])))
+        else:
+            row = told.map(itemgetter(1))
         return NONE if list(row.weights) == [_NOTHING] else self._tables.add(row)
+
+    def _outcome(self, question: Question, told: Facts, rest: Rest) -> tuple[Events, Outcome]:
+        """And what befalls the attacker."""
+        to_attacker, to_defender, *tally = told
+        events, injury = _without_injury(to_defender or ())
+        event = self._tables.events.number((0, events)) if events else NONE
+        then = self._row(question, *rest) if rest else NONE
+        return to_attacker or (), Outcome(
+            NONE, event, injury, then, NONE if tally in ([], [None]) else tally[0]
+        )
 
 
 _NOTHING = Outcome(NONE, NONE, 0, NONE)

@@ -90,7 +90,9 @@ def _sampled(duel: Duel, seed: int) -> Advice:
             orders = replace(
                 orders, weapon=str(move.weapon), at=move.aim.id if move.aim else "random", bypass=move.bypass
             )
-        result = one_on_one((own._replace(orders=orders), foe), duel.rules, duel.starts).run(_RUNS, seed)
+        result = one_on_one((own._replace(orders=orders), foe), duel.rules, duel.enumerator, duel.starts).run(
+            _RUNS, seed
+        )
         return result.sides[0].wins + result.draw / 2
 
     forced = own.preparation(mine, duel.rules)

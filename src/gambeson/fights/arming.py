@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cache
 
+from gambeson.enumeration import Enumerator, uncollected
 from gambeson.fights.battle import one_on_one
 from gambeson.fights.contender import Contender
 from gambeson.fights.plans import weapon_choices
@@ -11,17 +12,21 @@ from gambeson.model.ruleset import Ruleset
 _RUNS, _CLEARLY = 10_000, 0.02
 
 
-def armed(first: Contender, second: Contender, rules: Ruleset) -> tuple[Contender, Contender]:
+@uncollected()
+def armed(
+    first: Contender, second: Contender, rules: Ruleset, enumerator: Enumerator
+) -> tuple[Contender, Contender]:
     """One blow does not tell what a parry or an empty gun is worth. So a close second choice is fought out."""
     (own, *own_rivals), (foe, *foe_rivals) = (
-        weapon_choices(first, second, rules),
-        weapon_choices(second, first, rules),
+        weapon_choices(first, second, rules, enumerator),
+        weapon_choices(second, first, rules, enumerator),
     )
 
     @cache
     def wins(*pair: Contender) -> list[float]:
         return [
-            side.wins for side in one_on_one(list(map(_keeping_it, pair)), rules).run(_RUNS, seed=0).sides
+            side.wins
+            for side in one_on_one(list(map(_keeping_it, pair)), rules, enumerator).run(_RUNS, seed=0).sides
         ]
 
     for rival in own_rivals:

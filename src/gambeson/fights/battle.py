@@ -63,8 +63,8 @@ class BattleResult:
 
 
 class Battle:
-    def __init__(self, scenario: Scenario, rules: Ruleset) -> None:
-        self.scenario, self.rules = scenario, rules
+    def __init__(self, scenario: Scenario, rules: Ruleset, enumerator: Enumerator | None = None) -> None:
+        self.scenario, self.rules, self._enumerator = scenario, rules, enumerator or Enumerator(rules)
         self._kinds = _kinds(scenario)
         for _, group in self._kinds:
             check_fit_to_fight(group.fighter, rules)
@@ -75,7 +75,7 @@ class Battle:
         ]
         self.fighters = [corner.fighter for corner in self._corners]
         self.plans: dict[Front, Plan] = dict(self._plans())
-        self._packer = Packer(self._corners, self.plans)
+        self._packer = Packer(self._corners, self.plans, self._enumerator)
         self._field = self._deploy()
         self._packer.fill()
 
@@ -124,12 +124,15 @@ class Battle:
         )
         with reading(group.fighter.name):
             return weapon_choices(
-                Contender(group.fighter, orders), Contender(commonest.fighter, commonest.orders), self.rules
+                Contender(group.fighter, orders),
+                Contender(commonest.fighter, commonest.orders),
+                self.rules,
+                self._enumerator,
             )[0]
 
     def _plans(self) -> Iterator[tuple[Front, Plan]]:
         rules, volleys, sides = self.rules, self.scenario.volleys, self.scenario.sides
-        enumerator = Enumerator(rules)
+        enumerator = self._enumerator
         for (own, (n, group)), (foe, (m, _)) in product(
             zip(self._corners, self._kinds, strict=True), repeat=2
         ):
@@ -195,10 +198,12 @@ def _kinds(scenario: Scenario) -> list[tuple[int, Group]]:
     return [(n, group) for n, side in enumerate(scenario.sides) for group in side.groups]
 
 
-def one_on_one(pair: Sequence[Contender], rules: Ruleset, states: Sequence[State] = ()) -> Battle:
+def one_on_one(
+    pair: Sequence[Contender], rules: Ruleset, enumerator: Enumerator, states: Sequence[State] = ()
+) -> Battle:
     """A duel as a battle, for sampling it. `states` has one for each, if they do not start as their sheets say."""
     first, second = (
         Team(fighter.name, (Group(fighter, 1, orders, states=tuple(states[n : n + 1])),))
         for n, (fighter, orders) in enumerate(pair)
     )
-    return Battle(Scenario("", (first, second)), rules)
+    return Battle(Scenario("", (first, second)), rules, enumerator)

@@ -16,6 +16,9 @@ from gambeson.fights.waves import in_waves
 
 Flags = NDArray[np.bool_]
 _MOST_ROUNDS = 20_000  # with nobody hurt; what is still going round after these is a draw
+_CRUMB = (
+    3_000  # times dust. A smaller chance waits to join those of the next pair of HP with the same choices
+)
 
 
 class Graph(NamedTuple):
@@ -163,15 +166,19 @@ def _flow(
         find_stays(graph, live, spans, stays)
         for own in range(first.lost[rung - 1] + 1 if rung else 0, first.lost[rung] + 1):
             for his in range(second.lost[other - 1] + 1 if other else 0, second.lost[other] + 1):
-                waiting[0] = 0.0 if own or his else 1.0
+                waiting[0] += own + his == 0
                 for arrival, chance in enumerate(arriving[own, his]):
                     waiting[next_nodes[arrival]] += chance
-                drawn += _go_round(graph, live, spans, stays, waiting, visits, dust)
+                is_last = own == first.lost[rung] and his == second.lost[other]
+                drawn += _go_round(
+                    graph, live, spans, stays, waiting, visits, dust * (1 if is_last else _CRUMB)
+                )
                 for node in graph.choices:
                     taken[spans[node, 0]] += visits[node]
                 _suffer(graph, bands, (own, his), _injured(graph, live, visits), arriving, total)
                 total += visits
                 visits[:] = 0
+        waiting[:] = 0
     return total, taken, drawn
 
 
@@ -248,7 +255,7 @@ def _go_round(
             for edge in range(spans[node, 0], spans[node, 1]):
                 waiting[targets[edge]] += chance * chances[edge]
         if not is_moving:
-            break
-    drawn = waiting.sum() if is_moving else 0.0
+            return 0.0
+    drawn: float = waiting.sum()
     waiting[:] = 0
     return drawn

@@ -19,7 +19,6 @@ from gambeson.model.state import State
 from gambeson.rules import blow, stats, turn
 from gambeson.rules.consequences import advance
 from gambeson.rules.maneuvers import facing
-from gambeson.stages import Stage
 
 
 class Defeat(IntEnum):
@@ -106,8 +105,8 @@ class Corner(Track):
 
 
 class PlannedBlows:
-    def __init__(self, plan: Plan, attacker: Corner, tally: Stage | None = None) -> None:
-        self.plan, self._attacker, self._blows = plan, attacker, Blows(attacker, plan.enumerator, tally)
+    def __init__(self, plan: Plan, attacker: Corner, blows: Blows) -> None:
+        self.plan, self._attacker, self._blows = plan, attacker, blows
         self._declare = plan.enumerator.runner(blow.GIVEN, blow.DECLARATION)
         self.planned, self.row = cache(self._planned), cache(self._row)
 
@@ -126,4 +125,4 @@ class PlannedBlows:
         given = blow.given(
             plan.attacker.fighter, attacking, plan.defender.fighter, footing, reply, plan.scene, attack
         )
-        return self._blows.row(self._declare(given), state)
+        return self._blows.row(self._declare(given), self._attacker, state)

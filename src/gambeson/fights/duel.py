@@ -13,7 +13,7 @@ import numpy as np
 from gambeson import limits
 from gambeson.enumeration import Enumerator, uncollected
 from gambeson.errors import IllegalMove
-from gambeson.exact.tables import Tables
+from gambeson.exact.tables import Blows, Tables
 from gambeson.fights.arming import armed
 from gambeson.fights.battle import one_on_one
 from gambeson.fights.best_play import BestPlay
@@ -38,7 +38,6 @@ from gambeson.rules.footing import footing
 from gambeson.rules.resolution import Blow, declared
 
 _MOST_PAIRS = 40_000  # of HP, for the full choice of moves
-_DUST = 1e-3  # what is left over, if it is less than this, is only chances too small to follow
 SAMPLES = 100_000  # for a duel that is too large to solve
 
 
@@ -98,9 +97,16 @@ class Duel:
         """With `states`, it starts from those, with the first fighter about to choose his move."""
         for contender in (first, second):
             check_fit_to_fight(contender.fighter, rules)
-        self.given, self.rules, self._widest, enumerator = (first, second), rules, widest, Enumerator(rules)
-        self.contenders = armed(first, second, rules)
-        self.plans = [Plan(*pair, rules, enumerator) for pair in (self.contenders, self.contenders[::-1])]
+        self.given, self.rules, self._widest, self.enumerator = (
+            (first, second),
+            rules,
+            widest,
+            Enumerator(rules),
+        )
+        self.contenders = armed(first, second, rules, self.enumerator)
+        self.plans = [
+            Plan(*pair, rules, self.enumerator) for pair in (self.contenders, self.contenders[::-1])
+        ]
         self.opener = int(not states and stats.turn_order(second.fighter) < stats.turn_order(first.fighter))
         self.starts = states or (self.contenders[0].start(rules), self.contenders[1].start(rules))
         self._is_under_way, self._progress = states is not None, cast(Progress | None, None)
@@ -220,7 +226,8 @@ class Duel:
         opening = Node(Kind.TURN, self.opener, (corners[0].state(starts[0]), corners[1].state(starts[1])))
         if self._is_under_way:
             opening = self.node(0, *starts, starts[0].foe is not None)
-        blows = list(map(PlannedBlows, self.plans, corners))
+        rows = Blows(corners[0].tables, self.enumerator)
+        blows = [PlannedBlows(plan, corner, rows) for plan, corner in zip(self.plans, corners, strict=True)]
         for breadth in self._breadths(pairs):
             graph = DuelGraph(corners, blows, breadth)
             with uncollected():
@@ -251,8 +258,7 @@ class Duel:
         for node, chance in play.ends():
             figures[node.actor, node.detail] += chance
             figures[:, -1] += chance * np.array(node.states)
-        if (decided := figures[:, :-1].sum()) > 1 - _DUST:
-            figures /= decided
+        figures /= figures[:, :-1].sum() + play.flow.drawn  # which lacks only chances too small to follow
         prospects, draw = (
             tuple(Prospects(*map(_tidy, each)) for each in figures),
             _tidy(round(1 - figures[:, :-1].sum(), 9)),
@@ -262,7 +268,9 @@ class Duel:
         )
 
     def _sample(self, seed: int, progress: Progress | None) -> DuelResult:
-        result = one_on_one(self.contenders, self.rules).run(SAMPLES, seed, progress=progress)
+        result = one_on_one(self.contenders, self.rules, self.enumerator).run(
+            SAMPLES, seed, progress=progress
+        )
         prospects = tuple(side.prospects[0] for side in result.sides)
         return DuelResult(self, prospects, result.draw, result.mean_turns, SAMPLES, seed, too_large=True)
 

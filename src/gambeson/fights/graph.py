@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import cache, partial
-from itertools import accumulate
 from typing import NamedTuple, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gambeson.chance import Chances
 from gambeson.exact.tables import NONE, Numbering
 from gambeson.fights import chain
-from gambeson.fights.compiling import Floats, ints
+from gambeson.fights.compiling import Floats, Ints, ints
 from gambeson.fights.corner import Corner, Defeat, PlannedBlows
 from gambeson.fights.menu import STALLS, Breadth, Occasion, moves
 from gambeson.fights.results import Progress
@@ -47,13 +47,15 @@ class DuelGraph:
             tuple[int, int, int]
         ]()  # who was hurt, his state, and the node that follows
         self._variants: list[list[Edges]] = []  # by node, then by the band of the fighter whom it watches
-        self._wounds: list[list[tuple[int, int, float]]] = []  # by node: each injury, arrival and chance
+        self._injuries = Numbering[
+            tuple[tuple[int, float], ...]
+        ]()  # each is some HP lost, with their chances
+        self._wounds: list[
+            list[tuple[int, int, float]]
+        ] = []  # by node: its injuries, their arrival, and its share
         self.labels: dict[tuple[int, int], int] = {}  # the move that leads from a choice to a node
-        self._next, self._menu, self._kinds = (
-            cache(self._find_next),
-            cache(self._find_menu),
-            cache(self._find_kinds),
-        )
+        self._next, self._sequels = cache(self._find_next), cache(self._find_sequels)
+        self._menu, self._kinds = cache(self._find_menu), cache(self._find_kinds)
         self.size = 0
 
     def walk(self, opening: Node, most: int, most_arrivals: int, progress: Progress | None = None) -> bool:
@@ -62,7 +64,7 @@ class DuelGraph:
         for number, node in enumerate(self.nodes):
             self._wounds.append([])
             self._variants.append(variants := self._edges(number, node))
-            self.size += len(variants[0]) + len(self._wounds[-1])
+            self.size += len(variants[0])
             if self.size > most or len(self._arrivals) > most_arrivals:
                 return False
             if progress and not number % 500:
@@ -152,26 +154,32 @@ class DuelGraph:
 
     def _part_of_blow(self, node: Node) -> Edges:
         actor, edges, wounds = node.actor, defaultdict[int, float](float), self._wounds[-1]
-        foe, before = self.corners[1 - actor], node.states[1 - actor]
-        for (own, event, then), injuries in self._kinds(node.detail):
+        for (own, event, then), harmless, injuries in self._kinds(node.detail):
             own = node.states[actor] if own == NONE else own
-            for state, share in [(before, 1.0)] if event == NONE else foe.after(before, event).floats():
-                after = self._next(actor, own, state, then)
-                for injury, chance in injuries:
-                    if injury:
-                        wounds.append(
-                            (injury, self._arrivals.number((1 - actor, state, after)), chance * share)
-                        )
-                    else:
-                        edges[after] += chance * share
+            for state, after, share in self._sequels(actor, own, node.states[1 - actor], event, then):
+                if harmless:
+                    edges[after] += harmless * share
+                if injuries != NONE:
+                    wounds.append((injuries, self._arrivals.number((1 - actor, state, after)), share))
+                    self.size += len(self._injuries[injuries])
         return edges
 
-    def _find_kinds(self, row: int) -> list[tuple[tuple[int, int, int], list[tuple[int, float]]]]:
-        """A row's outcomes, grouped by all but their injury."""
-        kinds = defaultdict(list)
+    def _find_sequels(
+        self, actor: int, own: int, foe: int, event: int, then: int
+    ) -> list[tuple[int, int, float]]:
+        """Each state that an event may leave the foe in, the node that follows, and the chance."""
+        states = [(foe, 1.0)] if event == NONE else self.corners[1 - actor].after(foe, event).floats()
+        return [(state, self._next(actor, own, state, then), share) for state, share in states]
+
+    def _find_kinds(self, row: int) -> list[tuple[tuple[int, int, int], float, int]]:
+        """A row's outcomes, grouped by all but their injury: the chance of none, and the number of the others."""
+        kinds = defaultdict[tuple[int, int, int], dict[int, float]](dict)
         for (actor, event, injury, then, _), chance in self._tables.rows[row].floats():
-            kinds[actor, event, then].append((injury, chance))
-        return list(kinds.items())
+            kinds[actor, event, then][injury] = chance
+        return [
+            (kind, chances.pop(0, 0.0), self._injuries.number(tuple(chances.items())) if chances else NONE)
+            for kind, chances in kinds.items()
+        ]
 
     def _find_next(self, actor: int, own: int, foe: int, row: int = NONE, has_stalled: bool = False) -> int:
         mine, his = self.corners[actor], self.corners[1 - actor]
@@ -203,8 +211,8 @@ class DuelGraph:
                     targets += edges
                     chances += edges.values()
             spans.append([placed[id(edges)] for edges in variants + variants[-1:] * (bands - len(variants))])
-        wounds = np.array([wound for each in self._wounds for wound in each], float).reshape(-1, 3)
-        injuries, kinds = np.unique(wounds[:, 0] * len(self._arrivals) + wounds[:, 1], return_inverse=True)
+        starts, lost, arrival, wound_chances = self._each_wound()
+        injuries, wounds = np.unique(lost * len(self._arrivals) + arrival, return_inverse=True)
         fates = Numbering[tuple[int, int]]()
         arrivals = [(hurt, fates.number((hurt, state)), node) for hurt, state, node in self._arrivals]
         return chain.Graph(
@@ -212,9 +220,9 @@ class DuelGraph:
             spans=ints(spans),
             targets=ints(targets),
             chances=np.array(chances),
-            wound_starts=ints(list(accumulate(map(len, self._wounds), initial=0))),
-            wounds=ints(kinds),
-            wound_chances=wounds[:, 2].copy(),
+            wound_starts=ints(starts),
+            wounds=ints(wounds),
+            wound_chances=wound_chances,
             injuries=ints(np.stack(np.divmod(injuries, len(self._arrivals) or 1), axis=1)),
             arrivals=ints([(*each, *end) for each, end in zip(arrivals, ends, strict=True)]).reshape(-1, 5),
             fates=np.array([self._fates(*each, bands) for each in fates], float).reshape(-1, bands, bands, 2),
@@ -222,6 +230,23 @@ class DuelGraph:
                 [node.kind is Kind.TURN and node.actor == self.nodes[0].actor for node in self.nodes]
             ),
             choices=ints([n for n, node in enumerate(self.nodes) if node.kind in (Kind.ACTION, Kind.REPLY)]),
+        )
+
+    def _each_wound(self) -> tuple[Ints, NDArray[np.int64], Ints, Floats]:
+        """Where each node's wounds start; and each wound's HP lost, arrival and chance."""
+        lost, chances = np.array([each for injuries in self._injuries for each in injuries]).reshape(-1, 2).T
+        bounds = np.cumsum([0, *map(len, self._injuries)])
+        numbers, arrivals, shares = (
+            np.array([each for wounds in self._wounds for each in wounds]).reshape(-1, 3).T
+        )
+        counts = np.diff(bounds)[ints(numbers)]
+        starts = np.cumsum([0, *counts])
+        places = np.arange(starts[-1]) + np.repeat(bounds[ints(numbers)] - starts[:-1], counts)
+        return (
+            ints(starts[np.cumsum([0, *map(len, self._wounds)])]),
+            lost[places].astype(np.int64),
+            ints(np.repeat(arrivals, counts)),
+            chances[places] * np.repeat(shares, counts),
         )
 
     def _ends_after(self, hurt: int, state: int, node: int) -> list[int]:

@@ -7,7 +7,7 @@ and the rarer kinds only where the fight is most often decided: while both are w
 from collections.abc import Iterator
 from enum import IntEnum
 from itertools import islice
-from operator import attrgetter, methodcaller
+from operator import attrgetter
 from typing import NamedTuple
 
 from gambeson.fights.contender import WAIT
@@ -40,7 +40,6 @@ class Occasion(NamedTuple):
 
 
 STALLS = ALL_OUT_DEFENSES | {Maneuver.FEINT, Maneuver.EVALUATE}
-_FIGURES = [attrgetter(name) for name in ("worth", "injury", "disarming", "down")]
 _LEAST_SHARE = 0.5  # of the best target's worth, for one that is best in some other way
 
 
@@ -110,14 +109,14 @@ def _kinds(state: State, orders: Orders, occasion: Occasion) -> Iterator[tuple[M
 
 def _likeliest(options: list[Option], count: int, is_reeling: bool) -> list[Option]:
     """The best in each way, if it is not far behind. A foe who is reeling needs only a little more."""
-    figures = [_FIGURES[0], *[attrgetter("hurts")] * is_reeling, *_FIGURES[1:]]
-    bests = (max(options, key=methodcaller("by", figure)) for figure in figures if options)
+    if count == 1:
+        return options[:1]
+    figures = ["worth", *["hurts"] * is_reeling, "injury", "disarming", "down"]
+    bests = (max(options, key=attrgetter(f"yields.{figure}")) for figure in figures if options)
     good = [
-        each
-        for each in bests
-        if is_reeling or each.by(_FIGURES[0]) >= _LEAST_SHARE * options[0].by(_FIGURES[0])
+        each for each in bests if is_reeling or each.yields.worth >= _LEAST_SHARE * options[0].yields.worth
     ]
-    return list({each.target.attack: each for each in (*good, *options[: count - 1])}.values())[:count]
+    return list({each.attack: each for each in (*good, *options[: count - 1])}.values())[:count]
 
 
 def _setting_up(

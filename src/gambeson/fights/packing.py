@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gambeson.chance import Chances
-from gambeson.enumeration import uncollected
+from gambeson.enumeration import Enumerator, uncollected
 from gambeson.errors import reading
-from gambeson.exact.tables import NONE, Outcome, Track
+from gambeson.exact.tables import NONE, Blows, Outcome, Track
 from gambeson.fights import kernel
 from gambeson.fights.compiling import Floats, Ints, compiled, ints
 from gambeson.fights.corner import Corner, PlannedBlows
@@ -23,9 +23,12 @@ _SHIELDING = Stage("shielding", lambda impact, wound: shield_share(impact, wound
 
 
 class Packer:
-    def __init__(self, corners: Sequence[Corner], plans: Mapping[Front, Plan]) -> None:
+    def __init__(
+        self, corners: Sequence[Corner], plans: Mapping[Front, Plan], enumerator: Enumerator
+    ) -> None:
         self._tables, self._corners = corners[0].tables, {cast(Track, each): each for each in corners}
-        self._blows = {front: PlannedBlows(plan, front[0], _SHIELDING) for front, plan in plans.items()}
+        blows = Blows(self._tables, enumerator, _SHIELDING)
+        self._blows = {front: PlannedBlows(plan, front[0], blows) for front, plan in plans.items()}
         self._actors: list[int] = []  # the states in which it is someone's turn
         self.row_of = cache(self._row_of)
         bands = max(len(corner.band_hp) for corner in corners)

@@ -34,7 +34,9 @@ from gambeson.rules.turn import why_unable
 from gambeson.stages import ignore
 
 
-def weapon_choices(contender: Contender, foe: Contender, rules: Ruleset) -> list[Contender]:
+def weapon_choices(
+    contender: Contender, foe: Contender, rules: Ruleset, enumerator: Enumerator
+) -> list[Contender]:
     """The contender with the weapon in hand whose blow is best; and with the next, if that might win more often."""
     fighter, orders = contender
     if not fighter.weapons or (orders.plain and not orders.weapon):
@@ -45,7 +47,7 @@ def weapon_choices(contender: Contender, foe: Contender, rules: Ruleset) -> list
         raise IllegalMove("A whole fight has no movement, and so no slams.", "weapon")
     if orders.plain or len({weapon.name for weapon in choices}) == 1:
         return [contender._replace(fighter=fighter.wielding(choices[0]))]
-    best, *rest = Plan(contender, foe, rules, Enumerator(rules)).ranked(
+    best, *rest = Plan(contender, foe, rules, enumerator).ranked(
         contender.start(rules), foe.start(rules), choices
     )
     first = best.odds.attack.weapon
@@ -126,11 +128,17 @@ class Plan:
             else min(self.attacker.shots(attack.weapon), shots_left(attack.weapon, attacking))
         )
         can_exert = (
-            attack.maneuver is Maneuver.ATTACK
+            orders.effort
+            and attack.maneuver is Maneuver.ATTACK
             and not attack.weapon.ranged
             and not is_tired(fighter, exerting(fighter, attacking))
         )
-        return attack._replace(shots=shots, effort=orders.effort if can_exert else None)
+        effort = orders.effort if can_exert else None
+        return (
+            attack
+            if (shots, effort) == (attack.shots, attack.effort)
+            else attack._replace(shots=shots, effort=effort)
+        )
 
     def _weapons(self, weapon: Weapon) -> tuple[Weapon, ...]:
         """The modes of it that he may use."""

@@ -8,14 +8,14 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache, partial
 from itertools import accumulate, product
-from operator import attrgetter, ge
+from operator import ge
 from typing import NamedTuple
 
 from gambeson import limits
 from gambeson.data.bodies import body_plan
 from gambeson.enumeration import Enumerator
 from gambeson.errors import IllegalMove
-from gambeson.exact.odds import Matchup
+from gambeson.exact.odds import Matchup, Odds
 from gambeson.exact.tactics import targets_of
 from gambeson.model.action import Attack, Reply, Scene
 from gambeson.model.choices import Defense, Maneuver, Technique
@@ -39,22 +39,19 @@ _DOWN, _DISARMING = 0.5, 0.25
 
 
 class Yield(NamedTuple):
-    """Of a blow that lands."""
+    """What a blow does on average."""
 
+    worth: float  # of all the rest together
     injury: float  # as a share of the foe's HP
     down: float
     disarming: float
     hurts: float
 
-    @property
-    def worth(self) -> float:
-        return self.injury + _DOWN * self.down + _DISARMING * self.disarming
-
 
 class Target(NamedTuple):
     attack: Attack
     penalty: int
-    yields: Yield
+    yields: Yield  # once it lands
 
 
 class Style(NamedTuple):
@@ -68,15 +65,13 @@ class Style(NamedTuple):
 
 
 class Option(NamedTuple):
-    target: Target
+    attack: Attack
     styles: list[Style]  # the best first; none is worse than another in every way
-
-    def by(self, figure: Callable[[Yield], float]) -> float:
-        return self.styles[0].lands * figure(self.target.yields)
+    yields: Yield  # in the best
 
     def attacks(self) -> Iterator[Attack]:
         return (
-            self.target.attack._replace(deceptive=each.deceptive, telegraphic=each.telegraphic)
+            self.attack._replace(deceptive=each.deceptive, telegraphic=each.telegraphic)
             for each in self.styles
         )
 
@@ -113,18 +108,14 @@ class Targets:
         self, base: Attack, weapons: tuple[Weapon, ...], skill: int, defense: int | None
     ) -> list[Option]:
         found = []
-        for target in self._targets(weapons, base.maneuver is Maneuver.ALL_OUT_STRONG):
-            weapon, aim, bypass, chinks = target.attack[1:5]
-            if styles := self._styles(weapon.skill + skill + target.penalty, defense, weapon.ranged is None):
-                found.append(
-                    Option(
-                        target._replace(
-                            attack=base._replace(weapon=weapon, aim=aim, bypass=bypass, chinks=chinks)
-                        ),
-                        styles,
-                    )
+        for attack, penalty, yields in self._targets(weapons, base.maneuver is Maneuver.ALL_OUT_STRONG):
+            weapon = attack.weapon
+            if styles := self._styles(weapon.skill + skill + penalty, defense, weapon.ranged is None):
+                aimed = base._replace(
+                    weapon=weapon, aim=attack.aim, bypass=attack.bypass, chinks=attack.chinks
                 )
-        return sorted(found, key=lambda option: -option.by(attrgetter("worth")))
+                found.append(Option(aimed, styles, Yield._make(map(styles[0].lands.__mul__, yields))))
+        return sorted(found, key=lambda option: -option.yields.worth)
 
     def _find_targets(self, weapons: tuple[Weapon, ...], is_strong: bool) -> list[Target]:
         """Of two that are alike, such as a left and a right leg, the first."""
@@ -148,8 +139,7 @@ class Targets:
                 if orders.bypass in (None, bypass):
                     odds = matchup.odds(Attack(maneuver, weapon, aim, bypass, chinks))
                     penalty = odds.skill.total - matchup.odds(Attack(maneuver, weapon, None)).skill.total
-                    figures = odds.mean_injury(hp) / hp, odds.knockdown, odds.mean(_DISARMS), odds.hurts
-                    yields = Yield(*map(float, figures))
+                    yields = _yields(odds, hp)
                     found.setdefault((weapon.skill + penalty, yields), Target(odds.attack, penalty, yields))
         return list(found.values())
 
@@ -184,6 +174,11 @@ class Targets:
                     Style(landing, level, telegraphic)
                 ]
         return sorted(styles, key=lambda each: -each.lands)
+
+
+def _yields(odds: Odds, hp: int) -> Yield:
+    injury, down, disarming = map(float, (odds.mean_injury(hp) / hp, odds.knockdown, odds.mean(_DISARMS)))
+    return Yield(injury + _DOWN * down + _DISARMING * disarming, injury, down, disarming, float(odds.hurts))
 
 
 @lru_cache(maxsize=limits.RULESETS)

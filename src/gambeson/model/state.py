@@ -79,3 +79,15 @@ class State(NamedTuple):
     def is_acting(self) -> bool:
         """It is his turn, and he has some of it left."""
         return not self.is_out and (not self.acted or self.attacks_left > 0)
+
+
+def _replace(state: State, /, **changes: object) -> State:
+    fields: list[object] = list(state)
+    for name, value in changes.items():
+        fields[_PLACES[name]] = value
+    return tuple.__new__(State, fields)
+
+
+# The usual one looks up all the fields by name, which was a tenth of the time that it takes to plan a fight.
+_PLACES = {name: place for place, name in enumerate(State._fields)}
+State._replace = _replace  # type: ignore[method-assign, assignment]

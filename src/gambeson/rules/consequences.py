@@ -22,7 +22,7 @@ from gambeson.rules.hands import (
     letting_go,
     taking_up,
 )
-from gambeson.rules.health import CERTAIN_DEATH, fp_left, health, is_undying, regeneration
+from gambeson.rules.health import CERTAIN_DEATH, Health, fp_left, health, is_undying, regeneration
 from gambeson.rules.maneuvers import act, end_turn, exerting, facing, start_turn
 from gambeson.rules.perils import BERSERK_BONUS, SHIELD_CHECK, ht_check, self_control_check, will_check
 from gambeson.rules.stats import current_hp, fp_spent, hit_points
@@ -72,26 +72,36 @@ def consistent(fighter: Fighter, state: State, rules: Ruleset) -> State:
     """Draw the consequences that hold whatever led here, and drop each roll whose cause is gone."""
     now = health(fighter, state.hp, rules)
     is_spent = fp_left(fighter, state) <= -fighter.fp < 0
-    fate = max(state.fate, now.fate, Fate.UNCONSCIOUS if is_spent else Fate.CONSCIOUS)
-    if fate is not Fate.CONSCIOUS:
+    if state.fate or now.fate or is_spent:
+        fate = max(state.fate, now.fate, Fate.UNCONSCIOUS)
         owed = tuple(check for check in state.owed if check.peril is Peril.DEATH and fate is not Fate.DEAD)
         lasting = {name: getattr(state, name) for name in _LASTING}
         return letting_go(fighter, State(state.hp, fate, posture=Posture.PRONE, owed=owed, **lasting))
     if state.berserk and (state.stunned or state.shock):
         state = state._replace(stunned=False, shock=0)
-    if state.posture in (Posture.STANDING, Posture.CROUCHING) and is_lame(fighter, state):
+    if state.crippled and state.posture in (Posture.STANDING, Posture.CROUCHING) and is_lame(fighter, state):
         state = state._replace(posture=Posture.PRONE)
     if state.owed:
-        gone = {
-            Peril.STUN: not state.stunned,
-            Peril.CONSCIOUSNESS: now.fainting is None,
-            Peril.EXHAUSTION: fp_left(fighter, state) > 0,
-            Peril.BERSERK: state.berserk,
-            Peril.DISTRACTION: not state.aimed and state.maneuver is not Maneuver.CONCENTRATE,
-            Peril.SHIELD: state.shield_broken or not state.shield_lost,
-        }
-        state = state._replace(owed=tuple(check for check in state.owed if not gone.get(check.peril)))
+        owed = tuple([check for check in state.owed if _has_cause(fighter, state, now, check.peril)])
+        state = state if owed == state.owed else state._replace(owed=owed)
     return state
+
+
+def _has_cause(fighter: Fighter, state: State, now: Health, peril: Peril) -> bool:
+    match peril:
+        case Peril.STUN:
+            return state.stunned
+        case Peril.CONSCIOUSNESS:
+            return now.fainting is not None
+        case Peril.EXHAUSTION:
+            return fp_left(fighter, state) <= 0
+        case Peril.BERSERK:
+            return not state.berserk
+        case Peril.DISTRACTION:
+            return state.aimed > 0 or state.maneuver is Maneuver.CONCENTRATE
+        case Peril.SHIELD:
+            return state.shield_lost > 0 and not state.shield_broken
+    return True
 
 
 def _suffer(fighter: Fighter, state: State, harm: Harm, rules: Ruleset) -> State:
