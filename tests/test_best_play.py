@@ -15,6 +15,7 @@ from gambeson.fights.advice import advise, from_solved
 from gambeson.fights.contender import Contender
 from gambeson.fights.duel import Duel
 from gambeson.fights.menu import Breadth
+from gambeson.fights.playing import simulate
 from gambeson.model.choices import Maneuver
 from gambeson.model.state import State
 
@@ -81,7 +82,7 @@ def test_the_solved_policy_played_through_the_real_turn_agrees():
     first, second = (armed("1d+1 cut", skill, {"hp": 6}) for skill in (14, 12))
     fight = Duel(Contender(first), Contender(second, Orders(at="torso")), rules("4e"))
     assert fight.best_play.graph.size > 2**16  # more edges than the policy's own integers can number
-    solved, played = fight.solve(), fight.simulate(1200, 1)
+    solved, played = fight.solve(), simulate(fight, 1200, 1)
     assert solved.breadth is Breadth.FULL and near(played.first, solved.first, 1200, COARSENING)
 
 

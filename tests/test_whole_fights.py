@@ -16,6 +16,7 @@ from gambeson import Orders, data, duel, load_fighter
 from gambeson.fights.battle import Battle
 from gambeson.fights.contender import Contender
 from gambeson.fights.duel import Duel
+from gambeson.fights.playing import simulate
 from gambeson.model.choices import Defense, Guard, Maneuver
 from gambeson.model.scenario import Group, Scenario, Team
 from gambeson.model.state import State
@@ -101,7 +102,7 @@ def test_the_solver_the_resolver_and_the_battle_agree(first, second, ruleset, or
         Contender(load_fighter(name), each) for name, each in zip((first, second), orders, strict=True)
     ]
     fight = Duel(*contenders, rules(ruleset))
-    exact, played = fight.solve(), fight.simulate(500, seed=1)
+    exact, played = fight.solve(), simulate(fight, 500, seed=1)
     fought = battle(*(side(fighter, 1, each) for fighter, each in contenders), rules(ruleset), runs=200_000)
     assert exact.first + exact.second + exact.draw == pytest.approx(1)
     for n in (0, 1):
@@ -115,7 +116,7 @@ def test_the_solver_the_resolver_and_the_battle_agree(first, second, ruleset, or
 
 def test_fighters_who_cannot_hurt_each_other_draw():
     fight = Duel(Contender(TANK), Contender(TANK), rules("4e criticals=simple"))
-    assert [(each.draw, each.mean_turns) for each in (fight.solve(), fight.simulate(10_000, 1))] == [
+    assert [(each.draw, each.mean_turns) for each in (fight.solve(), simulate(fight, 10_000, 1))] == [
         (1, None)
     ] * 2
     assert battle(side(TANK), side(TANK), runs=50).draw == 1

@@ -1,5 +1,7 @@
 """The command line: a thin front."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -7,6 +9,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from gambeson.errors import GambesonError
+
+atexit.register(gc.freeze)  # or Python spends a second on taking a solved duel apart
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -58,6 +58,7 @@ def duel(
     plot
         Draw the chance to win at each pair of HP, under the last ruleset, to this .svg, .png or .html file.
     """
+    from gambeson.fights import playing
     from gambeson.fights.duel import Duel
     from gambeson.report import duel as words
 
@@ -66,7 +67,7 @@ def duel(
         raise BadInput("--story tells one fight, so it takes no --plot or --simulate.")
     if story:
         told = Duel(contenders[0], contenders[1], shared.ruleset())
-        lines = list(words.story_lines(told, told.story(seed)))
+        lines = list(words.story_lines(told, playing.story(told, seed)))
         if shared.json:
             return print_json({"rules": str(told.rules), "seed": seed, "story": lines})
         return print(f"Rules: {told.rules}. Seed: {seed}.", *map(printable, lines), sep="\n")
@@ -74,11 +75,11 @@ def duel(
     results = []
     for rules in shared.rulesets():
         with progress_bar(f"Duel under {rules}") as progress:
-            each = Duel(contenders[0], contenders[1], rules)
+            each = Duel(contenders[0], contenders[1], rules, progress=progress)
             if simulate is None or not shared.json:
-                results.append(each.solve(seed, progress))
+                results.append(each.solve(seed))
             if simulate is not None:
-                results.append(each.simulate(simulate, seed, progress))
+                results.append(playing.simulate(each, simulate, seed, progress))
     if plot:
         from gambeson.report.plots import duel_chart
 

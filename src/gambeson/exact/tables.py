@@ -80,7 +80,7 @@ class Track:
         self.fighter, self.rules, self.tables = fighter, rules, tables
         self.band_hp, self.band_at = [top], [0]  # the HP that stand for each band; the band, by HP lost
         self._health = health(fighter, top, rules)
-        self.state = cache(lambda state: tables.states.number((self, likeness(state))))
+        self._number = cache(lambda state: tables.states.number((self, likeness(state))))
         self.after, self.seen = cache(self._after), cache(self._seen)
         self.took = cache(lambda state, action: self._advanced(self.at(state), (action,)))
         self.carried_out = cache(
@@ -106,6 +106,10 @@ class Track:
     def ends(self) -> bool:
         """He is out for certain in the last band that has been found."""
         return self._health.fate is not Fate.CONSCIOUS
+
+    def state(self, state: State) -> int:
+        number: int = self._number(state._replace(hp=0))
+        return number
 
     def at(self, state: int, band: int = 0) -> State:
         return self.tables.states[state][1]._replace(hp=self.band_hp[band])

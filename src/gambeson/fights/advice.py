@@ -43,8 +43,8 @@ def advise(
 ) -> Advice:
     """Every move, from `states` or from what their sheets say."""
     states = _at_his_turn(own, foe, rules, states)
-    duel = Duel(own, foe, rules, states)
-    if not (play := duel.solved(progress)):
+    duel = Duel(own, foe, rules, states, progress=progress)
+    if not (play := duel.best_play):
         return _sampled(duel, seed)
     result, ranking = duel.solve(), play.ranking(play.graph.nodes[0], [each.hp for each in states]) or []
     # The ranking takes HP in steps, and the result counts every one.
@@ -58,7 +58,7 @@ def from_solved(duel: Duel, actor: int, states: tuple[State, State]) -> Advice:
     own, foe = duel.given[actor], duel.given[1 - actor]
     mine, his = _at_his_turn(own, foe, duel.rules, states)
     hp = (his.hp, mine.hp) if actor else (mine.hp, his.hp)
-    if (play := duel.solved()) and (
+    if (play := duel.best_play) and (
         ranking := play.ranking(duel.node(actor, mine, his, has_stalled=False), hp)
     ):
         contenders = duel.contenders[actor], duel.contenders[1 - actor]

@@ -33,7 +33,7 @@ class Taken(NamedTuple):
 class BestPlay:
     def __init__(self, graph: DuelGraph, lost: tuple[int, int]) -> None:
         """`lost` has the HP that each has lost at the start."""
-        self.graph, self._lost, arrays = graph, lost, graph.arrays()
+        self.graph, self._lost, (arrays, self._moves) = graph, lost, graph.arrays()
         self._bands = [
             ints(corner.band_at[start:]) for corner, start in zip(graph.corners, lost, strict=True)
         ]
@@ -73,10 +73,11 @@ class BestPlay:
     @cached_property
     def flow(self) -> Flow:
         """Whatever steps the choices were made in, this counts every HP."""
-        game, policy = self._game, self.solution.policy if self.has_choices else None
-        return chain.follow(
-            game.graph, game.order, (game.first, game.second), policy, 1e-17 if self._is_small else 1e-10
-        )
+        game, dust = self._game, 1e-17 if self._is_small else 1e-10 if self.has_choices else 1e-13
+        if self.has_choices:
+            return chain.follow(game.graph, game.order, (game.first, game.second), self.solution.policy, dust)
+        first, second = (chain.ladder(bands, len(bands)) for bands in self._bands)
+        return chain.follow(game.graph, game.order, (first, second), dust=dust)
 
     @property
     def rounds(self) -> float:
@@ -108,14 +109,14 @@ class BestPlay:
 
     def taken(self) -> Iterator[Taken]:
         """The moves that open a turn."""
-        targets, corners = self._game.graph.targets, self.graph.corners
+        corners = self.graph.corners
         for edge in np.flatnonzero(self.flow.taken > 1e-7).tolist():
-            _, actor, states, *_ = node = self.graph.nodes[number := int(self._owners[edge])]
+            _, actor, states, *_ = node = self.graph.nodes[self._owners[edge]]
             own, foe = corners[actor].at(states[actor]), corners[1 - actor].at(states[1 - actor])
             if node.kind is Kind.ACTION and not own.acted:
                 yield Taken(
                     actor,
-                    cast(Action, self._move(number, targets[edge])),
+                    cast(Action, self._move(edge)),
                     own,
                     foe,
                     float(self.flow.taken[edge]),
@@ -123,12 +124,13 @@ class BestPlay:
 
     def cost_of_barring(self, actor: int, is_barred: Callable[[Action], bool]) -> float:
         """How much his chance to win falls without some moves, when both sides make the best of that."""
-        arrays, graph = self._game.graph, self.graph
-        barred = np.zeros(len(arrays.targets), np.bool_)
-        verdicts = [not isinstance(move, Reply) and is_barred(move) for move in graph.moves]
-        for start, stop, moves in self._menus[actor]:
-            if not all(marks := [verdicts[move] for move in moves]):
-                barred[start:stop] = marks
+        graph, starts = self.graph, np.unique(self._game.graph.spans)
+        is_his = np.array([node.kind is Kind.ACTION and node.actor == actor for node in graph.nodes])
+        verdicts = np.array([not isinstance(move, Reply) and is_barred(move) for move in graph.moves])
+        barred = is_his[self._owners] & verdicts[self._moves]
+        barred &= ~np.repeat(
+            np.logical_and.reduceat(barred, starts[:-1]), np.diff(starts)
+        )  # he must do something
         if not barred.any():
             return 0.0
         value = induction.solve(self._rough._replace(barred=barred)).openings[0, 0]
@@ -148,25 +150,23 @@ class BestPlay:
         if (number := self.graph.nodes.find(node)) is None or number not in self._choice:
             return None
         start, _ = self._span(number, hp)
-        target = self._game.graph.targets[
-            start + int(self.solution.policy[(*self._rungs(hp), self._choice[number])])
-        ]
-        return self._move(number, target), self.graph.nodes[target]
+        edge = start + int(self.solution.policy[(*self._rungs(hp), self._choice[number])])
+        return self._move(edge), self.graph.nodes[self._game.graph.targets[edge]]
 
     def ranking(self, node: Node, hp: Sequence[int]) -> list[tuple[Action, float]] | None:
         """Each move there with its maker's chance to win, the best first."""
         if (number := self.graph.nodes.find(node)) is None:
             return None
         values = induction.values_at(self._game, self.solution, self._rungs(hp))
-        targets = self._game.graph.targets[slice(*self._span(number, hp))].tolist()
         found = [
-            (cast(Action, self._move(number, each)), float(abs(node.actor - values[each])))
-            for each in targets
+            (cast(Action, self._move(edge)), float(abs(node.actor - values[self._game.graph.targets[edge]])))
+            for edge in range(*self._span(number, hp))
         ]
         return sorted(found, key=lambda each: -round(each[1], 12))
 
-    def _move(self, number: int, target: int) -> Action | Reply:
-        return self.graph.moves[self.graph.labels[number, int(target)]]
+    def _move(self, edge: int) -> Action | Reply:
+        move: Action | Reply = self.graph.moves[self._moves[edge]]
+        return move
 
     def _places(self, hp: Sequence[int]) -> list[int]:
         lost = (
@@ -185,19 +185,6 @@ class BestPlay:
             number, self._bands[watched][self._places(hp)[watched]]
         ].tolist()
         return span
-
-    @cached_property
-    def _menus(self) -> list[list[tuple[int, int, list[int]]]]:
-        """For each fighter, the span of each of his choices of action, and its moves."""
-        arrays, menus = self._game.graph, list[list[tuple[int, int, list[int]]]]([[], []])
-        targets = arrays.targets.tolist()
-        for number, spans in zip(self._choice, arrays.spans[arrays.choices].tolist(), strict=True):
-            if (node := self.graph.nodes[number]).kind is Kind.ACTION:
-                for start, stop in set(map(tuple, spans)):
-                    menus[node.actor].append(
-                        (start, stop, [self.graph.labels[number, each] for each in targets[start:stop]])
-                    )
-        return menus
 
     @cached_property
     def _owners(self) -> Ints:

@@ -60,12 +60,10 @@ class Contender(NamedTuple):
     def weapon(self, state: State) -> Weapon | None:
         """The first that he can still use."""
         fit = fit_weapons(self.fighter, hands(self.fighter, state._replace(weapon=None)))
-        loaded = [
-            each
-            for each in fit
-            if shots_left(each, state) or readies_to_reload(self.fighter, each) is not None
-        ]
-        return next(iter(loaded or [fists(self.fighter.dx)] * bool(fit)), None)
+        for weapon in fit:
+            if shots_left(weapon, state) or readies_to_reload(self.fighter, weapon) is not None:
+                return weapon
+        return fists(self.fighter.dx) if fit else None
 
     def shots(self, weapon: Weapon) -> int:
         """At a time. Unless his orders say otherwise, as many as the weapon can fire."""
@@ -74,9 +72,9 @@ class Contender(NamedTuple):
 
     def preparation(self, state: State, rules: Ruleset) -> Preparation | None:
         """What he does if he will not attack, whoever the foe is."""
-        held, weapon = hands(self.fighter, state), self.weapon(state)
-        if state.stunned or not weapon:
+        if state.stunned or not (weapon := self.weapon(state)):
             return WAIT
+        held = hands(self.fighter, state)
         is_down = state.posture not in (Posture.STANDING, Posture.CROUCHING) and not is_lame(
             self.fighter, state
         )

@@ -88,12 +88,11 @@ class Corner(Track):
         state = self.at(number)
         started = advance(self.fighter, state, [Moment.TURN_STARTS], self.rules)
         maneuver = state.maneuver if state.maneuver in STALLS else started.maneuver
-        found: int = self.state(
+        return self.state(
             state._replace(
                 parries=started.parries, blocks=started.blocks, committed=started.committed, maneuver=maneuver
             )
         )
-        return found
 
     def _advanced(self, state: State, events: Events) -> State:
         after = super()._advanced(state, events)

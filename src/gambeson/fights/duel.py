@@ -1,53 +1,33 @@
-"""One against one: solved exactly, or played out."""
+"""One against one: solved exactly, or sampled if it is too large."""
 
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from math import prod
-from typing import NamedTuple, cast
 
 import numpy as np
 
 from gambeson import limits
 from gambeson.enumeration import Enumerator, uncollected
-from gambeson.errors import IllegalMove
 from gambeson.exact.tables import Blows, Tables
 from gambeson.fights.arming import armed
 from gambeson.fights.battle import one_on_one
 from gambeson.fights.best_play import BestPlay
-from gambeson.fights.coarse import is_maimed
-from gambeson.fights.contender import WAIT, Contender, check_fit_to_fight
-from gambeson.fights.corner import Corner, Defeat, PlannedBlows, defeat
+from gambeson.fights.contender import Contender, check_fit_to_fight
+from gambeson.fights.corner import Corner, PlannedBlows
 from gambeson.fights.graph import DuelGraph, Kind, Node
-from gambeson.fights.menu import STALLS, Breadth
+from gambeson.fights.menu import Breadth
 from gambeson.fights.plans import Plan
 from gambeson.fights.playbook import Habit, playbooks
 from gambeson.fights.results import Progress, Prospects
-from gambeson.model.action import Action, Attack, Preparation
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.scenario import Orders
 from gambeson.model.state import State
 from gambeson.model.traits import Trait
-from gambeson.rollers import RandomDice
-from gambeson.rules import stats, turn
-from gambeson.rules.exchange import Exchange
-from gambeson.rules.footing import footing
-from gambeson.rules.resolution import Blow, declared
+from gambeson.rules import stats
 
 _MOST_PAIRS = 40_000  # of HP, for the full choice of moves
 SAMPLES = 100_000  # for a duel that is too large to solve
-
-
-class Beat(NamedTuple):
-    """One action of a duel that is played out."""
-
-    round: int
-    actor: int
-    blow: Blow | None
-    states: tuple[State, ...]  # of both, after it
 
 
 @dataclass(frozen=True, repr=False)
@@ -93,6 +73,7 @@ class Duel:
         rules: Ruleset,
         states: tuple[State, State] | None = None,
         widest: Breadth = Breadth.WIDEST,
+        progress: Progress | None = None,
     ) -> None:
         """With `states`, it starts from those, with the first fighter about to choose his move."""
         for contender in (first, second):
@@ -109,18 +90,13 @@ class Duel:
         ]
         self.opener = int(not states and stats.turn_order(second.fighter) < stats.turn_order(first.fighter))
         self.starts = states or (self.contenders[0].start(rules), self.contenders[1].start(rules))
-        self._is_under_way, self._progress = states is not None, cast(Progress | None, None)
+        self._is_under_way, self._progress = states is not None, progress
         tables = Tables()
         self.corners = [Corner(each, rules, tables) for each in self.contenders]
 
-    def solve(self, seed: int = 0, progress: Progress | None = None) -> DuelResult:
+    def solve(self, seed: int = 0) -> DuelResult:
         """Exact, unless there are too many states. Then it is sampled with `seed`, and says so."""
-        self._progress = progress
-        return self._exact or self._sample(seed, progress)
-
-    def solved(self, progress: Progress | None = None) -> BestPlay | None:
-        self._progress = progress
-        return self.best_play
+        return self.exact or self._sample(seed)
 
     @property
     def looks_ahead(self) -> bool:
@@ -133,56 +109,6 @@ class Duel:
             return [[], []]
         return playbooks(self.best_play, [each.orders.looks_ahead for each in self.contenders])
 
-    def simulate(self, runs: int, seed: int, progress: Progress | None = None) -> DuelResult:
-        """Play it with dice, through the turn itself and with nothing about the fighters forgotten."""
-        limits.within(runs, 1, limits.SIMULATIONS, "simulate")
-        defeats: Counter[tuple[int, Defeat]] = Counter()
-        maimed, rounds = [0, 0], 0
-        for run in range(runs if self._can_end else 0):
-            *_, last = self.story(f"{seed} {run}")
-            if ending := self.ending(last):
-                defeats[ending] += 1
-            for n, (fighter, _) in enumerate(self.contenders):
-                maimed[n] += is_maimed(fighter, last.states[n])
-            rounds += last.round
-            if progress:
-                progress((run + 1) / runs)
-        prospects = (
-            Prospects._make([*(defeats[n, how] / runs for how in Defeat), maimed[n] / runs]) for n in (0, 1)
-        )
-        draw = 1 - defeats.total() / runs
-        return DuelResult(
-            self,
-            tuple(prospects),
-            draw,
-            rounds / runs if defeats else None,
-            runs,
-            seed,
-            breadth=self._exact.breadth if self._exact else Breadth.PLANNED,
-        )
-
-    def story(self, seed: int | str) -> Iterator[Beat]:
-        roll, states = RandomDice(seed), list(self.starts)
-        for number in range(1, 1 + (limits.TURNS if self._can_end else 3)):
-            for actor in (self.opener, 1 - self.opener):
-                choose = partial(self._choose, actor, states[actor].maneuver in STALLS)
-                for step in turn.take_turn(
-                    roll, self.contenders[actor].fighter, states[actor], states[1 - actor], choose, self.rules
-                ):
-                    states[actor], states[1 - actor] = step.actor, step.foe
-                    yield (beat := Beat(number, actor, step.blow, tuple(states)))
-                    if self.ending(beat):
-                        return
-
-    def ending(self, beat: Beat) -> tuple[int, Defeat] | None:
-        """Who has lost, and how."""
-        defeats = ((n, defeat(self.contenders[n], beat.states[n])) for n in (1 - beat.actor, beat.actor))
-        return next(((n, how) for n, how in defeats if how is not None), None)
-
-    @property
-    def _can_end(self) -> bool:
-        return self._exact is None or self._exact.draw < 1
-
     def node(self, actor: int, own: State, foe: State, has_stalled: bool) -> Node:
         """Where the solver has him, as he is about to choose."""
         mine, his = self.corners[actor], self.corners[1 - actor]
@@ -193,26 +119,6 @@ class Duel:
         return Node(
             Kind.ACTION, actor, (states[actor], states[1 - actor]), has_stalled and not own.acted and is_full
         )
-
-    def _choose(self, actor: int, has_stalled: bool, own: State, foe: State) -> Preparation | Exchange:
-        """What best play has him do; or his plan, where the solver's states do not quite fit the real ones."""
-        plan, play, hp = self.plans[actor], self.best_play, (foe.hp, own.hp) if actor else (own.hp, foe.hp)
-        fighter, other = plan.attacker.fighter, plan.defender.fighter
-        if play and play.has_choices and (chosen := play.choice(self.node(actor, own, foe, has_stalled), hp)):
-            move = cast(Action, chosen[0])
-            if isinstance(move, Preparation) and turn.is_legal(fighter, own, move, self.rules):
-                return move
-            if isinstance(move, Attack) and turn.is_legal(fighter, own, move, self.rules):
-                replies = plan.replies(footing(other, foe, self.rules), move.weapon)
-                reply = next(
-                    (each for each in replies if each in (play.choice(chosen[1], hp) or ())), replies[0]
-                )
-                with suppress(IllegalMove):
-                    declared(
-                        exchange := Exchange(fighter, own, other, foe, move, reply, plan.scene, self.rules)
-                    )
-                    return exchange
-        return plan.attacker.preparation(own, self.rules) or plan.exchange(own, foe) or WAIT
 
     @cached_property
     def best_play(self) -> BestPlay | None:
@@ -251,7 +157,7 @@ class Duel:
         return [each for each in tried if each <= self._widest]
 
     @cached_property
-    def _exact(self) -> DuelResult | None:
+    def exact(self) -> DuelResult | None:
         if not (play := self.best_play):
             return None
         figures = np.zeros((2, len(Prospects._fields)))
@@ -267,9 +173,9 @@ class Duel:
             self, prospects, draw, play.rounds if draw < 1 else None, breadth=play.graph.breadth
         )
 
-    def _sample(self, seed: int, progress: Progress | None) -> DuelResult:
+    def _sample(self, seed: int) -> DuelResult:
         result = one_on_one(self.contenders, self.rules, self.enumerator).run(
-            SAMPLES, seed, progress=progress
+            SAMPLES, seed, progress=self._progress
         )
         prospects = tuple(side.prospects[0] for side in result.sides)
         return DuelResult(self, prospects, result.draw, result.mean_turns, SAMPLES, seed, too_large=True)

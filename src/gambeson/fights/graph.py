@@ -53,7 +53,7 @@ class DuelGraph:
         self._wounds: list[
             list[tuple[int, int, float]]
         ] = []  # by node: its injuries, their arrival, and its share
-        self.labels: dict[tuple[int, int], int] = {}  # the move that leads from a choice to a node
+        self._labels: dict[tuple[int, int], int] = {}  # the move that leads from a choice to a node
         self._next, self._sequels = cache(self._find_next), cache(self._find_sequels)
         self._menu, self._kinds = cache(self._find_menu), cache(self._find_kinds)
         self.size = 0
@@ -97,7 +97,7 @@ class DuelGraph:
         edges = {}
         for move, node in ways:
             edges[target := self.nodes.number(node)] = 1.0
-            self.labels.setdefault((number, target), move)
+            self._labels.setdefault((number, target), move)
         return edges
 
     def _actions(self, node: Node, seen: int, *, is_opening: bool) -> Iterator[tuple[int, Node]]:
@@ -197,19 +197,21 @@ class DuelGraph:
             return self.nodes.number(Node(Kind.ACTION, actor, states, has_stalled))
         return self.nodes.number(Node(Kind.TURN, 1 - actor, states))
 
-    def arrays(self) -> chain.Graph:
+    def arrays(self) -> tuple[chain.Graph, Ints]:
+        """And the move that each edge stands for, if it is chosen."""
         bands = max(len(corner.band_hp) for corner in self.corners)
         ends = [self._ends_after(*arrival) for arrival in self._arrivals]
         self._variants += [[{}]] * (len(self.nodes) - len(self._variants))
         self._wounds += [[]] * (len(self.nodes) - len(self._wounds))
-        targets, chances, spans = list[int](), list[float](), []
-        for variants in self._variants:
+        targets, chances, moves, spans = list[int](), list[float](), list[int](), []
+        for number, variants in enumerate(self._variants):
             placed: dict[int, tuple[int, int]] = {}  # bands that share their edges share a span
             for edges in variants:
                 if id(edges) not in placed:
                     placed[id(edges)] = len(targets), len(targets) + len(edges)
                     targets += edges
                     chances += edges.values()
+                    moves += [self._labels.get((number, target), NONE) for target in edges]
             spans.append([placed[id(edges)] for edges in variants + variants[-1:] * (bands - len(variants))])
         starts, lost, arrival, wound_chances = self._each_wound()
         injuries, wounds = np.unique(lost * len(self._arrivals) + arrival, return_inverse=True)
@@ -230,7 +232,7 @@ class DuelGraph:
                 [node.kind is Kind.TURN and node.actor == self.nodes[0].actor for node in self.nodes]
             ),
             choices=ints([n for n, node in enumerate(self.nodes) if node.kind in (Kind.ACTION, Kind.REPLY)]),
-        )
+        ), ints(moves)
 
     def _each_wound(self) -> tuple[Ints, NDArray[np.int64], Ints, Floats]:
         """Where each node's wounds start; and each wound's HP lost, arrival and chance."""

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from gambeson import limits
+from gambeson.fights import playing
 from gambeson.fights.contender import Condition, Contender
-from gambeson.fights.duel import Beat, Duel, DuelResult
+from gambeson.fights.duel import Duel, DuelResult
 from gambeson.fights.menu import Breadth
 from gambeson.fights.plans import Plan
 from gambeson.fights.playbook import Cue
+from gambeson.fights.playing import Beat
 from gambeson.model.choices import Defense, Maneuver
 from gambeson.model.state import State
 from gambeson.model.weapon import Grip
@@ -219,7 +221,7 @@ def story_lines(duel: Duel, beats: Iterable[Beat]) -> Iterator[str]:
         )
         yield f"Turn {beat.round}: {' '.join([*happened, *changes])}"
         before = beat.states
-    ending = duel.ending(beat)
+    ending = playing.ending(duel, beat)
     yield f"{names[1 - ending[0]]} wins." if ending else "It is a draw."
 
 

@@ -29,7 +29,7 @@ class Hands(NamedTuple):
 
     def why_unfit(self, weapon: Weapon) -> str | None:
         """Why not even a Ready would let him use it."""
-        if weapon.grip is Grip.BODY:
+        if (self.weapon_arm and self.other_arm and not self.broken) or weapon.grip is Grip.BODY:
             return None
         if weapon.name in self.broken:
             return f"{weapon.name} is broken"

@@ -73,7 +73,7 @@ def duel(tell: Tell, first: Fighter, second: Fighter, rulesets: list[Ruleset]) -
     from gambeson.report.plots import duel_chart
 
     results = [
-        Duel(Contender(first), Contender(second), rules).solve(progress=stage)
+        Duel(Contender(first), Contender(second), rules, progress=stage).solve()
         for rules, stage in _staged(tell, rulesets)
     ]
     answer = Answer(duel_report(results))
@@ -90,8 +90,10 @@ def party(tell: Tell, heroes: dict[str, Fighter], foe: Fighter, rulesets: list[R
     wins, left_out, refusals = {key: list[str]() for key in heroes}, list[str](), list[Step]()
     for (key, rules), stage in _staged(tell, list(product(heroes, rulesets))):
         try:
-            fight = Duel(Contender(heroes[key]), Contender(foe), rules, widest=Breadth.PLANNED)
-            wins[key].append(percent(fight.solve(progress=stage).first))
+            fight = Duel(
+                Contender(heroes[key]), Contender(foe), rules, widest=Breadth.PLANNED, progress=stage
+            )
+            wins[key].append(percent(fight.solve().first))
             left_out += unmodeled.in_fight((each.fighter for each in fight.contenders), rules)
         except GambesonError as error:
             wins[key].append("-")

@@ -1,0 +1,101 @@
+"""A duel played with dice, through the turn itself and with nothing about the fighters forgotten."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple, cast
+
+from gambeson import limits
+from gambeson.errors import IllegalMove
+from gambeson.fights.coarse import is_maimed
+from gambeson.fights.contender import WAIT
+from gambeson.fights.corner import Defeat, defeat
+from gambeson.fights.duel import Duel, DuelResult
+from gambeson.fights.menu import STALLS, Breadth
+from gambeson.fights.results import Progress, Prospects
+from gambeson.model.action import Action, Attack, Preparation
+from gambeson.model.state import State
+from gambeson.rollers import RandomDice
+from gambeson.rules import turn
+from gambeson.rules.exchange import Exchange
+from gambeson.rules.footing import footing
+from gambeson.rules.resolution import Blow, declared
+
+
+class Beat(NamedTuple):
+    """One action of a duel that is played out."""
+
+    round: int
+    actor: int
+    blow: Blow | None
+    states: tuple[State, ...]  # of both, after it
+
+
+def simulate(duel: Duel, runs: int, seed: int, progress: Progress | None = None) -> DuelResult:
+    limits.within(runs, 1, limits.SIMULATIONS, "simulate")
+    defeats: Counter[tuple[int, Defeat]] = Counter()
+    maimed, rounds = [0, 0], 0
+    for run in range(runs if _can_end(duel) else 0):
+        *_, last = story(duel, f"{seed} {run}")
+        if end := ending(duel, last):
+            defeats[end] += 1
+        for n, (fighter, _) in enumerate(duel.contenders):
+            maimed[n] += is_maimed(fighter, last.states[n])
+        rounds += last.round
+        if progress:
+            progress((run + 1) / runs)
+    prospects = (
+        Prospects._make([*(defeats[n, how] / runs for how in Defeat), maimed[n] / runs]) for n in (0, 1)
+    )
+    draw = 1 - defeats.total() / runs
+    return DuelResult(
+        duel,
+        tuple(prospects),
+        draw,
+        rounds / runs if defeats else None,
+        runs,
+        seed,
+        breadth=duel.exact.breadth if duel.exact else Breadth.PLANNED,
+    )
+
+
+def story(duel: Duel, seed: int | str) -> Iterator[Beat]:
+    roll, states = RandomDice(seed), list(duel.starts)
+    for number in range(1, 1 + (limits.TURNS if _can_end(duel) else 3)):
+        for actor in (duel.opener, 1 - duel.opener):
+            choose = partial(_choose, duel, actor, states[actor].maneuver in STALLS)
+            for step in turn.take_turn(
+                roll, duel.contenders[actor].fighter, states[actor], states[1 - actor], choose, duel.rules
+            ):
+                states[actor], states[1 - actor] = step.actor, step.foe
+                yield (beat := Beat(number, actor, step.blow, tuple(states)))
+                if ending(duel, beat):
+                    return
+
+
+def ending(duel: Duel, beat: Beat) -> tuple[int, Defeat] | None:
+    """Who has lost, and how."""
+    defeats = ((n, defeat(duel.contenders[n], beat.states[n])) for n in (1 - beat.actor, beat.actor))
+    return next(((n, how) for n, how in defeats if how is not None), None)
+
+
+def _can_end(duel: Duel) -> bool:
+    return duel.exact is None or duel.exact.draw < 1
+
+
+def _choose(duel: Duel, actor: int, has_stalled: bool, own: State, foe: State) -> Preparation | Exchange:
+    """What best play has him do; or his plan, where the solver's states do not quite fit the real ones."""
+    plan, play, hp = duel.plans[actor], duel.best_play, (foe.hp, own.hp) if actor else (own.hp, foe.hp)
+    fighter, other = plan.attacker.fighter, plan.defender.fighter
+    if play and play.has_choices and (chosen := play.choice(duel.node(actor, own, foe, has_stalled), hp)):
+        move = cast(Action, chosen[0])
+        if isinstance(move, Preparation) and turn.is_legal(fighter, own, move, duel.rules):
+            return move
+        if isinstance(move, Attack) and turn.is_legal(fighter, own, move, duel.rules):
+            replies = plan.replies(footing(other, foe, duel.rules), move.weapon)
+            reply = next((each for each in replies if each in (play.choice(chosen[1], hp) or ())), replies[0])
+            with suppress(IllegalMove):
+                declared(exchange := Exchange(fighter, own, other, foe, move, reply, plan.scene, duel.rules))
+                return exchange
+    return plan.attacker.preparation(own, duel.rules) or plan.exchange(own, foe) or WAIT
