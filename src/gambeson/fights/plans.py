@@ -28,7 +28,7 @@ from gambeson.rules.editions import book
 from gambeson.rules.exchange import Exchange, choose_aim
 from gambeson.rules.footing import Footing, footing
 from gambeson.rules.health import is_tired
-from gambeson.rules.maneuvers import exerting
+from gambeson.rules.maneuvers import attacks_a_turn, exerting
 from gambeson.rules.reloading import shots_left
 from gambeson.rules.turn import why_unable
 from gambeson.stages import ignore
@@ -177,14 +177,33 @@ class Plan:
         is_rapid = bool(attacking.split) or bool(
             orders.rapid_strike and not attacking.has_split and not weapon.ranged
         )
-        if orders.looks_ahead and (found := self.options(attacking, seen, maneuver, is_rapid)):
-            return self.finished(next(found[0].attacks()), attacking)
+        if orders.looks_ahead and (best := self._best_option(attacking, seen, maneuver, is_rapid)):
+            return self.finished(next(best.attacks()), attacking)
         attack, skill = self.attack_on(condition, weapon)
         attack, skill = attack._replace(maneuver=maneuver, rapid_strike=is_rapid), skill - 6 * is_rapid
         if attack.deceptive:  # shock and the like may leave too little skill to pay for it
             room = room_to_deceive(skill + 2 * attack.deceptive + self._wielding(attacking, attack.weapon))
             attack = attack._replace(deceptive=min(attack.deceptive, room))
         return self.finished(attack, attacking)
+
+    def _best_option(self, attacking: State, seen: Footing, usual: Maneuver, is_rapid: bool) -> Option | None:
+        """He keeps his defense, unless he has got around a foe who is busy with another."""
+        (fighter, orders), maneuvers = self.attacker, [usual]
+        if self.scene.from_ is not Direction.FRONT and not attacking.attacks_left and not orders.effort:
+            maneuvers += [each for each in _UNOPPOSED if each in orders.open_moves]
+        found = [option for each in maneuvers for option in self.options(attacking, seen, each, is_rapid)[:1]]
+
+        def worth(first: Option) -> float:
+            """Of the whole turn. Its later blows meet a foe who has spent a defense."""
+            maneuver, pressed = (
+                first.attack.maneuver,
+                seen._replace(parries=seen.parries + 1, blocks=seen.blocks + 1),
+            )
+            more = attacks_a_turn(fighter, maneuver) - 1
+            later = self.options(attacking, pressed, maneuver, is_rapid)[:1] if more else []
+            return first.yields.worth + sum(more * each.yields.worth for each in later)
+
+        return max(found, key=worth) if found[1:] else next(iter(found), None)
 
     def _wielding(self, attacking: State, weapon: Weapon) -> int:
         terms = wielding_terms(
@@ -291,6 +310,7 @@ class Plan:
         return bool(parrying and parrying.unbalanced and book(self.rules).unbalanced_needs_ready)
 
 
+_UNOPPOSED = (Maneuver.ALL_OUT_ATTACK, Maneuver.ALL_OUT_DOUBLE)
 _BURSTS_TRIED = 4
 _RIVAL = 0.7  # of the best weapon's mean injury
 _DEFENSES = (Defense.DODGE, Defense.PARRY, Defense.BLOCK)

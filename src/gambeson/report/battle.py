@@ -1,9 +1,10 @@
 """Battles in words and tables."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
-from gambeson.fights.battle import BattleResult, TeamResult
+from gambeson.fights.battle import Battle, BattleResult, TeamResult
 from gambeson.fights.contender import Condition
 from gambeson.fights.results import Prospects
 from gambeson.model.choices import Direction
@@ -84,9 +85,9 @@ def battle_report(results: Sequence[BattleResult]) -> Report:
                 "Maimed is a crippled leg or weapon arm.",
             ),
             Table(
-                "Plans, against a ready foe from the front",
-                ("Rules", "Fighter", "Against", "Does"),
-                list(_battle_plans(results)),
+                "Plans, against a ready foe",
+                ("Rules", "Fighter", "Against", "From", "Does"),
+                [[str(each.battle.rules), *row] for each in results for row in _battle_plans(each.battle)],
             ),
         ],
     )
@@ -135,10 +136,12 @@ def _prospect_cells(prospects: Prospects) -> list[str]:
     return [percent(prospects.dead), percent(prospects.crippled), percent(min(1, prospects.loses))]
 
 
-def _battle_plans(results: Sequence[BattleResult]) -> Iterator[list[str]]:
-    for result in results:
-        for plan in result.battle.plans.values():
-            if plan.scene.from_ is Direction.FRONT:
-                names = [each.fighter.name for each in (plan.attacker, plan.defender)]
-                does = move_words(plan.intent(Condition.READY)) + ", in volleys" * plan.scene.massed
-                yield [str(result.battle.rules), *names, does]
+def _battle_plans(battle: Battle) -> list[list[str]]:
+    """From the front, and from wherever else a blow came."""
+    sides = defaultdict[tuple[str, str, str], list[str]](list)
+    for plan in battle.plans.values():
+        if plan.met or plan.scene.from_ is Direction.FRONT:
+            does = move_words(plan.intent(Condition.READY))
+            side = "a volley" if plan.scene.massed else plan.scene.from_.replace("-", " ")
+            sides[plan.attacker.fighter.name, plan.defender.fighter.name, does].append(side)
+    return [[name, foe, ", ".join(dict.fromkeys(each)), does] for (name, foe, does), each in sides.items()]

@@ -25,6 +25,8 @@ class Health(NamedTuple):
 
 def health(fighter: Fighter, hp: int, rules: Ruleset) -> Health:
     edition, full, traits = book(rules), hit_points(fighter, rules), fighter.traits
+    if hp > 0:
+        return Health(edition.is_reeling(hp, full) and Trait.SUPERNATURAL_DURABILITY not in traits)
     is_doomed = hp <= -full * (1 if Trait.UNNATURAL in traits else CERTAIN_DEATH)
     if is_doomed and not is_undying(fighter):
         return Health(fate=Fate.DEAD)
@@ -33,8 +35,9 @@ def health(fighter: Fighter, hp: int, rules: Ruleset) -> Health:
     death_checks = 0 if is_doomed else edition.death_checks(hp, full)
     if Trait.SUPERNATURAL_DURABILITY in traits:  # B89
         return Health(hp < 0, None, death_checks, is_doomed)
-    fainting = edition.consciousness_penalty(hp, full) if hp <= 0 else None
-    return Health(edition.is_reeling(hp, full), fainting, death_checks, is_doomed)
+    return Health(
+        edition.is_reeling(hp, full), edition.consciousness_penalty(hp, full), death_checks, is_doomed
+    )
 
 
 def is_undying(fighter: Fighter) -> bool:
