@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from test_whole_fights import COARSENING, PLAIN, PLANNER, battle, near, side
 
 from gambeson import Orders, duel, load_fighter
+from gambeson.fights import waves
 from gambeson.fights.advice import advise, from_solved
 from gambeson.fights.contender import Contender
 from gambeson.fights.duel import Duel
@@ -84,6 +85,12 @@ def test_the_solved_policy_played_through_the_real_turn_agrees():
     assert fight.best_play.graph.size > 2**16  # more edges than the policy's own integers can number
     solved, played = fight.solve(), simulate(fight, 1200, 1)
     assert solved.breadth is Breadth.FULL and near(played.first, solved.first, 1200, COARSENING)
+
+
+def test_sharing_the_work_out_in_waves_changes_nothing(monkeypatch):
+    monkeypatch.setattr(waves, "_LITTLE", 0)
+    ours = duel(brawler(16, 4, speed=5.5), brawler(14, 5, 12, 11), SIMPLE, (REDUCED, REDUCED))
+    assert ours.first == pytest.approx(0.445841854, abs=1e-9)  # the peer's
 
 
 def test_a_man_who_cannot_be_hurt_goes_all_out():

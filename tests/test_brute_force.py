@@ -81,6 +81,7 @@ SEVERAL = [
     (armed("1d3+2 pi", 15, **GUN), {"shots": 2, "at": "left-leg", "obstacle": 2, "obstacle_dr": 1}),
     (armed("1d3+3 cut + 1d2 burn"), {"at": "right-arm"}),
     (armed("1d3+4 cor linked 1d2 tox"), {}),
+    (armed("1d2+3 cut + 1d3 fat"), {"turn": True, "maneuver": "all-out-double", "defense": "none"}),
     (armed("1d2+20 cr ex [7]", **GUN), {"blast": 0}),
     (armed("1d3+4 cut", 14, {"traits": ["Extra Attack 1"]}), {"turn": True}),
     (armed("1d2+6 cr", 16), {"turn": True, "rapid_strike": True, "at": "skull"}),
@@ -120,11 +121,12 @@ def test_several_hits(attacker, situation, defender, ruleset):
         )
         harms = [hit.harm for blow in blows for hit in blow.hits]
         marks = bool(harms), any(each.major_wound for each in harms), any(each.crippled for each in harms)
-        return sum(blow.injury for blow in blows), *marks, blows[-1].defender_after.is_down
+        fatigue = sum(each.fatigue for each in harms)
+        return sum(blow.injury for blow in blows), *marks, blows[-1].defender_after.is_down, fatigue
 
     paths = explore(outcome)
     assert found.injury == paths.map(lambda path: path[0]).fractions()
-    assert [found.hit, found.major_wound, found.crippling, found.knockdown] == [
-        paths.mean(itemgetter(n)) for n in (1, 2, 3, 4)
+    assert [found.hit, found.major_wound, found.crippling, found.knockdown, found.fatigue] == [
+        paths.mean(itemgetter(n)) for n in (1, 2, 3, 4, 5)
     ]
     assert found.mean_injury(5) == paths.mean(lambda path: min(5, path[0])) and found.runs is None

@@ -177,6 +177,16 @@ def test_a_second_attacker_strikes_from_the_side():
     assert near(result.draw, float(front * flank), 20_000)
 
 
+@pytest.mark.parametrize(("moves", "flank"), [(None, 35), ("attack", 4)])
+def test_only_he_whom_nobody_faces_goes_all_out(moves, flank):
+    """Skill 3 kills 4 times in 216, and Determined's skill 7 does 35 times: more than two blows at skill 3."""
+    killer = armed("99 burn", skill=3, fighter={"basic_speed": 9, "armor": [piece(500)]})
+    orders = Orders(at="torso", telegraphic=False, moves=moves)
+    victim = side(man(), orders=replace(PLAIN, defense=Defense.NONE))
+    result = battle(side(killer, 2, orders), victim, most_turns=1)
+    assert near(result.draw, (212 / 216) * (1 - flank / 216), 20_000)
+
+
 def test_a_side_breaks_at_its_breaking_point():
     result = battle(
         side(replace(KILLER, armor=TANK.armor), 10), side(man(), 10, breaks_at=Fraction(3, 10)), runs=200

@@ -6,12 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache, cached_property, reduce
-from operator import itemgetter, or_
-from typing import Any
+from operator import attrgetter, or_
+from typing import Any, NamedTuple
 
 from gambeson.chance import Chances, Roll
 from gambeson.enumeration import Enumerator
-from gambeson.exact.several import Mark, Several, TooMany, marks
+from gambeson.exact.several import Mark, Outcomes, Several, TooMany, marks
 from gambeson.model.action import Attack
 from gambeson.model.choices import Posture
 from gambeson.model.fighter import Fighter
@@ -109,6 +109,12 @@ class Odds:
         )
 
 
+class _Run(NamedTuple):
+    injury: int
+    fatigue: int
+    marks: Mark
+
+
 class _ChanceOfAny:
     def __init__(self, mark: Mark) -> None:
         self._mark = mark
@@ -124,7 +130,7 @@ class OddsOfSeveral(Odds):
         self, matchup: "Matchup", attack: Attack, facts: Facts, turn: Situation | None = None
     ) -> None:
         super().__init__(matchup, attack, facts)
-        self.turn, self.chance = turn, cache(self._chance)
+        self.turn, self._outcomes = turn, cache(self._find_outcomes)
 
     hit = _ChanceOfAny(Mark.HIT)
     major_wound = _ChanceOfAny(Mark.MAJOR_WOUND)
@@ -137,35 +143,41 @@ class OddsOfSeveral(Odds):
 
     @cached_property
     def injury(self) -> dict[int, Fraction]:
-        return dict(sorted(self._totals().fractions().items()))
+        return dict(sorted(self._outcomes(Mark(0), None).injury.fractions().items()))
+
+    @property
+    def fatigue(self) -> Fraction:  # type: ignore[override]
+        return self._outcomes(Mark(0), None).fatigue
+
+    def chance(self, mark: Mark) -> Fraction:
+        return self._outcomes(mark, None).marked
 
     def mean_injury(self, cap: int | None = None) -> Fraction:
-        if cap is None:
-            return sum((injury * chance for injury, chance in self.injury.items()), Fraction(0))
-        return self._totals(cap).mean(lambda total: min(total, cap))
+        totals = self._outcomes(Mark(0), None if self.turn else cap).injury
+        return totals.mean(lambda total: total if cap is None else min(total, cap))
 
-    def _totals(self, cap: int | None = None) -> Chances[int]:
+    def _find_outcomes(self, sought: Mark, cap: int | None) -> Outcomes:
         with suppress(TooMany):
             if not self.runs:
-                return self._matchup.several.totals(self._facts, self.turn, cap=None if self.turn else cap)[0]
-        return self._sample.map(itemgetter(0))
-
-    def _chance(self, mark: Mark) -> Fraction:
-        with suppress(TooMany):
-            if not self.runs:
-                return self._matchup.several.totals(self._facts, self.turn, mark)[1]
-        return self._sample.mean(lambda run: mark in run[1])
+                return self._matchup.several.totals(self._facts, self.turn, sought, cap)
+        runs = self._sample
+        return Outcomes(
+            runs.map(attrgetter("injury")),
+            runs.mean(attrgetter("fatigue")),
+            runs.mean(lambda run: sought in run.marks),
+        )
 
     @cached_property
-    def _sample(self) -> Chances[tuple[int, Mark]]:
-        def run(roll: Roll) -> tuple[int, Mark]:
+    def _sample(self) -> Chances[_Run]:
+        def run(roll: Roll) -> _Run:
             blows = (
                 list(resolve_turn(roll, self.exchange, self.turn))
                 if self.turn
                 else [resolve(roll, self.exchange)]
             )
-            found = reduce(or_, (marks(hit.harm) for each in blows for hit in each.hits), Mark(0))
-            return sum(each.injury for each in blows), found | Mark.DOWN * blows[-1].defender_after.is_down
+            harms = [hit.harm for each in blows for hit in each.hits]
+            found = reduce(or_, map(marks, harms), Mark.DOWN * blows[-1].defender_after.is_down)
+            return _Run(sum(each.injury for each in blows), sum(harm.fatigue for harm in harms), Mark(found))
 
         self.runs, dice = SAMPLES, RandomDice(0)
         return Chances(Counter(run(dice) for _ in range(SAMPLES)))

@@ -47,6 +47,12 @@ def marks(harm: Harm) -> Mark:
 _MARKS = Stage("marks", lambda harm: int(marks(harm)), when="harm")
 
 
+class Outcomes(NamedTuple):
+    injury: Chances[int]  # in all
+    fatigue: Fraction  # its mean
+    marked: Fraction
+
+
 class Node(NamedTuple):
     own: int  # the attacker's state; NONE once he will strike no more
     foe: int  # NONE once it no longer matters
@@ -76,6 +82,7 @@ class Several:
         self._declare = enumerator.runner(blow.GIVEN, blow.DECLARATION)
         self._next_rows: dict[tuple[int, int, Situation], int] = {}
         self._steps, self._kinds = cache(self._find_steps), cache(self._find_kinds)
+        self._fatigue = cache(self._find_fatigue)
         self._is_acting = cache(lambda state: self._own.at(state).is_acting)
         self._is_last = cache(
             lambda row: (
@@ -88,8 +95,8 @@ class Several:
 
     def totals(
         self, first: Facts, turn: Situation | None, sought: Mark = Mark(0), cap: int | None = None
-    ) -> tuple[Chances[int], Fraction]:
-        """The total injury, or with `sought` the chance of that. `turn` describes the blows after the first."""
+    ) -> Outcomes:
+        """With `sought`, only the chance of that is found. `turn` describes the blows after the first."""
         own, foe = self._own.state(self._exchange.attacking), self._foe.state(self._exchange.defending)
         is_followed = turn or sought is Mark.DOWN
         live = {
@@ -101,7 +108,7 @@ class Several:
             ): {0: 1}
         }
         ended: list[tuple[Totals, int]] = []
-        whole, budget, marked = 1, limits.EXACT_STEPS, Fraction(0)
+        whole, budget, marked, fatigue = 1, limits.EXACT_STEPS, Fraction(0), Fraction(0)
         while live:
             parts = [(node, *part) for node, totals in live.items() for part in self._by_band(node, totals)]
             is_between = all(node.row == NONE and node.band == band for node, band, _ in parts)
@@ -112,6 +119,9 @@ class Several:
             budget -= sum(len(totals) * len(steps.weights) + _NODE_COST for totals, steps in moves)
             if budget < 0:
                 raise TooMany
+            for node, band, totals in parts:
+                if node.row != NONE and band <= node.band and (lost := self._fatigue(node.row)):
+                    fatigue += lost * Fraction(sum(totals.values()), whole)
             live, scale = _followed(moves, cap)
             whole *= scale
             marked += Fraction(sum(live.pop(_MARKED, {}).values()), whole)
@@ -120,7 +130,7 @@ class Several:
         for totals, then in ended:
             for total, weight in totals.items():
                 weights[total] += weight * (whole // then)
-        return Chances(weights), marked
+        return Outcomes(Chances(weights), fatigue, marked)
 
     def _by_band(self, node: Node, totals: Totals) -> Iterator[tuple[int, Totals]]:
         parts: dict[int, Totals] = defaultdict(dict)
@@ -169,6 +179,13 @@ class Several:
                 for kind, each in kinds.items()
             }
         )
+
+    def _find_fatigue(self, row: int) -> Fraction:
+        def lost(outcome: Outcome) -> int:
+            events = () if outcome.event == NONE else self._tables.events[outcome.event][1]
+            return sum(event.fatigue for event in events if isinstance(event, Harm))
+
+        return self._tables.rows[row].mean(lost)
 
     def _node(self, own: int, foe: int, band: int, row: int, sought: Mark) -> Node:
         if foe == NONE:

@@ -53,10 +53,8 @@ def hit_steps(blow: Blow) -> Iterator[Step]:
                 )
                 yield Step(hit.strike.role.capitalize(), inside)
             elif hit.reasons is not blow.reasons:
-                yield Step(
-                    f"{hit.strike.role.title()} {number}",
-                    place_words(blow, hit.label, hit.place) or str(hit.place),
-                )
+                where = place_words(blow, hit.label, hit.place) or str(hit.place)
+                yield Step(f"Hit {number}", "a fragment; " * (hit.strike.role is Role.FRAGMENT) + where)
             yield from _landing(blow, hit)
             yield from _checks(hit.reasons, check_dice)
     if recoil := blow.recoil:

@@ -7,7 +7,6 @@ from typing import Any
 
 from gambeson.errors import BadInput
 from gambeson.exact.odds import Odds, OddsOfSeveral
-from gambeson.model.damage import FAT
 from gambeson.report import unmodeled
 from gambeson.report.blocks import Report, Step, Table, counted, listed, percent, sentence, sum_of
 
@@ -85,17 +84,7 @@ def chance_table(results: Sequence[Odds]) -> Table:
         each.fatigue for each in results
     )
     note = "Of all attempts. Knockdown is ending on the ground, stunned, unconscious or dead."
-    if any(_may_tire_again(each) for each in results):
-        note += " FP lost are counted only for the first hit, without what it carries."
     return Table("The chance of", ("", *(str(each.exchange.rules) for each in results)), rows, note)
-
-
-def _may_tire_again(result: Odds) -> bool:
-    damage = result.attack.weapon.damage
-    return bool(result.turn or result.shape.has_more) and FAT in (
-        damage.type,
-        damage.carries and damage.carries.type,
-    )
 
 
 def injury_bins(results: Sequence[Odds]) -> list[tuple[str, list[Fraction]]]:
