@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from arena import armed, piece, rules
+from arena import armed, man, piece, rules
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from test_whole_fights import COARSENING, PLAIN, PLANNER, battle, near, side
@@ -160,3 +160,33 @@ def test_a_weapon_that_hits_harder_is_left_for_one_that_wins(cli, write):
     assert "Pistol" in cli("duel a.toml b.toml --first goal=injury --second plain=true")
     assert "A keeps Club in hand, and not Pistol" in cli(f"duel a.toml b.toml {flags}")
     assert "hp must be" in cli.refusal("advise a.toml b.toml --hp 11")
+
+
+def test_a_weapon_that_must_be_readied_after_each_blow_is_left_for_one_that_parries():
+    """The poleaxe does 5 every other turn and never parries; the club does 4 every turn. The maul is a decoy."""
+    heavy = {"skill": 14, "st": 12, "unwieldy": True, "unbalanced": True, "two_handed": True}
+    weapons = [
+        {"name": "Poleaxe", "damage": "5 cr", **heavy},
+        {"name": "Maul", "damage": "5 cr", **heavy},
+        {"name": "Club", "skill": 14, "damage": "4 cr"},
+    ]
+    armory, foe = man(st=12, weapon=weapons), brawler(12, 4)
+    keen = Orders(at="torso", maneuver="attack", rapid_strike=False)
+    assert duel(armory, foe, SIMPLE, (keen, PLAIN)).duel.contenders[0].fighter.weapons[0].name == "Club"
+    assert battle(side(armory, orders=keen), side(foe), runs=10).battle.fighters[0].weapons[0].name == "Club"
+    assert (
+        battle(side(armory, orders=PLANNER), side(foe), runs=10).battle.fighters[0].weapons[0].name
+        == "Poleaxe"
+    )
+
+
+def test_a_man_who_loses_an_arm_falls_back_on_his_best_other_weapon():
+    weapons = [
+        {"name": "Staff", "skill": 14, "damage": "9 cr", "two_handed": True},
+        {"name": "Spoon", "skill": 14, "damage": "1 cr"},
+        {"name": "Club", "skill": 14, "damage": "3 cr"},
+    ]
+    fighter = battle(
+        side(man(weapon=weapons), orders=Orders(at="torso")), side(brawler(12, 4)), runs=10
+    ).battle.fighters[0]
+    assert Contender(fighter).weapon(State(5, crippled=("left-arm",))).name == "Club"

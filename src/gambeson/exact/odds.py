@@ -92,7 +92,7 @@ class Odds:
 
     def mean_injury(self, cap: int | None = None) -> Fraction:
         """With a `cap`, no blow counts for more than that."""
-        return self.mean(_INJURY if cap is None else _HP_TAKEN, cap)
+        return self.mean(_INJURY if cap is None else _HP_TAKEN, cap=cap)
 
     def chances(self, figure: Stage) -> Chances[Any]:
         matchup = self._matchup
@@ -101,10 +101,11 @@ class Odds:
             (*self._facts, matchup.upright, None),
         )
 
-    def mean(self, figure: Stage, cap: int | None = None) -> Fraction:
+    def mean(self, *figure: Stage, cap: int | None = None) -> Fraction:
+        """Of what the last of these further stages gives."""
         matchup = self._matchup
         return matchup.enumerator.mean(
-            _question(blow.stages(self.shape, matchup.exchange.rules), figure),
+            _question(blow.stages(self.shape, matchup.exchange.rules), *figure),
             (*self._facts, matchup.upright, cap),
         )
 
@@ -224,5 +225,5 @@ def odds(
 
 
 @cache
-def _question(stages: Stages, figure: Stage) -> Question:
-    return Question(_GIVEN, with_stage(stages.once, figure), figure.gives)
+def _question(stages: Stages, *figure: Stage) -> Question:
+    return Question(_GIVEN, reduce(with_stage, figure, list(stages.once)), figure[-1].gives)

@@ -6,7 +6,7 @@ from functools import cache
 from gambeson.enumeration import Enumerator, uncollected
 from gambeson.fights.battle import one_on_one
 from gambeson.fights.contender import Contender
-from gambeson.fights.plans import weapon_choices
+from gambeson.fights.weapons import weapon_choices
 from gambeson.model.ruleset import Ruleset
 
 _RUNS, _CLEARLY = 10_000, 0.02

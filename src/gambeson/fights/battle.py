@@ -21,8 +21,9 @@ from gambeson.fights.compiling import ints
 from gambeson.fights.contender import Contender, check_fit_to_fight
 from gambeson.fights.corner import Corner
 from gambeson.fights.packing import Front, Packer
-from gambeson.fights.plans import Plan, Volley, weapon_choices
+from gambeson.fights.plans import Plan, Volley
 from gambeson.fights.results import Progress, Prospects
+from gambeson.fights.weapons import weapon_choices
 from gambeson.model.action import Scene
 from gambeson.model.choices import Direction, Guard
 from gambeson.model.ruleset import Ruleset

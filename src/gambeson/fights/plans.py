@@ -27,6 +27,7 @@ from gambeson.rules.defense import active_defenses, threat
 from gambeson.rules.editions import book
 from gambeson.rules.exchange import Exchange, choose_aim
 from gambeson.rules.footing import Footing, footing
+from gambeson.rules.hands import hands
 from gambeson.rules.health import is_tired
 from gambeson.rules.maneuvers import attacks_a_turn, exerting
 from gambeson.rules.reloading import shots_left
@@ -34,35 +35,7 @@ from gambeson.rules.turn import why_unable
 from gambeson.stages import ignore
 
 
-def weapon_choices(
-    contender: Contender, foe: Contender, rules: Ruleset, enumerator: Enumerator
-) -> list[Contender]:
-    """The contender with the weapon in hand whose blow is best; and with the next, if that might win more often."""
-    fighter, orders = contender
-    if not fighter.weapons or (orders.plain and not orders.weapon):
-        return [contender]
-    handy = list(filter(_is_handy, fighter.weapons)) or list(fighter.weapons)
-    choices = weapons_meant(fighter, Situation(weapon=orders.weapon), rules) if orders.weapon else handy
-    if choices[0].slams:
-        raise IllegalMove("A whole fight has no movement, and so no slams.", "weapon")
-    if orders.plain or len({weapon.name for weapon in choices}) == 1:
-        return [contender._replace(fighter=fighter.wielding(choices[0]))]
-    best, *rest = Plan(contender, foe, rules, enumerator).ranked(
-        contender.start(rules), foe.start(rules), choices
-    )
-    first = best.odds.attack.weapon
-    rivals = [
-        move.odds.attack.weapon
-        for move in rest
-        if move.odds.attack.weapon.name != first.name
-        and (first.ranged or move.hp_taken >= _RIVAL * best.hp_taken)
-    ]
-    return [
-        contender._replace(fighter=fighter.wielding(each)) for each in [first, *rivals[: orders.looks_ahead]]
-    ]
-
-
-def _is_handy(weapon: Weapon) -> bool:
+def is_handy(weapon: Weapon) -> bool:
     """What must be reloaded after each shot, costs energy or would catch him too is a last resort."""
     has_more = shots_left(weapon, State(0)) > 1 and (
         weapon.missile in GUNFIRE or weapon.grip is not Grip.HELD
@@ -149,7 +122,7 @@ class Plan:
         return tuple(
             each
             for each in modes
-            if each is weapon or (_is_handy(each) and not each.ranged) or each.missile is weapon.missile
+            if each is weapon or (is_handy(each) and not each.ranged) or each.missile is weapon.missile
         )
 
     def _aim(self, orders: Orders) -> Place | None:
@@ -249,7 +222,7 @@ class Plan:
         matchup = self._matchup(attacking, defending, given := self._given(orders, weapons[0]))
         # Conditions that defend alike call for the same attack.
         plain = matchup.odds(Attack(Maneuver.ATTACK, weapons[0], None))
-        likeness = *weapons, plain.active, plain.skill.total
+        likeness = *weapons, plain.active, plain.skill.total, hands(defender, defending).shield
         if likeness not in self._ranked:
             aims = [given.aim] if orders.at else [*defender.aims, None]
             goal, found = orders.goal or Goal.INJURY, options(matchup, [given.maneuver], weapons, aims)
@@ -312,7 +285,6 @@ class Plan:
 
 _UNOPPOSED = (Maneuver.ALL_OUT_ATTACK, Maneuver.ALL_OUT_DOUBLE)
 _BURSTS_TRIED = 4
-_RIVAL = 0.7  # of the best weapon's mean injury
 _DEFENSES = (Defense.DODGE, Defense.PARRY, Defense.BLOCK)
 
 

@@ -12,6 +12,7 @@ from operator import ge
 from typing import NamedTuple
 
 from gambeson import limits
+from gambeson.chance import Roll
 from gambeson.data.bodies import body_plan
 from gambeson.enumeration import Enumerator
 from gambeson.errors import IllegalMove
@@ -20,6 +21,7 @@ from gambeson.exact.tactics import targets_of
 from gambeson.model.action import Attack, Reply, Scene
 from gambeson.model.choices import Defense, Maneuver, Technique
 from gambeson.model.fighter import Fighter
+from gambeson.model.harm import Harm
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.scenario import Orders
 from gambeson.model.state import State
@@ -30,7 +32,9 @@ from gambeson.rules.defense_scores import dodge_score
 from gambeson.rules.editions import book
 from gambeson.rules.exchange import Exchange
 from gambeson.rules.footing import Footing
+from gambeson.rules.health import DESTRUCTION
 from gambeson.rules.stats import PUNCH
+from gambeson.rules.turn import live_through
 from gambeson.stages import Stage
 
 _SURE = 30  # added to skill, for a blow that lands
@@ -176,8 +180,30 @@ class Targets:
         return sorted(styles, key=lambda each: -each.lands)
 
 
+def _gist(harm: Harm, cap: int) -> Harm:
+    """As far as it bears on putting a fresh man down, so that few harms are left to follow. `cap` is his HP."""
+    injury = min(harm.injury // cap, DESTRUCTION + 1) * cap
+    return Harm(
+        injury,
+        stuns=harm.stuns,
+        fells=harm.fells,
+        fate=harm.fate,
+        checks=harm.checks,
+        fatigue=harm.fatigue,
+        by_bane=harm.by_bane,
+    )
+
+
+def _falls(roll: Roll, defender: Fighter, gist: Harm, cap: int, rules: Ruleset) -> bool:
+    return live_through(roll, defender, State(cap), (gist,), rules).is_down
+
+
+_FALLS = Stage("gist", _gist, when="harm"), Stage("figure", _falls, when="gist")
+
+
 def _yields(odds: Odds, hp: int) -> Yield:
-    injury, down, disarming = map(float, (odds.mean_injury(hp) / hp, odds.knockdown, odds.mean(_DISARMS)))
+    falls = odds.knockdown if odds.shape.has_more else odds.mean(*_FALLS, cap=hp)
+    injury, down, disarming = map(float, (odds.mean_injury(hp) / hp, falls, odds.mean(_DISARMS)))
     return Yield(injury + _DOWN * down + _DISARMING * disarming, injury, down, disarming, float(odds.hurts))
 
 

@@ -42,6 +42,7 @@ from gambeson.rules.stats import is_master
 from gambeson.rules.strikes import has_areas
 
 _POSTURE = dict(zip(Posture, (0, 0, -2, -2, -3, -3), strict=True))  # B551
+_KINDS = (Defense.DODGE, Defense.PARRY, Defense.BLOCK)
 _SIDES = (Direction.SHIELD_SIDE, Direction.WEAPON_SIDE)
 
 
@@ -105,16 +106,17 @@ def active_defenses(
         check_edition(Technique.FEVERISH, "feverish", rules)
         if footing.maneuver in COMMITTED_ATTACKS:
             raise IllegalMove("A Committed Attack allows no Feverish Defense.", "feverish")
-    options = _Options(defender, footing, reply, threat, scene, rules)
-    offers = {Defense.DODGE: options.dodge(), Defense.PARRY: options.parry(), Defense.BLOCK: options.block()}
-    if threat.weapon.damage.flags & LARGE_AREA and has_areas(rules):
-        offers |= dict.fromkeys((Defense.PARRY, Defense.BLOCK), "an area can only be dived out of")
-    legal = [offer for offer in offers.values() if not isinstance(offer, str)]
-    if isinstance(refusal := offers.get(wanted), str):
-        others = " or ".join(offer.kind for offer in legal) or "defense none"
-        raise IllegalMove(f"{defender} cannot {wanted}: {refusal}. Try {others}.", "defense")
-    legal.sort(key=lambda offer: (offer.kind is not wanted, offer.breakage > 0, -offer.score.total))
-    return tuple(legal[: 2 if footing.maneuver is Maneuver.DOUBLE_DEFENSE else 1])
+    offer = _Options(defender, footing, reply, threat, scene, rules).offer
+    count = 2 if footing.maneuver is Maneuver.DOUBLE_DEFENSE else 1
+    chosen = None if wanted is Defense.BEST else offer(wanted)
+    if isinstance(chosen, ActiveDefense) and count == 1:
+        return (chosen,)
+    legal = [each for each in map(offer, _KINDS) if not isinstance(each, str)]
+    if isinstance(chosen, str):
+        others = " or ".join(each.kind for each in legal) or "defense none"
+        raise IllegalMove(f"{defender} cannot {wanted}: {chosen}. Try {others}.", "defense")
+    legal.sort(key=lambda each: (each.kind is not wanted, each.breakage > 0, -each.score.total))
+    return tuple(legal[:count])
 
 
 def retreat_from(footing: Footing, reply: Reply, threat: Threat) -> str | None:
@@ -165,6 +167,13 @@ class _Options:
     threat: Threat
     scene: Scene
     rules: Ruleset
+
+    def offer(self, kind: Defense) -> ActiveDefense | str:
+        if kind is Defense.DODGE:
+            return self.dodge()
+        if self.threat.weapon.damage.flags & LARGE_AREA and has_areas(self.rules):
+            return "an area can only be dived out of"
+        return self.parry() if kind is Defense.PARRY else self.block()
 
     def dodge(self) -> ActiveDefense | str:
         if self.footing.committed is Grip.BODY:
