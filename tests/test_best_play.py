@@ -13,12 +13,13 @@ from test_whole_fights import COARSENING, PLAIN, PLANNER, battle, near, side
 from gambeson import Orders, duel, load_fighter
 from gambeson.fights import waves
 from gambeson.fights.advice import advise, from_solved
-from gambeson.fights.contender import Contender
+from gambeson.fights.contender import Condition, Contender
 from gambeson.fights.duel import Duel
 from gambeson.fights.menu import Breadth
 from gambeson.fights.playing import simulate
 from gambeson.model.choices import Maneuver
 from gambeson.model.state import State
+from gambeson.rules.hands import shield_in_use
 
 PEER = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks/peer_game.py"))
 REDUCED = Orders(at="torso", moves="attack,all-out-attack", rapid_strike=False, retreat=False)
@@ -190,3 +191,16 @@ def test_a_man_who_loses_an_arm_falls_back_on_his_best_other_weapon():
         side(man(weapon=weapons), orders=Orders(at="torso")), side(brawler(12, 4)), runs=10
     ).battle.fighters[0]
     assert Contender(fighter).weapon(State(5, crippled=("left-arm",))).name == "Club"
+
+
+def test_a_man_with_a_shield_on_his_arm_does_not_swing_with_both_hands():
+    axe = {"name": "Axe", "skill": 14}
+    grips = [
+        {**axe, "mode": "short", "damage": "4 cr"},
+        {**axe, "mode": "long", "damage": "5 cr", "two_handed": True},
+    ]
+    bearer = man(weapon=grips, shield={"type": "heater", "skill": 16})
+    for orders in (Orders(at="torso", weapon="axe"), Orders(at="torso"), replace(PLANNER, at="torso")):
+        fought = battle(side(bearer, orders=orders), side(brawler(12, 4)), runs=10).battle
+        blow = next(iter(fought.plans.values())).intent(Condition.READY)
+        assert blow.weapon.two_handed == (shield_in_use(fought.fighters[0]) is None)

@@ -47,6 +47,23 @@ def test_a_crippled_sword_arm_leaves_the_off_hand_in_every_mode():
     assert fight.strike("Foe", "Hero", defense="parry").plan.active[0].score.total == 10 - 2
 
 
+def test_an_axe_swung_in_both_hands_puts_the_shield_out_of_use_until_it_is_swung_in_one():
+    grips = [AXE | {"mode": "short"}, AXE | {"mode": "long swing", "damage": "3d cut", "two_handed": True}]
+    fight = table(weapons=grips, shield={"type": "heater", "skill": 12})
+    fight.strike("Hero", "Foe", weapon="axe long", rolls=MISS)
+    with pytest.raises(IllegalMove, match="no shield in hand"):
+        fight.strike("Foe", "Hero", defense="block")
+    fight.strike("Hero", "Foe", weapon="axe short", rolls=MISS)
+    fight.strike("Foe", "Hero", defense="block", rolls={"attack": 10, "defense": 5})
+    assert fight["Hero"].blocks == 1
+
+
+def test_part_of_a_modes_name_fixes_that_mode():
+    grips = [AXE | {"mode": "short"}, AXE | {"mode": "long swing", "damage": "1d cut"}]
+    moves = gambeson.tactics(man(weapon=grips), man(), "4e", Situation(weapon="axe long", at="torso"))
+    assert {move.flags["weapon"] for move in moves} == {"Axe (long swing)"}
+
+
 def test_a_two_handed_weapon_neither_strikes_nor_parries_with_one_arm():
     fight = table(weapons=[{**SPEAR, "two_handed": True}])
     fight.overrule("Hero", crippled=("left-arm",))

@@ -135,14 +135,12 @@ def options(
 
 
 def weapons_meant(attacker: Fighter, situation: Situation, rules: Ruleset) -> list[Weapon]:
-    """The one mode that is named, or each mode of the weapon; with no name, all."""
+    """Each mode that the name leaves open; with no name, all."""
     weapons, name = list(stats.arms(attacker)), situation.weapon
     if not name:
         return [each for each in weapons if each.ranged or not situation.massed] or weapons
     named = choose_weapon(attacker, situation, rules=rules)
-    if named.mode and named.mode.casefold() in name.casefold():
-        return [named]
-    return [each for each in weapons if each.name == named.name] or [named]
+    return attacker.modes(name) if named in attacker.weapons else [named]
 
 
 def targets_of(exchange: Exchange, aims: Sequence[Place | None]) -> Iterator[tuple[Place | None, bool, bool]]:

@@ -57,6 +57,7 @@ _DROPPED = {
     ),  # rare mishaps; a broken weapon is replaced in a turn
     *("guard", "retreated", "retreated_from"),  # these follow from his orders, blow by blow
     "aimed",  # no plan aims
+    "regripped",  # nor changes its grip, if there is a shield to lose by it
 }
 _ENOUGH_SHOTS = 6  # attacks; a magazine that lasts for more never runs out
 

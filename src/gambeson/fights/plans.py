@@ -27,7 +27,7 @@ from gambeson.rules.defense import active_defenses, threat
 from gambeson.rules.editions import book
 from gambeson.rules.exchange import Exchange, choose_aim
 from gambeson.rules.footing import Footing, footing
-from gambeson.rules.hands import hands
+from gambeson.rules.hands import hands, shield_in_use
 from gambeson.rules.health import is_tired
 from gambeson.rules.maneuvers import attacks_a_turn, exerting
 from gambeson.rules.reloading import shots_left
@@ -119,10 +119,16 @@ class Plan:
         if weapon is not stats.arms(fighter)[0] or orders.plain:
             return (weapon,)
         modes = weapons_meant(fighter, Situation(weapon=orders.weapon or weapon.name), self.rules)
+        shield = shield_in_use(fighter)
+        has_both_hands = not shield or shield.table.slung
         return tuple(
             each
             for each in modes
-            if each is weapon or (is_handy(each) and not each.ranged) or each.missile is weapon.missile
+            if each is weapon
+            or (
+                (has_both_hands or not each.two_handed)
+                and ((is_handy(each) and not each.ranged) or each.missile is weapon.missile)
+            )
         )
 
     def _aim(self, orders: Orders) -> Place | None:

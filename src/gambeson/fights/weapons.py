@@ -13,10 +13,9 @@ from gambeson.model.choices import Maneuver
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.situation import Situation
-from gambeson.model.state import State
 from gambeson.model.weapon import Weapon
 from gambeson.rules.consequences import advance
-from gambeson.rules.footing import footing
+from gambeson.rules.footing import Footing, footing
 from gambeson.rules.stats import arms
 
 _FEEBLE = 0.4  # of the best weapon's injury, which no parry makes up for
@@ -36,19 +35,29 @@ def weapon_choices(
     )
     if choices[0].slams:
         raise IllegalMove("A whole fight has no movement, and so no slams.", "weapon")
-    if orders.plain or len({weapon.name for weapon in choices}) == 1:
+    if orders.plain or orders.weapon or len(set(map(_as_held, choices))) == 1:
         return [contender._replace(fighter=fighter.wielding(choices[0]))]
     plan = Plan(contender, foe, rules, enumerator)
     moves = plan.ranked(contender.start(rules), foe.start(rules), choices)
-    bests: dict[str, Move] = {}
+    bests: dict[object, Move] = {}
     for move in moves:
-        bests.setdefault(move.odds.attack.weapon.name, move)
+        bests.setdefault(_as_held(move.odds.attack.weapon), move)
     able = [move.odds.attack for move in bests.values() if move.hp_taken >= _FEEBLE * moves[0].hp_taken]
     best, *rivals = _by_merit(able, choices, plan) if orders.looks_ahead and able[1:] else [able[0].weapon]
-    if orders.looks_ahead and (best.two_handed or best.ranged):  # he may have to fall back on the next
-        in_order = (best, *(move.odds.attack.weapon for move in bests.values()), *fighter.weapons)
+    if orders.looks_ahead and (
+        best.two_handed or best.ranged
+    ):  # with one arm left he falls back on the next, and needs its parry
+        parrying = (
+            each.weapon for each in able if each.weapon.parry is not None and not each.weapon.unbalanced
+        )
+        in_order = (best, *parrying, *(move.odds.attack.weapon for move in bests.values()), *fighter.weapons)
         fighter = replace(fighter, weapons=tuple(dict.fromkeys(in_order)))
     return [contender._replace(fighter=fighter.wielding(each)) for each in [best, *rivals[:_MOST_RIVALS]]]
+
+
+def _as_held(weapon: Weapon) -> tuple[str, bool]:
+    """An axe in two hands is another choice than the same in one, with a shield."""
+    return weapon.name, weapon.two_handed
 
 
 def _handy(fighter: Fighter) -> list[Weapon]:
@@ -60,16 +69,17 @@ def _by_merit(attacks: list[Attack], modes: list[Weapon], plan: Plan) -> list[We
     own, foe, rules = plan.attacker, plan.defender, plan.rules
     armed_foe = Contender(foe.fighter.wielding(_handy(foe.fighter)[0]))
     answer, merits = Plan(armed_foe, own, rules, plan.enumerator), dict[Weapon, float]()
+    ready = footing(foe.fighter, foe.start(rules), rules)
     for attack in attacks:
         after = advance(own.fighter, own.start(rules), [attack], rules)
-        worth = _worth(plan, foe.start(rules), [each for each in modes if each.name == attack.weapon.name])
-        merits[attack.weapon] = worth / (1 if after.weapon_ready else 2) / (_worth(answer, after) + _SCRATCH)
+        worth = _worth(plan, ready, [each for each in modes if _as_held(each) == _as_held(attack.weapon)])
+        danger = _worth(answer, footing(own.fighter, after, rules))
+        merits[attack.weapon] = worth / (1 if after.weapon_ready else 2) / (danger + _SCRATCH)
     best, *rest = sorted(merits, key=merits.__getitem__, reverse=True)
     # A gun's merit leaves out that it runs dry.
     return [best, *(each for each in rest if best.ranged or merits[each] > _RIVAL * merits[best])]
 
 
-def _worth(plan: Plan, defending: State, weapons: Sequence[Weapon] = ()) -> float:
-    seen = footing(plan.defender.fighter, defending, plan.rules)
+def _worth(plan: Plan, seen: Footing, weapons: Sequence[Weapon] = ()) -> float:
     options = plan.options(plan.attacker.start(plan.rules), seen, Maneuver.ATTACK, weapons=weapons)
     return options[0].yields.worth if options else 0

@@ -86,19 +86,23 @@ class Fighter:
 
     def weapon(self, name: str, field: str = "weapon") -> Weapon:
         """The weapon called `name`: `Axe`, `Axe (Swung)`, `axe swung`, or words that fit only one item."""
+        return self.modes(name, field)[0]
+
+    def modes(self, name: str, field: str = "weapon") -> list[Weapon]:
+        """Each way of using that weapon that the name leaves open."""
 
         def key(text: str) -> str:
             return slug(text.translate(str.maketrans("(),", "   ")))
 
         wanted = key(name)
-        for weapon in self.weapons:
-            if wanted == key(str(weapon)):
-                return weapon
+        exact = [weapon for weapon in self.weapons if wanted == key(str(weapon))][:1]
+        if exact and exact[0].mode:
+            return exact
         found = [weapon for weapon in self.weapons if wanted == key(weapon.name)] or [
             weapon for weapon in self.weapons if set(wanted.split("-")) <= set(key(str(weapon)).split("-"))
         ]
-        if len({weapon.name for weapon in found}) == 1:
-            return found[0]
+        if exact or len({weapon.name for weapon in found}) == 1:
+            return list(dict.fromkeys(exact + found))
         if found:
             raise BadInput(f"{name!r} could be any of {self}'s: {', '.join(map(str, found))}.", field)
         for unusable, why in self.unusable.items():

@@ -37,6 +37,7 @@ class State(NamedTuple):
     # His hands. Weapons go by name, since a sheet can change in the middle of a fight.
     weapon: str | None = None  # None until he uses one: the first on his sheet
     weapon_ready: bool = True
+    regripped: bool = False  # it is in two hands if its first mode takes one, or the other way about
     dropped: tuple[str, ...] = ()  # others, which he left unready
     broken: tuple[str, ...] = ()
     shield_ready: bool = True

@@ -185,7 +185,10 @@ def _answer(fighter: Fighter, state: State, verdict: Verdict) -> State:
 
 def _defend(fighter: Fighter, state: State, defended: Defended, rules: Ruleset) -> State:
     if weapon := defended.parried_with:
-        state = taking_up(fighter, state, weapon)._replace(parries=state.parries + 1)
+        held = in_hand(fighter, state)  # a parry does not change his grip
+        state = taking_up(fighter, state, held if held.name == weapon.name else weapon)._replace(
+            parries=state.parries + 1
+        )
         if weapon.unbalanced and book(rules).unbalanced_needs_ready:
             state = letting_go(fighter, state)
     if defended.tried:

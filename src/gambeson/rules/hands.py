@@ -78,9 +78,19 @@ def hands(fighter: Fighter, state: State) -> Hands:
 
 
 def in_hand(fighter: Fighter, state: State) -> Weapon:
-    """Its first mode."""
+    """Its first mode, of those for his present grip."""
+    first = _first_mode(fighter, state.weapon)
+    if not state.regripped or not state.weapon:
+        return first
+    others = (
+        each for each in arms(fighter) if each.name == first.name and each.two_handed != first.two_handed
+    )
+    return next(others, first)
+
+
+def _first_mode(fighter: Fighter, name: str | None) -> Weapon:
     for weapon in (weapons := arms(fighter)):
-        if weapon.name == state.weapon:
+        if weapon.name == name:
             return weapon
     return weapons[0]
 
@@ -112,11 +122,15 @@ def fit_weapons(fighter: Fighter, held: Hands) -> list[Weapon]:
 def taking_up(fighter: Fighter, state: State, weapon: Weapon) -> State:
     """With `weapon` in hand. A kick or a shield bash leaves him holding what he held."""
     held = in_hand(fighter, state)
-    if weapon.grip is not Grip.HELD or weapon.name == held.name:
+    if weapon.grip is not Grip.HELD or (weapon.name, weapon.two_handed) == (held.name, held.two_handed):
         return state if state.weapon == held.name else state._replace(weapon=held.name)
+    first = _first_mode(fighter, weapon.name)
+    state = state._replace(weapon=weapon.name, regripped=weapon.two_handed != first.two_handed)
+    if weapon.name == held.name:
+        return state
     left = () if state.weapon_ready or held.name in state.broken else (held.name,)
     dropped = tuple(name for name in state.dropped + left if name != weapon.name)
-    return state._replace(weapon=weapon.name, weapon_ready=weapon.name not in state.dropped, dropped=dropped)
+    return state._replace(weapon_ready=weapon.name not in state.dropped, dropped=dropped)
 
 
 def letting_go(fighter: Fighter, state: State) -> State:

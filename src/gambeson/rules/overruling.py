@@ -11,7 +11,7 @@ from gambeson.model.harm import Harm, Peril
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import State
 from gambeson.rules.consequences import advance, consistent
-from gambeson.rules.hands import hands
+from gambeson.rules.hands import in_hand
 from gambeson.rules.health import health, is_undying
 from gambeson.rules.perils import consciousness_check, ht_check
 from gambeson.rules.stats import hit_points
@@ -31,8 +31,8 @@ def overrule(fighter: Fighter, state: State, settings: Mapping[str, Any], rules:
 
     after = state._replace(crippled=tuple(name for name in state.crippled if name in crippled), **changes)
     if changes.get("weapon_ready"):
-        in_hand = hands(fighter, after).weapon.name
-        after = after._replace(broken=tuple(name for name in after.broken if name != in_hand))
+        held = in_hand(fighter, after).name
+        after = after._replace(broken=tuple(name for name in after.broken if name != held))
     if changes.get("maneuver") is Maneuver.SHELTER:
         after = after._replace(guard=Guard.COMPLETE)
     if changes.get("berserk") is False:  # the rolls that rage carried him through fall due (B124)
