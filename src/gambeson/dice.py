@@ -113,7 +113,8 @@ def _pips(number: int, sides: int) -> dict[int, int]:
 
 @lru_cache(maxsize=512)
 def _values(dice: Dice) -> Chances[int]:
-    return Chances(_pips(dice.number, dice.sides)).map(dice.value)
+    pips = Chances(_pips(dice.number, dice.sides))
+    return pips.map(dice.value) if dice.add or dice.times != 1 else pips
 
 
 ONE_DIE = Dice(1)

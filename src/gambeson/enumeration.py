@@ -2,12 +2,11 @@
 
 import gc
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache, partial, wraps
 from math import lcm
-from typing import Any, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from gambeson.chance import Chances, widen
 from gambeson.stages import Facts, Leg
@@ -15,18 +14,24 @@ from gambeson.unrolling import Memory, Names, straight
 from gambeson.wiring import Question, Rest, Stretch
 
 T = TypeVar("T", bound=Hashable)
+P = ParamSpec("P")
+R = TypeVar("R")
 
 
-@contextmanager
-def uncollected() -> Iterator[None]:
+def uncollected(work: Callable[P, R]) -> Callable[P, R]:
     """What is remembered is many small tuples that all stay alive, so it is a waste to look for garbage in it."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+
+    @wraps(work)
+    def paused(*given: P.args, **named: P.kwargs) -> R:
+        was_enabled = gc.isenabled()
+        gc.disable()
+        try:
+            return work(*given, **named)
+        finally:
+            if was_enabled:
+                gc.enable()
+
+    return paused
 
 
 class Enumerator:
@@ -36,9 +41,14 @@ class Enumerator:
         self._rules = rules
         self._memory: Memory = defaultdict(dict)
 
-    def runner(self, given: Names, stages: Leg) -> Callable[[Facts], Facts]:
-        """A function that adds to the given facts those of some stages that roll no dice."""
-        return partial(straight(given, stages), self._memory, self._rules)
+    def runner(self, given: Names, stages: Leg, setting: Facts = ()) -> Callable[[Facts], Facts]:
+        """A function that adds to the given facts those of some stages that roll no dice.
+
+        The first few may be given now, as the `setting`.
+        """
+        return straight(given[: len(setting)], given[len(setting) :], stages)(
+            self._memory, self._rules, setting
+        )
 
     def chances(self, question: Question, given: Facts) -> Chances[Any]:
         """Every way that the wanted fact can come out."""

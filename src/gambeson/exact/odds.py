@@ -25,7 +25,7 @@ from gambeson.rules.attack import MISSES
 from gambeson.rules.blow import Shape, Stages
 from gambeson.rules.defense import ActiveDefense
 from gambeson.rules.exchange import Exchange, declare
-from gambeson.rules.resolution import given_any, resolve
+from gambeson.rules.resolution import resolve, setting_of
 from gambeson.rules.whole_turn import first_blow, resolve_turn
 from gambeson.stages import Facts, Stage, with_stage
 from gambeson.wiring import Question
@@ -193,8 +193,7 @@ class Matchup:
         self.upright: State = exchange.defending._replace(
             posture=Posture.STANDING, stunned=False, crippled=()
         )
-        self._given = given_any(exchange)
-        self._declare = self.enumerator.runner(blow.GIVEN, blow.DECLARATION)
+        self._declare = self.enumerator.runner(blow.GIVEN, blow.DECLARATION, setting_of(exchange))
 
     @cached_property
     def several(self) -> Several:
@@ -203,7 +202,7 @@ class Matchup:
     def odds(self, attack: Attack | None = None, turn: Situation | None = None) -> Odds:
         """Of the exchange's own attack, unless another is given."""
         attack = attack or self.exchange.attack
-        facts = self._declare(self._given(attack))
+        facts = self._declare((attack, *attack))
         return (
             OddsOfSeveral(self, attack, facts, turn)
             if turn or facts[_SHAPE].has_more

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import product
 from typing import Any, NamedTuple
 
-from gambeson.enumeration import Enumerator
+from gambeson.enumeration import Enumerator, uncollected
 from gambeson.errors import BadInput, IllegalMove
 from gambeson.exact.odds import Matchup, Odds
 from gambeson.model.action import Attack
@@ -24,7 +24,6 @@ from gambeson.rules.footing import footing
 from gambeson.stages import ignore
 
 CHOICES = ("weapon", "at", "bypass", "chinks", "deceptive", "telegraphic", "maneuver")  # that make a move
-_KEPT = Attack._fields.index("deceptive")  # the choices from here on are the given attack's
 _DEEPEST_DECEPTION = 12  # levels; more would lower no ordinary defense any further
 
 
@@ -65,6 +64,7 @@ def attack_flags(attack: Attack) -> dict[str, Any]:
     return {name: value for name, value in flags.items() if value and value is not Maneuver.ATTACK}
 
 
+@uncollected
 def tactics(
     attacker: Fighter,
     defender: Fighter,
@@ -122,8 +122,10 @@ def options(
         except IllegalMove:
             return None
 
-    for maneuver, weapon, target in product(maneuvers, weapons, targets_of(matchup.exchange, aims)):
-        attack = Attack._make((maneuver, weapon, *target, *given[_KEPT:]))
+    for maneuver, weapon, (aim, bypass, chinks) in product(
+        maneuvers, weapons, targets_of(matchup.exchange, aims)
+    ):
+        attack = given._replace(maneuver=maneuver, weapon=weapon, aim=aim, bypass=bypass, chinks=chinks)
         if not (plain := attempt(attack)):
             continue
         tries: list[Odds | None] = [plain]

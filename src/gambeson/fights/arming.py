@@ -12,7 +12,7 @@ from gambeson.model.ruleset import Ruleset
 _RUNS, _CLEARLY = 10_000, 0.02
 
 
-@uncollected()
+@uncollected
 def armed(
     first: Contender, second: Contender, rules: Ruleset, enumerator: Enumerator
 ) -> tuple[Contender, Contender]:

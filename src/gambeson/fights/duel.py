@@ -121,6 +121,7 @@ class Duel:
         )
 
     @cached_property
+    @uncollected
     def best_play(self) -> BestPlay | None:
         """With the widest choice of moves that is not too large. None if even one move a turn is."""
         corners, starts = self.corners, self.starts
@@ -136,9 +137,8 @@ class Duel:
         blows = [PlannedBlows(plan, corner, rows) for plan, corner in zip(self.plans, corners, strict=True)]
         for breadth in self._breadths(pairs):
             graph = DuelGraph(corners, blows, breadth)
-            with uncollected():
-                if graph.walk(opening, limits.DUEL_EDGES, limits.DUEL_STATES // pairs, self._progress):
-                    return BestPlay(graph, lost)
+            if graph.walk(opening, limits.DUEL_EDGES, limits.DUEL_STATES // pairs, self._progress):
+                return BestPlay(graph, lost)
         return None
 
     def _breadths(self, pairs: int) -> list[Breadth]:

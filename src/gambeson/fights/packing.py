@@ -50,7 +50,7 @@ class Packer:
             falls=_padded(falls, bands),
         )
 
-    @uncollected()
+    @uncollected
     def fill(self) -> None:
         """Work out the entries that the kernel has marked as wanted, and make room for what they lead to."""
         tables, old = self._tables, self.packed

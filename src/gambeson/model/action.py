@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 from gambeson.model.body import Place
 from gambeson.model.choices import Defense, Direction, Effort, Guard, Maneuver
+from gambeson.model.tuples import often_copied
 from gambeson.model.weapon import Weapon
 
 
+@often_copied
 class Attack(NamedTuple):
     maneuver: Maneuver
     weapon: Weapon

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from gambeson.model.armor import Worn
 from gambeson.model.choices import Guard, Maneuver, Posture, Technique
 from gambeson.model.harm import Check, Fate
+from gambeson.model.tuples import often_copied
 from gambeson.model.weapon import Grip
 
 
@@ -17,6 +18,7 @@ class Effect(NamedTuple):
     turns: int | None = None  # of his own that are left; None until it is taken off
 
 
+@often_copied
 class State(NamedTuple):
     # His body
     hp: int
@@ -80,15 +82,3 @@ class State(NamedTuple):
     def is_acting(self) -> bool:
         """It is his turn, and he has some of it left."""
         return not self.is_out and (not self.acted or self.attacks_left > 0)
-
-
-def _replace(state: State, /, **changes: object) -> State:
-    fields: list[object] = list(state)
-    for name, value in changes.items():
-        fields[_PLACES[name]] = value
-    return tuple.__new__(State, fields)
-
-
-# The usual one looks up all the fields by name, which was a tenth of the time that it takes to plan a fight.
-_PLACES = {name: place for place, name in enumerate(State._fields)}
-State._replace = _replace  # type: ignore[method-assign, assignment]

@@ -96,7 +96,10 @@ def _shape(
 # The facts that a blow starts from. It sees the defender's state only as his footing.
 GIVEN = ("attacker", "attacking", "defender", "footing", "reply", "scene", "attack", *Attack._fields)
 
-_OUTFIT = (Stage("guise", lambda strike: Guise(strike.type, strike.tags)), Stage("outfit", layers.outfit))
+_OUTFIT = (
+    Stage("guise", lambda strike: Guise(strike.type, strike.tags), is_slight=False),
+    Stage("outfit", layers.outfit),
+)
 # These roll no dice, and raise `IllegalMove` for what the rules forbid.
 DECLARATION = (
     Stage("legal_style", legality.check_style),
@@ -226,10 +229,10 @@ def _cover(shape: Shape) -> Leg:
 def wounding(shape: Shape = Shape()) -> Leg:
     return _those(
         Stage("protection", protection.protection_of, when="flesh"),
-        Stage("impact", wound.impact, when="flesh", is_slight=True),
-        Stage("force", lambda impact: impact.force, when="impact"),
+        Stage("force", wound.force, when="flesh", is_slight=True),
+        Stage("impact", wound.Impact, when="flesh"),
         Stage("basic", wound.roll_damage, when="force"),
-        Stage("wound", wound.wound, when="impact", is_slight=True),
+        Stage("wound", wound.wound, when="flesh", is_slight=True),
         Stage("harm", aftermath.harm, when="wound"),
         shape.slam and Stage("recoil", slams.roll_recoil, when="wound"),
         shape.slam and Stage("harm", slams.bowled_over, when="wound"),

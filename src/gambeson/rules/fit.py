@@ -23,7 +23,7 @@ from gambeson.rules import rework
 from gambeson.rules.editions import book
 from gambeson.rules.flesh import plain_torso
 from gambeson.rules.protection import protection
-from gambeson.rules.wound import Force, Impact, roll_damage, wound
+from gambeson.rules.wound import Force, roll_damage, wound
 from gambeson.stages import ignore
 
 Pair = tuple[int, int]  # DR and EP
@@ -86,9 +86,9 @@ def mean_injury(threat: Damage, dr: int, ep: float, flexible: bool, rules: Rules
     layer = Layer("", Depth.WORN, dr, dr, ep, flexible=flexible)
     strike = Strike(threat.dice, threat.type, threat.divisor)
     guard = protection(ignore, (layer,), 0, strike, 0, Pierce.NOTHING, rules)
-    landed = Impact(Force(strike), guard, plain_torso(threat.type, rules))
+    force, flesh = Force(strike), plain_torso(threat.type, rules)
     return explore(
-        lambda roll: wound(ignore, landed, roll_damage(roll, ignore, landed.force), rules).injury
+        lambda roll: wound(ignore, force, guard, flesh, roll_damage(roll, ignore, force), rules).injury
     ).mean(int)
 
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from gambeson import limits
 from gambeson.chance import Roll, Rolled
 from gambeson.dice import Dice
-from gambeson.model.action import Attack, Scene
+from gambeson.model.action import Scene
 from gambeson.model.armor import Depth, Layer
 from gambeson.model.body import Place
 from gambeson.model.choices import Direction
@@ -126,21 +125,13 @@ class Blow:
 
 
 def given_by(exchange: Exchange) -> Facts:
-    return given_any(exchange)(exchange.attack)
+    return *setting_of(exchange), exchange.attack, *exchange.attack
 
 
-def given_any(exchange: Exchange) -> Callable[[Attack], Facts]:
-    """The facts that a blow starts from, for any attack between these two as they stand."""
+def setting_of(exchange: Exchange) -> Facts:
+    """The facts that a blow starts from which are the same for any attack between these two as they stand."""
     seen = footing(exchange.defender, exchange.defending, exchange.rules)
-    return partial(
-        blow.given,
-        exchange.attacker,
-        exchange.attacking,
-        exchange.defender,
-        seen,
-        exchange.reply,
-        exchange.scene,
-    )
+    return exchange.attacker, exchange.attacking, exchange.defender, seen, exchange.reply, exchange.scene
 
 
 def declared(exchange: Exchange) -> dict[str, Any]:

@@ -38,14 +38,12 @@ class Impact(NamedTuple):
     flesh: Flesh
 
 
-def impact(
-    protection: Protection, flesh: Flesh, strike: Strike, glances: int, critical: Critical, rules: Ruleset
-) -> Impact:
+def force(protection: Protection, strike: Strike, glances: int, critical: Critical, rules: Ruleset) -> Force:
     counts_faces = protection.flexible and book(rules).counts_faces
     bruising = range(protection.rigid + 1, protection.dr + 1) if counts_faces else ()
     # They multiply its DR, and leave its dice alone.
     glances = 0 if strike.role is Role.FOLLOW_UP else glances
-    return Impact(Force(strike, glances, critical.times, critical.maximum, bruising), protection, flesh)
+    return Force(strike, glances, critical.times, critical.maximum, bruising)
 
 
 def damage_die(strike: Strike) -> str:
@@ -83,23 +81,23 @@ def roll_damage(roll: Roll, note: Note, force: Force) -> Basic:
     )
 
 
-def wound(note: Note, impact: Impact, basic: Basic, rules: Ruleset) -> Wound:
-    (force, guard, flesh), damage = impact, basic.damage
-    if (through := damage - guard.dr) <= 0:
-        note(Why.STOPPED, damage, guard.dr)
+def wound(
+    note: Note, force: Force, protection: Protection, flesh: Flesh, basic: Basic, rules: Ruleset
+) -> Wound:
+    damage, dr = basic.damage, protection.dr
+    if (through := damage - dr) <= 0:
+        note(Why.STOPPED, damage, dr)
         is_felt = damage > 0 and not through
-        if not guard.flexible or damage <= guard.rigid:
+        if not protection.flexible or damage <= protection.rigid:
             return Wound(damage, is_felt)
-        trauma = _blunt_trauma(note, basic, guard.rigid, force.strike, book(rules))
+        trauma = _blunt_trauma(note, basic, protection.rigid, force.strike, book(rules))
         return Wound(damage, is_felt, *_suffered(note, trauma, flesh, force.strike.type), trauma=trauma)
-    note(Why.THROUGH, damage, guard.dr)
+    note(Why.THROUGH, damage, dr)
     damage_type, multiplier = force.strike.type, flesh.multiplier
     blunt = edged = absorbed = 0
     if damage_type in EDGED:
-        by_low_tech = (
-            rules.edge_protection == "low-tech" and damage_type is CUT and through <= guard.dr
-        )  # LT102
-        blunt = through if by_low_tech or through <= guard.ep else int(guard.ep)
+        by_low_tech = rules.edge_protection == "low-tech" and damage_type is CUT and through <= dr  # LT102
+        blunt = through if by_low_tech or through <= protection.ep else int(protection.ep)
         edged = through - blunt
     thirtieths = (through - blunt) * multiplier
     # The two minimums keep protection from making a wound worse, as it would against pi-.
@@ -109,8 +107,8 @@ def wound(note: Note, impact: Impact, basic: Basic, rules: Ruleset) -> Wound:
         thirtieths += blunt * crushing
     if edged or (not blunt and multiplier != WHOLE):
         note(Why.WOUNDING, through - blunt, multiplier, damage_type)
-    if guard.toughness:
-        absorbed, soaking = min(guard.toughness, through), min(WHOLE, multiplier)
+    if protection.toughness:
+        absorbed, soaking = min(protection.toughness, through), min(WHOLE, multiplier)
         note(Why.ABSORBED, absorbed, soaking)
         thirtieths -= absorbed * soaking
     points = thirtieths // WHOLE if thirtieths >= WHOLE else int(through > absorbed)
