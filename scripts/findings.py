@@ -75,7 +75,8 @@ def best_play():
     assert all(0.5 < wins["cover"][shield] < wins["4e"][shield] for shield in SHIELDS)
     assert all_out["4e"]["heater"]["share"] < all_out["cover"]["heater"]["share"] < 0.15
     assert around["-1"]["share"] > 0.8 and 0 < around["-2"]["share"] < 0.2 and around["-4"]["share"] < 0.01
-    assert all("face" in moves[0][0] or "random" in moves[0][0] for moves in solved["favorites"].values())
+    assert not any("torso" in move for moves in solved["favorites"].values() for move, _ in moves)
+    assert solved["favorites"]["gird"][0][0].startswith("Feint")
     for name in ("4e", "cover"):
         wins[f"{name}, no tactics"] = {
             shield: shield_against_none(name, shield, [plain]) for shield in SHIELDS

@@ -5,10 +5,11 @@ from collections import Counter
 from multiprocessing import Pool
 from pathlib import Path
 
-from gambeson import duel, load_rules
+from gambeson import Orders, duel, load_rules
 from gambeson.files.build import fighter_from
 from gambeson.model.action import Attack
 from gambeson.model.choices import ALL_OUT_ATTACKS
+from gambeson.model.scenario import USUAL_MOVES
 from gambeson.report.tactics import move_words
 
 STORED = Path(__file__).with_suffix(".json")
@@ -34,29 +35,34 @@ def shield_against_none(rules, shield, orders=()):
 
 
 def twins(rules, **fields):
-    """The solved duel, and how often the first fighter makes each of his attacks."""
-    play, blows = duel(soldier(**fields), soldier(**fields), rules).duel.best_play, Counter()
-    for taken in play.taken():
+    """The first fighter's chance to win, and how often he makes each of his attacks."""
+    result, blows = duel(soldier(**fields), soldier(**fields), rules), Counter()
+    for taken in result.duel.best_play.taken():
         if taken.actor == 0 and isinstance(taken.move, Attack):
             blows[taken.move] += taken.times
-    return play, {move: times / blows.total() for move, times in blows.items()}
+    return result.first, {move: times / blows.total() for move, times in blows.items()}
 
 
-def habit(rules, is_meant, **fields):
-    play, blows = twins(rules, **fields)
+def habit(rules, is_meant, forbidding, **fields):
+    wins, blows = twins(rules, **fields)
+    without = duel(soldier(**fields), soldier(**fields), rules, (forbidding, Orders())).first
     return {
         "share": sum(share for move, share in blows.items() if is_meant(move)),
-        "worth": play.cost_of_barring(0, lambda move: isinstance(move, Attack) and is_meant(move)),
+        "worth": max(0, wins - without),
     }
 
 
 def all_out(rules, shield):
-    return habit(rules, lambda move: move.maneuver in ALL_OUT_ATTACKS, armor="mail", shield=shield)
+    careful = Orders(moves=USUAL_MOVES - ALL_OUT_ATTACKS)
+    return habit(rules, lambda move: move.maneuver in ALL_OUT_ATTACKS, careful, armor="mail", shield=shield)
 
 
 def going_around(penalty):
-    rules = load_rules("cover", bypass_penalty=penalty)
-    return habit(rules, lambda move: move.bypass, armor="heavy-leather", shield="heater", damage="1d+2 imp")
+    rules, fields = (
+        load_rules("cover", bypass_penalty=penalty),
+        {"armor": "heavy-leather", "shield": "heater", "damage": "1d+2 imp"},
+    )
+    return habit(rules, lambda move: move.bypass, Orders(bypass=False), **fields)
 
 
 def favorites(rules):

@@ -13,6 +13,7 @@ from test_whole_fights import COARSENING, PLAIN, PLANNER, battle, near, side
 from gambeson import Orders, duel, load_fighter
 from gambeson.fights import waves
 from gambeson.fights.advice import advise, from_solved
+from gambeson.fights.coarse import coarsen
 from gambeson.fights.contender import Condition, Contender
 from gambeson.fights.duel import Duel
 from gambeson.fights.menu import Breadth
@@ -161,6 +162,33 @@ def test_a_weapon_that_hits_harder_is_left_for_one_that_wins(cli, write):
     assert "Pistol" in cli("duel a.toml b.toml --first goal=injury --second plain=true")
     assert "A keeps Club in hand, and not Pistol" in cli(f"duel a.toml b.toml {flags}")
     assert "hp must be" in cli.refusal("advise a.toml b.toml --hp 11")
+
+
+def test_a_sampled_duel_is_fought_with_the_weapon_that_it_names():
+    pistol = {"name": "Pistol", "skill": 14, "damage": "6 pi", "range": "50/500", "shots": "2(20)"}
+    gunman = man(weapon=[pistol, {"name": "Club", "skill": 12, "damage": "5 cr"}])
+    troll = armed("2 cr", 10, {"hp": 19, "traits": ["Regeneration (Very Fast)"]})
+    free, ordered = (
+        duel(gunman, troll, SIMPLE, (Orders(at="torso", weapon=weapon), PLAIN)) for weapon in (None, "club")
+    )
+    assert free.runs and free.duel.contenders[0].fighter.weapons[0].name == "Club"
+    assert free.first == ordered.first
+
+
+def test_one_who_fights_with_his_shield_is_not_spared_its_mishaps():
+    basher = Contender(
+        man(
+            weapon=[{"name": "Shield Bash", "skill": 12, "damage": "1d cr"}],
+            shield={"type": "heater", "skill": 12},
+        )
+    )
+    assert not coarsen(basher, State(5, shield_ready=False)).shield_ready
+    assert coarsen(basher, State(5, crippled=("left-arm",))).crippled
+
+
+def test_a_feint_is_rounded_up_as_well_as_down():
+    kept = [coarsen(Contender(armed()), State(5, foe="x", feint=penalty)).feint for penalty in range(11)]
+    assert kept[:5] == [0, 1, 2, 3, 4] and sum(kept) == sum(range(11))
 
 
 def test_a_weapon_that_must_be_readied_after_each_blow_is_left_for_one_that_parries():

@@ -1,6 +1,5 @@
 """Which weapon each of two duelists keeps in hand."""
 
-from dataclasses import replace
 from functools import cache
 
 from gambeson.enumeration import Enumerator, uncollected
@@ -24,10 +23,7 @@ def armed(
 
     @cache
     def wins(*pair: Contender) -> list[float]:
-        return [
-            side.wins
-            for side in one_on_one(list(map(_keeping_it, pair)), rules, enumerator).run(_RUNS, seed=0).sides
-        ]
+        return [side.wins for side in one_on_one(pair, rules, enumerator).run(_RUNS, seed=0).sides]
 
     for rival in own_rivals:
         if wins(rival, foe)[0] > wins(own, foe)[0] + _CLEARLY:
@@ -36,11 +32,3 @@ def armed(
         if wins(own, rival)[1] > wins(own, foe)[1] + _CLEARLY:
             foe = rival
     return own, foe
-
-
-def _keeping_it(contender: Contender) -> Contender:
-    """With the order to use the weapon that he has in hand, so that the battle does not choose again."""
-    fighter, orders = contender
-    if orders.weapon or orders.plain or not fighter.weapons:
-        return contender
-    return Contender(fighter, replace(orders, weapon=fighter.weapons[0].name))

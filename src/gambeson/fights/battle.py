@@ -202,9 +202,17 @@ def _kinds(scenario: Scenario) -> list[tuple[int, Group]]:
 def one_on_one(
     pair: Sequence[Contender], rules: Ruleset, enumerator: Enumerator, states: Sequence[State] = ()
 ) -> Battle:
-    """A duel as a battle, for sampling it. `states` has one for each, if they do not start as their sheets say."""
+    """A duel with the weapons now in hand, as a battle. `states` has one for each, unless their sheets give them."""
     first, second = (
         Team(fighter.name, (Group(fighter, 1, orders, states=tuple(states[n : n + 1])),))
-        for n, (fighter, orders) in enumerate(pair)
+        for n, (fighter, orders) in enumerate(map(_keeping_it, pair))
     )
     return Battle(Scenario("", (first, second)), rules, enumerator)
+
+
+def _keeping_it(contender: Contender) -> Contender:
+    """With the order to use the weapon that he has in hand, so that the battle does not choose again."""
+    fighter, orders = contender
+    if orders.weapon or orders.plain or not fighter.weapons:
+        return contender
+    return Contender(fighter, replace(orders, weapon=fighter.weapons[0].name))

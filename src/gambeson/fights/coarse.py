@@ -1,6 +1,5 @@
 """The one approximation in duels and battles: which differences between two states a solver keeps."""
 
-from bisect import bisect
 from typing import Any
 
 from gambeson.fights.contender import Contender
@@ -8,6 +7,7 @@ from gambeson.model.choices import ALL_OUT_ATTACKS, Maneuver, Posture
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Fate
 from gambeson.model.state import State
+from gambeson.model.weapon import Grip
 from gambeson.rules.hands import (
     hands,
     is_lame,
@@ -19,7 +19,7 @@ from gambeson.rules.stats import arms
 
 MOST_SHOCK = 12
 MOST_REPEATS = 3  # parries, or blocks; any more count as this many
-_FEINTS = (0, 1, 2, 3, 4, 6, 8)  # a penalty between two of these counts as the lesser
+_FEINTS = (0, 1, 2, 3, 4, 6, 9)  # a penalty counts as the nearest of these
 _POSTURES = {
     Posture.CROUCHING: Posture.STANDING,
     Posture.SITTING: Posture.KNEELING,
@@ -51,7 +51,6 @@ _DROPPED = {
     "owed",  # every roll is made at once
     *(
         "off_balance",
-        "shield_ready",
         "dropped",
         "broken",
     ),  # rare mishaps; a broken weapon is replaced in a turn
@@ -79,7 +78,8 @@ def is_maimed(fighter: Fighter, state: State) -> bool:
 
 def _kept_in_part(contender: Contender, state: State) -> dict[str, Any]:
     fighter = contender.fighter
-    crippled = kinds_crippled(fighter, state, other_arm=arms(fighter)[0].two_handed or is_undying(fighter))
+    needs_other_arm = arms(fighter)[0].two_handed or arms(fighter)[0].grip is Grip.SHIELD
+    crippled = kinds_crippled(fighter, state, other_arm=needs_other_arm or is_undying(fighter))
     weapon = contender.weapon(State(0, crippled=crippled, fired=state.fired))
     runs_out = weapon and shots_left(weapon, State(0)) <= _ENOUGH_SHOTS * contender.shots(weapon)
     maneuver = state.maneuver
@@ -95,7 +95,7 @@ def _kept_in_part(contender: Contender, state: State) -> dict[str, Any]:
         Maneuver.AIM,
     ):
         maneuver = Maneuver.READY
-    feint = _FEINTS[bisect(_FEINTS, state.feint) - 1]
+    feint = state.feint and min(reversed(_FEINTS), key=lambda each: abs(each - state.feint))
     return {
         "fate": Fate.DEAD if state.fate is Fate.MORTALLY_WOUNDED else state.fate,
         "shock": 0 if state.stunned else min(state.shock, MOST_SHOCK),
@@ -103,6 +103,7 @@ def _kept_in_part(contender: Contender, state: State) -> dict[str, Any]:
         "crippled": crippled,
         "weapon": weapon and weapon.name,  # he has to hand the one that he would choose
         "weapon_ready": state.weapon_ready and not state.is_out,
+        "shield_ready": state.shield_ready or not (weapon and weapon.grip is Grip.SHIELD),
         "maneuver": maneuver,
         "feint": feint,
         "foe": state.foe if feint or state.evaluated else None,
