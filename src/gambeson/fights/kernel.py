@@ -109,6 +109,7 @@ def fight(tables: Packed, field: Field, tally: Tally, seed: int, runs: Counts) -
     totals, fates, casualties, shielding = tally
     count, sizes = len(kinds), first[1:] - first[:-1]
     lost, band, state, slot = np.zeros((4, count), np.int32)
+    is_out = np.zeros(count, np.bool_)
     line = np.zeros((2, count), np.int32)  # each side's standing fighters; the first `frontage` of them fight
     standing, shielded = np.zeros(2, np.int32), np.zeros((2, 2), np.int64)
     is_void, random = np.zeros(len(runs), np.bool_), np.zeros(1, np.uint64)
@@ -127,18 +128,19 @@ def fight(tables: Packed, field: Field, tally: Tally, seed: int, runs: Counts) -
             entry = entry if np.uint32(drawn) < keep[entry] else alias[entry]
         return entry
 
-    def happen(man: int, event: int, run: int) -> None:
-        row = after[state[man], event]
+    def happen(before: int, event: int, run: int) -> int:
+        """The state afterwards."""
+        row = after[before, event]
         if row <= SURE:
-            state[man] = SURE - row
-        elif row >= 0:
-            state[man] = outcomes[draw(row), 0]
-        else:
-            after[state[man], event], is_void[run] = WANTED, True
+            return int(SURE - row)
+        if row >= 0:
+            return int(outcomes[draw(row), 0])
+        after[before, event], is_void[run] = WANTED, True
+        return before
 
     def falls_out(man: int) -> bool:
         """Whether his side breaks. The last man steps into his place, so that nobody else changes opponent."""
-        side = sides[man]
+        side, is_out[man] = sides[man], True
         standing[side] -= 1
         last = line[side, standing[side]]
         line[side, slot[man]], slot[last] = last, slot[man]
@@ -150,7 +152,8 @@ def fight(tables: Packed, field: Field, tally: Tally, seed: int, runs: Counts) -
         for man in range(count):
             lost[man], band[man] = start[man, 0], bands[kinds[man], start[man, 0]]
             state[man] = outcomes[draw(start[man, 1]), 0]
-            if states[state[man], DEFEAT] == NONE:
+            is_out[man] = states[state[man], DEFEAT] != NONE
+            if not is_out[man]:
                 slot[man] = standing[sides[man]]
                 line[sides[man], slot[man]] = man
                 standing[sides[man]] += 1
@@ -161,15 +164,16 @@ def fight(tables: Packed, field: Field, tally: Tally, seed: int, runs: Counts) -
         while loser == NONE and turn < volleys + most_turns and not is_void[run]:
             turn += 1
             for man in order:
-                if states[state[man], DEFEAT] != NONE:
+                if is_out[man]:
                     continue
-                side, enemy = sides[man], 1 - sides[man]
-                if regains[kinds[man]]:
-                    lost[man] = max(0, lost[man] - regains[kinds[man]])
-                    band[man] = bands[kinds[man], lost[man]]
-                happen(man, turn_starts[kinds[man], band[man]], run)
+                side, kind = sides[man], kinds[man]
+                enemy = 1 - side
+                if regains[kind]:
+                    lost[man] = max(0, lost[man] - regains[kind])
+                    band[man] = bands[kind, lost[man]]
+                own = happen(state[man], turn_starts[kind, band[man]], run)
 
-                while states[state[man], ACTOR] != NONE and loser == NONE:
+                while states[own, ACTOR] != NONE and loser == NONE:
                     place, direction = NONE, VOLLEY
                     if turn <= volleys:
                         place = _below(bits(), standing[enemy])
@@ -178,32 +182,34 @@ def fight(tables: Packed, field: Field, tally: Tally, seed: int, runs: Counts) -
                         holds_ends = is_anchored[enemy] != 0 and width == frontage[enemy]
                         place, direction = _facing(slot[man], width, is_wall[enemy] != 0, holds_ends)
                     foe = line[enemy, max(place, 0)]
-                    kind, actor, seen = kinds[foe], states[state[man], ACTOR], footings[state[foe], band[foe]]
+                    his = state[foe]
+                    actor, seen = states[own, ACTOR], footings[his, band[foe]]
                     row = NONE if place == NONE else blows[actor, direction, seen]
                     if row < NONE:
                         blows[actor, direction, seen], row, is_void[run] = WANTED, NONE, True
                     struck += row != NONE
-                    row = states[state[man], ALONE] if row == NONE else row
+                    row = states[own, ALONE] if row == NONE else row
 
                     while row != NONE:
                         entry = draw(row)
+                        own = own if outcomes[entry, 0] == NONE else outcomes[entry, 0]
                         event, injury, row = outcomes[entry, 1], outcomes[entry, 2], outcomes[entry, 3]
-                        if outcomes[entry, 0] != NONE:
-                            state[man] = outcomes[entry, 0]
                         if outcomes[entry, 4] != NONE:
                             shielded[enemy, 0] += 1
                             shielded[enemy, 1] += outcomes[entry, 4]
                         if event != NONE:
-                            happen(foe, event, run)
+                            his = happen(his, event, run)
                         if injury:
-                            lost[foe] = min(lost[foe] + injury, most_lost[kind])
-                            while band[foe] < bands[kind, lost[foe]]:
+                            lost[foe] = min(lost[foe] + injury, most_lost[kinds[foe]])
+                            while band[foe] < bands[kinds[foe], lost[foe]]:
                                 band[foe] += 1
-                                happen(foe, falls[kind, band[foe]], run)
-                    if states[state[foe], DEFEAT] != NONE and falls_out(foe):
+                                his = happen(his, falls[kinds[foe], band[foe]], run)
+                    state[foe] = his
+                    if states[his, DEFEAT] != NONE and falls_out(foe):
                         loser = enemy
 
-                if states[state[man], DEFEAT] != NONE and falls_out(man) and loser == NONE:
+                state[man] = own
+                if states[own, DEFEAT] != NONE and falls_out(man) and loser == NONE:
                     loser = side
                 if loser != NONE:
                     break
