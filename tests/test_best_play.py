@@ -232,3 +232,22 @@ def test_a_man_with_a_shield_on_his_arm_does_not_swing_with_both_hands():
         fought = battle(side(bearer, orders=orders), side(brawler(12, 4)), runs=10).battle
         blow = next(iter(fought.plans.values())).intent(Condition.READY)
         assert blow.weapon.two_handed == (shield_in_use(fought.fighters[0]) is None)
+
+
+def test_a_flanker_whose_axe_must_be_readied_makes_no_double_attack():
+    axeman = armed("2d cut", 14, unbalanced=True)
+    plans = battle(side(axeman, 4, Orders(at="torso")), side(armed()), rules("3e"), runs=10).battle.plans
+    rear = next(plan for plan in plans.values() if plan.scene.from_ == "rear")
+    assert rear.intent(Condition.READY).maneuver is Maneuver.ALL_OUT_ATTACK
+
+
+def test_naming_a_weapon_leaves_its_grip_to_be_chosen():
+    axe = {"name": "Axe", "skill": 14}
+    grips = [{**axe, "damage": "2 cr"}, {**axe, "mode": "long", "damage": "9 cr", "two_handed": True}]
+    bearer = man(weapon=grips, shield={"type": "heater", "skill": 8})
+    troll = armed("2 cr", 10, {"hp": 19, "traits": ["Regeneration (Very Fast)"]})
+    free, named, long = (
+        duel(bearer, troll, SIMPLE, (Orders(at="torso", weapon=weapon), PLAIN))
+        for weapon in (None, "axe", "axe long")
+    )
+    assert free.runs and free.first == named.first == long.first > 0.9

@@ -58,6 +58,14 @@ def test_an_axe_swung_in_both_hands_puts_the_shield_out_of_use_until_it_is_swung
     assert fight["Hero"].blocks == 1
 
 
+def test_a_ready_keeps_his_grip():
+    fight = table("3e", [AXE | {"mode": "short"}, AXE | {"mode": "long", "two_handed": True}])
+    fight.strike("Hero", "Foe", weapon="axe long", rolls=MISS)
+    assert not fight["Hero"].weapon_ready
+    fight.prepare("Hero", Maneuver.READY)
+    assert fight["Hero"].weapon_ready and fight["Hero"].regripped
+
+
 def test_part_of_a_modes_name_fixes_that_mode():
     grips = [AXE | {"mode": "short"}, AXE | {"mode": "long swing", "damage": "1d cut"}]
     moves = gambeson.tactics(man(weapon=grips), man(), "4e", Situation(weapon="axe long", at="torso"))

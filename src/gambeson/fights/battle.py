@@ -64,14 +64,24 @@ class BattleResult:
 
 
 class Battle:
-    def __init__(self, scenario: Scenario, rules: Ruleset, enumerator: Enumerator | None = None) -> None:
+    def __init__(
+        self,
+        scenario: Scenario,
+        rules: Ruleset,
+        enumerator: Enumerator | None = None,
+        *,
+        is_armed: bool = False,
+    ) -> None:
+        """If it `is_armed`, each fighter keeps the weapon that he has in hand."""
         self.scenario, self.rules, self._enumerator = scenario, rules, enumerator or Enumerator(rules)
         self._kinds = _kinds(scenario)
         for _, group in self._kinds:
             check_fit_to_fight(group.fighter, rules)
         tables = Tables()
         self._corners = [
-            Corner(self._armed(group, scenario.sides[n], scenario.sides[1 - n]), rules, tables)
+            Corner(
+                Contender(group.fighter, group.orders) if is_armed else self._armed(group, n), rules, tables
+            )
             for n, group in self._kinds
         ]
         self.fighters = [corner.fighter for corner in self._corners]
@@ -115,8 +125,9 @@ class Battle:
         sides = tuple(self._side_result(n, int(wins[n]), total, runs) for n in (0, 1))
         return BattleResult(self, runs, seed, sides, draws / runs, turns / runs, blows)
 
-    def _armed(self, group: Group, own: Team, enemy: Team) -> Contender:
+    def _armed(self, group: Group, side: int) -> Contender:
         """A man in a wall has no room to retreat."""
+        own, enemy = self.scenario.sides[side], self.scenario.sides[1 - side]
         commonest = max(enemy.groups, key=lambda each: each.count)
         orders = (
             replace(group.orders, retreat=False)
@@ -205,14 +216,6 @@ def one_on_one(
     """A duel with the weapons now in hand, as a battle. `states` has one for each, unless their sheets give them."""
     first, second = (
         Team(fighter.name, (Group(fighter, 1, orders, states=tuple(states[n : n + 1])),))
-        for n, (fighter, orders) in enumerate(map(_keeping_it, pair))
+        for n, (fighter, orders) in enumerate(pair)
     )
-    return Battle(Scenario("", (first, second)), rules, enumerator)
-
-
-def _keeping_it(contender: Contender) -> Contender:
-    """With the order to use the weapon that he has in hand, so that the battle does not choose again."""
-    fighter, orders = contender
-    if orders.weapon or orders.plain or not fighter.weapons:
-        return contender
-    return Contender(fighter, replace(orders, weapon=fighter.weapons[0].name))
+    return Battle(Scenario("", (first, second)), rules, enumerator, is_armed=True)

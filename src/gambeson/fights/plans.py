@@ -23,13 +23,14 @@ from gambeson.model.state import State
 from gambeson.model.weapon import GUNFIRE, Grip, Weapon
 from gambeson.rules import stats
 from gambeson.rules.attack import room_to_deceive, wielding_terms
+from gambeson.rules.consequences import advance
 from gambeson.rules.defense import active_defenses, threat
 from gambeson.rules.editions import book
 from gambeson.rules.exchange import Exchange, choose_aim
 from gambeson.rules.footing import Footing, footing
 from gambeson.rules.hands import hands, shield_in_use
 from gambeson.rules.health import is_tired
-from gambeson.rules.maneuvers import attacks_a_turn, exerting
+from gambeson.rules.maneuvers import exerting
 from gambeson.rules.reloading import shots_left
 from gambeson.rules.turn import why_unable
 from gambeson.stages import ignore
@@ -173,13 +174,11 @@ class Plan:
         found = [option for each in maneuvers for option in self.options(attacking, seen, each, is_rapid)[:1]]
 
         def worth(first: Option) -> float:
-            """Of the whole turn. Its later blows meet a foe who has spent a defense."""
-            maneuver, pressed = (
-                first.attack.maneuver,
-                seen._replace(parries=seen.parries + 1, blocks=seen.blocks + 1),
-            )
-            more = attacks_a_turn(fighter, maneuver) - 1
-            later = self.options(attacking, pressed, maneuver, is_rapid)[:1] if more else []
+            """Of the whole turn. Any later blows need his weapon ready, and meet a foe who has spent a defense."""
+            after = advance(fighter, attacking, [first.attack], self.rules)
+            pressed = seen._replace(parries=seen.parries + 1, blocks=seen.blocks + 1)
+            more = 0 if self.attacker.preparation(after, self.rules) else after.attacks_left
+            later = self.options(after, pressed, first.attack.maneuver, is_rapid)[:1] if more else []
             return first.yields.worth + sum(more * each.yields.worth for each in later)
 
         return max(found, key=worth) if found[1:] else next(iter(found), None)

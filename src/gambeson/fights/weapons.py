@@ -35,7 +35,7 @@ def weapon_choices(
     )
     if choices[0].slams:
         raise IllegalMove("A whole fight has no movement, and so no slams.", "weapon")
-    if orders.plain or orders.weapon or len(set(map(_as_held, choices))) == 1:
+    if orders.plain or len(set(map(_as_held, choices))) == 1:
         return [contender._replace(fighter=fighter.wielding(choices[0]))]
     plan = Plan(contender, foe, rules, enumerator)
     moves = plan.ranked(contender.start(rules), foe.start(rules), choices)

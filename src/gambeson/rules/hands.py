@@ -116,7 +116,7 @@ def fit_weapons(fighter: Fighter, held: Hands) -> list[Weapon]:
     """Those that he could use, at once or after a Ready. The one in hand is first, and his fists are a last resort."""
     fit = [each for each in arms(fighter) if not held.why_unfit(each)]
     fit = fit or [each for each in [fists(fighter.dx)] if not held.why_unfit(each)]
-    return sorted(fit, key=lambda each: each.name != held.weapon.name)
+    return sorted(fit, key=lambda each: (each.name != held.weapon.name, each is not held.weapon))
 
 
 def taking_up(fighter: Fighter, state: State, weapon: Weapon) -> State:
