@@ -28,7 +28,7 @@ from gambeson.rules.defense import active_defenses, threat
 from gambeson.rules.editions import book
 from gambeson.rules.exchange import Exchange, choose_aim
 from gambeson.rules.footing import Footing, footing
-from gambeson.rules.hands import hands, shield_in_use
+from gambeson.rules.hands import hands
 from gambeson.rules.health import is_tired
 from gambeson.rules.maneuvers import exerting
 from gambeson.rules.reloading import shots_left
@@ -115,19 +115,18 @@ class Plan:
         )
 
     def _weapons(self, weapon: Weapon) -> tuple[Weapon, ...]:
-        """The modes of it that he may use."""
+        """The modes of it that he may use. With a shield to gain or lose by it, he keeps his grip."""
         fighter, orders = self.attacker
         if weapon is not stats.arms(fighter)[0] or orders.plain:
             return (weapon,)
         modes = weapons_meant(fighter, Situation(weapon=orders.weapon or weapon.name), self.rules)
-        shield = shield_in_use(fighter)
-        has_both_hands = not shield or shield.table.slung
+        may_regrip = not fighter.shield or fighter.shield.table.slung
         return tuple(
             each
             for each in modes
             if each is weapon
             or (
-                (has_both_hands or not each.two_handed)
+                (may_regrip or each.two_handed == weapon.two_handed)
                 and ((is_handy(each) and not each.ranged) or each.missile is weapon.missile)
             )
         )
