@@ -116,12 +116,17 @@ def test_a_fight_by_keyboard_alone(page):
     expect(hp).to_have_text("7")
 
 
-def test_a_second_tab_is_told_that_it_is_behind(page):
+def fall_behind(page):
+    """Start a fight, and pass the turn in another tab."""
     start_fight(page)
     other = page.context.new_page()
     other.goto(page.url)
     other.get_by_role("button", name="Next turn").click()
     expect(other.locator(".log li")).to_have_count(3)
+
+
+def test_a_second_tab_is_told_that_it_is_behind(page):
+    fall_behind(page)
     page.get_by_role("button", name="Next turn").click()
     expect(page.locator(".error:visible")).to_contain_text("another tab")
     expect(page.locator(".log li")).to_have_count(3)
@@ -274,11 +279,7 @@ def test_no_page_is_wider_than_a_phone(page):
 
 
 def test_dice_typed_in_a_tab_that_is_behind_are_not_applied_to_whoever_is_up_now(page):
-    start_fight(page)
-    other = page.context.new_page()
-    other.goto(page.url)
-    other.get_by_role("button", name="Next turn").click()
-    expect(other.locator(".log li")).to_have_count(3)
+    fall_behind(page)
     page.fill("[name=defender]", "bri 3")
     expect(page.locator(".log li")).to_have_count(3)
     page.keyboard.press("Enter")

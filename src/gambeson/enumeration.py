@@ -8,7 +8,7 @@ from functools import cache, partial, wraps
 from math import lcm
 from typing import Any, ParamSpec, TypeVar
 
-from gambeson.chance import Chances, widen
+from gambeson.chance import Chances
 from gambeson.stages import Facts, Leg
 from gambeson.unrolling import Memory, Names, straight
 from gambeson.wiring import Question, Rest, Stretch
@@ -52,18 +52,11 @@ class Enumerator:
 
     def chances(self, question: Question, given: Facts) -> Chances[Any]:
         """Every way that the wanted fact can come out."""
-        found, (*earlier, last) = {question.starts(given): 1}, question.stretches
+        *earlier, last = question.stretches
+        found = Chances.certain(question.starts(given))
         for stretch in earlier:
-            paths, found, common, keeps = found, {}, 1, stretch.keeps
-            for facts, weight in paths.items():
-                branch = self._leg(stretch, facts)
-                if common % branch.total:
-                    common = widen(found, common, branch.total)
-                weight *= common // branch.total
-                for new, ways in branch.weights.items():
-                    kept = keeps(facts + new)
-                    found[kept] = found.get(kept, 0) + weight * ways
-        return Chances(found).then(partial(self._leg, last))
+            found = found.then(partial(self._kept_after, stretch))
+        return found.then(partial(self._leg, last))
 
     def mean(self, question: Question, given: Facts) -> Fraction:
         """Of the wanted fact. Unlike `chances`, it shares what lies ahead between all askings."""
@@ -91,6 +84,9 @@ class Enumerator:
 
     def _leg(self, stretch: Stretch, facts: Facts) -> Chances[Any]:
         return stretch.chances(self._memory, self._rules, stretch.reads(facts))
+
+    def _kept_after(self, stretch: Stretch, facts: Facts) -> Chances[Facts]:
+        return self._leg(stretch, facts).map(lambda new: stretch.keeps(facts + new))
 
     def _mean_from(self, stretches: Sequence[Stretch], leg: int, facts: Facts) -> tuple[int, int]:
         """As a numerator and a denominator, since adding Fractions would reduce them at every step."""

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from gambeson import limits
 from gambeson.cli.flags import Force, Shared
@@ -86,7 +87,7 @@ def duel(
         save_chart(duel_chart(results[-1].duel), plot, force)
     if shared.json:
         records = [words.duel_json(result) for result in results]
-        return print_json(records if len(records) > 1 else records[0])
+        return _print_records(records)
     return print_report(words.duel_report(results))
 
 
@@ -192,7 +193,7 @@ def balance(
         save_chart(balance_chart(results), plot, force)
     if shared.json:
         records = list(map(words.balance_json, results))
-        return print_json(records if len(records) > 1 else records[0])
+        return _print_records(records)
     return print_report(words.balance_report(results))
 
 
@@ -241,7 +242,7 @@ def battle(
         save_chart(battle_chart(results), plot, force)
     if shared.json:
         records = [words.battle_json(result) for result in results]
-        print_json(records if len(records) > 1 else records[0])
+        _print_records(records)
     else:
         print_report(words.battle_report(results))
 
@@ -262,3 +263,8 @@ def _wounded(contender: Contender, hp: int | None, flag: str, rules: Ruleset) ->
         return contender
     limits.within(hp, -limits.FIGURE, hit_points(contender.fighter, rules), flag)
     return contender._replace(fighter=replace(contender.fighter, current_hp=hp))
+
+
+def _print_records(records: list[dict[str, Any]]) -> None:
+    """One for each ruleset; alone, if there is only one."""
+    print_json(records if len(records) > 1 else records[0])

@@ -24,7 +24,7 @@ from gambeson.rules.footing import footing
 from gambeson.stages import ignore
 
 CHOICES = ("weapon", "at", "bypass", "chinks", "deceptive", "telegraphic", "maneuver")  # that make a move
-_DEEPEST_DECEPTION = 12  # levels; more would lower no ordinary defense any further
+DEEPEST_DECEPTION = 12  # levels; more would lower no ordinary defense any further
 
 
 class Move(NamedTuple):
@@ -130,7 +130,7 @@ def options(
             continue
         tries: list[Odds | None] = [plain]
         if not (given.deceptive or given.telegraphic):
-            levels = range(1, min(room_to_deceive(plain.skill.total), _DEEPEST_DECEPTION) + 1)
+            levels = range(1, min(room_to_deceive(plain.skill.total), DEEPEST_DECEPTION) + 1)
             tries += [attempt(attack._replace(deceptive=level)) for level in levels]
             tries.append(attempt(attack._replace(telegraphic=True)))
         yield from (odds for odds in tries if odds and odds.skill.total >= LEAST_SKILL)

@@ -16,9 +16,8 @@ from gambeson.fights.waves import in_waves
 
 Flags = NDArray[np.bool_]
 _MOST_ROUNDS = 20_000  # with nobody hurt; what is still going round after these is a draw
-_CRUMB = (
-    3_000  # times dust. A smaller chance waits to join those of the next pair of HP with the same choices
-)
+# Times dust. A smaller chance waits to join those of the next pair of HP with the same choices.
+_CRUMB = 3_000
 
 
 class Graph(NamedTuple):

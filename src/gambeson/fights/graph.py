@@ -191,8 +191,7 @@ class DuelGraph:
             return self.nodes.number(Node(Kind.BLOW, actor, states, row))
         for loser in (1 - actor, actor):
             if (how := self.corners[loser].defeat(states[loser])) is not None:
-                maimed = self.corners[0].is_maimed(states[0]), self.corners[1].is_maimed(states[1])
-                return self.nodes.number(Node(Kind.END, loser, maimed, how))
+                return self.nodes.number(Node(Kind.END, loser, self._maimed(states), how))
         if mine.is_acting(own):
             return self.nodes.number(Node(Kind.ACTION, actor, states, has_stalled))
         return self.nodes.number(Node(Kind.TURN, 1 - actor, states))
@@ -254,12 +253,13 @@ class DuelGraph:
     def _ends_after(self, hurt: int, state: int, node: int) -> list[int]:
         """Where it ends if the HP that he lost knock him out, and if they kill him."""
         after = self.nodes[node]
-        maimed = after.states
-        if after.kind is not Kind.END:
-            maimed = self.corners[0].is_maimed(maimed[0]), self.corners[1].is_maimed(maimed[1])
+        maimed = after.states if after.kind is Kind.END else self._maimed(after.states)
         return [
             self.nodes.number(Node(Kind.END, hurt, maimed, how)) for how in (Defeat.UNCONSCIOUS, Defeat.DEAD)
         ]
+
+    def _maimed(self, states: States) -> States:
+        return self.corners[0].is_maimed(states[0]), self.corners[1].is_maimed(states[1])
 
     def _fates(self, hurt: int, state: int, bands: int) -> Floats:
         """By the band that he falls from and the one that he falls to: the chances of each of those."""

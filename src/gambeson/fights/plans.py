@@ -14,7 +14,7 @@ from gambeson.fights.contender import SIGNS, Condition, Contender, condition_of
 from gambeson.fights.targets import Option, Targets
 from gambeson.model.action import Attack, Reply, Scene
 from gambeson.model.body import Place, Region
-from gambeson.model.choices import ALL_OUT_ATTACKS, Defense, Direction, Maneuver, Technique
+from gambeson.model.choices import ACTIVE_DEFENSES, ALL_OUT_ATTACKS, Defense, Direction, Maneuver, Technique
 from gambeson.model.damage import Flag
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.scenario import Goal, Orders
@@ -22,7 +22,7 @@ from gambeson.model.situation import Situation
 from gambeson.model.state import State
 from gambeson.model.weapon import GUNFIRE, Grip, Weapon
 from gambeson.rules import stats
-from gambeson.rules.attack import room_to_deceive, wielding_terms
+from gambeson.rules.attack import DECEPTION, room_to_deceive, wielding_terms
 from gambeson.rules.consequences import advance
 from gambeson.rules.defense import active_defenses, threat
 from gambeson.rules.editions import book
@@ -161,7 +161,9 @@ class Plan:
         attack, skill = self.attack_on(condition, weapon)
         attack, skill = attack._replace(maneuver=maneuver, rapid_strike=is_rapid), skill - 6 * is_rapid
         if attack.deceptive:  # shock and the like may leave too little skill to pay for it
-            room = room_to_deceive(skill + 2 * attack.deceptive + self._wielding(attacking, attack.weapon))
+            room = room_to_deceive(
+                skill + DECEPTION * attack.deceptive + self._wielding(attacking, attack.weapon)
+            )
             attack = attack._replace(deceptive=min(attack.deceptive, room))
         return self.finished(attack, attacking)
 
@@ -269,7 +271,7 @@ class Plan:
         given = Reply(guard=orders.guard, presenting=orders.presenting)
         retreats = (True, False) if orders.retreats and self.scene.from_ is Direction.FRONT else (False,)
         # One who looks ahead knows what a botched one costs: least for a block, and most for a dodge.
-        usual = _DEFENSES[::-1] if orders.looks_ahead else _DEFENSES
+        usual = ACTIVE_DEFENSES[::-1] if orders.looks_ahead else ACTIVE_DEFENSES
         for kinds, retreat in product(
             ([orders.defense] * (orders.defense is not Defense.BEST), usual), retreats
         ):
@@ -289,7 +291,6 @@ class Plan:
 
 _UNOPPOSED = (Maneuver.ALL_OUT_ATTACK, Maneuver.ALL_OUT_DOUBLE)
 _BURSTS_TRIED = 4
-_DEFENSES = (Defense.DODGE, Defense.PARRY, Defense.BLOCK)
 
 
 class Volley(Plan):

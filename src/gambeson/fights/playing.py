@@ -14,7 +14,7 @@ from gambeson.fights.corner import Defeat, defeat
 from gambeson.fights.duel import Duel, DuelResult
 from gambeson.fights.menu import STALLS, Breadth
 from gambeson.fights.results import Progress, Prospects
-from gambeson.model.action import Action, Attack, Preparation
+from gambeson.model.action import Action, Preparation
 from gambeson.model.state import State
 from gambeson.rollers import RandomDice
 from gambeson.rules import turn
@@ -90,11 +90,14 @@ def _choose(duel: Duel, actor: int, has_stalled: bool, own: State, foe: State) -
     fighter, other = plan.attacker.fighter, plan.defender.fighter
     if play and play.has_choices and (chosen := play.choice(duel.node(actor, own, foe, has_stalled), hp)):
         move = cast(Action, chosen[0])
-        if isinstance(move, Preparation) and turn.is_legal(fighter, own, move, duel.rules):
-            return move
-        if isinstance(move, Attack) and turn.is_legal(fighter, own, move, duel.rules):
-            replies = plan.replies(footing(other, foe, duel.rules), move.weapon)
-            reply = next((each for each in replies if each in (play.choice(chosen[1], hp) or ())), replies[0])
+        if turn.is_legal(fighter, own, move, duel.rules):
+            if isinstance(move, Preparation):
+                return move
+            replies, answer = (
+                plan.replies(footing(other, foe, duel.rules), move.weapon),
+                play.choice(chosen[1], hp),
+            )
+            reply = next((each for each in replies if answer and each == answer[0]), replies[0])
             with suppress(IllegalMove):
                 declared(exchange := Exchange(fighter, own, other, foe, move, reply, plan.scene, duel.rules))
                 return exchange

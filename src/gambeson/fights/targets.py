@@ -17,7 +17,7 @@ from gambeson.data.bodies import body_plan
 from gambeson.enumeration import Enumerator
 from gambeson.errors import IllegalMove
 from gambeson.exact.odds import Matchup, Odds
-from gambeson.exact.tactics import targets_of
+from gambeson.exact.tactics import DEEPEST_DECEPTION, targets_of
 from gambeson.model.action import Attack, Reply, Scene
 from gambeson.model.choices import Defense, Maneuver, Technique
 from gambeson.model.fighter import Fighter
@@ -96,15 +96,14 @@ class Targets:
     def options(
         self, base: Attack, weapons: tuple[Weapon, ...], attacking: State, seen: Footing, reply: Reply
     ) -> list[Option]:
-        """The ways of making `base`, the best first."""
+        """The ways of making `base`, which is at a random location. The best is first."""
         exchange = self._exchange
-        plain = base._replace(aim=None)
         facts = self._declare(
-            blow.given(exchange.attacker, attacking, exchange.defender, seen, reply, exchange.scene, plain)
+            blow.given(exchange.attacker, attacking, exchange.defender, seen, reply, exchange.scene, base)
         )
         skill, defenses = facts[_SKILL].total - base.weapon.skill, facts[_DEFENSES]
         found: list[Option] = self._options(
-            plain, weapons, skill, defenses[0].score.total if defenses else None
+            base, weapons, skill, defenses[0].score.total if defenses else None
         )
         return found
 
@@ -138,11 +137,12 @@ class Targets:
         )
         aims = [exchange.attack.aim] if orders.at else [*defender.aims, None]
         hp, found = stats.hit_points(defender, exchange.rules), dict[object, Target]()
+        unaimed = cache(lambda weapon: matchup.odds(Attack(maneuver, weapon, None)).skill.total)
         for weapon, (aim, bypass, chinks) in product(weapons, targets_of(matchup.exchange, aims)):
             with suppress(IllegalMove):
                 if orders.bypass in (None, bypass):
                     odds = matchup.odds(Attack(maneuver, weapon, aim, bypass, chinks))
-                    penalty = odds.skill.total - matchup.odds(Attack(maneuver, weapon, None)).skill.total
+                    penalty = odds.skill.total - unaimed(weapon)
                     yields = _yields(odds, hp)
                     found.setdefault((weapon.skill + penalty, yields), Target(odds.attack, penalty, yields))
         return list(found.values())
@@ -150,7 +150,7 @@ class Targets:
     def _find_styles(self, skill: int, defense: int | None, is_melee: bool) -> list[Style]:
         orders, lacks = self._orders, book(self._exchange.rules).lacks
         can_vary = is_melee and Technique.DECEPTIVE not in lacks
-        levels = range(1 + min(room_to_deceive(skill), _DEEPEST) * can_vary)
+        levels = range(1 + min(room_to_deceive(skill), DEEPEST_DECEPTION) * can_vary)
         ways = [(level, False) for level in levels] + [(0, True)] * can_vary
         if orders.deceptive or orders.telegraphic:  # as far as he can
             ways = (
@@ -240,5 +240,4 @@ def _stand_in() -> Fighter:
     return Fighter("", body_plan("humanoid"), weapons=(Weapon("", 0, PUNCH),))
 
 
-_DEEPEST = 12
 _SKILL, _DEFENSES = map(blow.DECLARED.index, ("skill", "defenses"))

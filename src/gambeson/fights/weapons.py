@@ -35,29 +35,23 @@ def weapon_choices(
     )
     if choices[0].slams:
         raise IllegalMove("A whole fight has no movement, and so no slams.", "weapon")
-    if orders.plain or len(set(map(_as_held, choices))) == 1:
+    if orders.plain or len({each.as_held for each in choices}) == 1:
         return [contender._replace(fighter=fighter.wielding(choices[0]))]
     plan = Plan(contender, foe, rules, enumerator)
     moves = plan.ranked(contender.start(rules), foe.start(rules), choices)
     bests: dict[object, Move] = {}
     for move in moves:
-        bests.setdefault(_as_held(move.odds.attack.weapon), move)
+        bests.setdefault(move.odds.attack.weapon.as_held, move)
     able = [move.odds.attack for move in bests.values() if move.hp_taken >= _FEEBLE * moves[0].hp_taken]
     best, *rivals = _by_merit(able, choices, plan) if orders.looks_ahead and able[1:] else [able[0].weapon]
-    if orders.looks_ahead and (
-        best.two_handed or best.ranged
-    ):  # with one arm left he falls back on the next, and needs its parry
+    if orders.looks_ahead and (best.two_handed or best.ranged):
+        # With one arm left he falls back on the next, and needs its parry.
         parrying = (
             each.weapon for each in able if each.weapon.parry is not None and not each.weapon.unbalanced
         )
         in_order = (best, *parrying, *(move.odds.attack.weapon for move in bests.values()), *fighter.weapons)
         fighter = replace(fighter, weapons=tuple(dict.fromkeys(in_order)))
     return [contender._replace(fighter=fighter.wielding(each)) for each in [best, *rivals[:_MOST_RIVALS]]]
-
-
-def _as_held(weapon: Weapon) -> tuple[str, bool]:
-    """An axe in two hands is another choice than the same in one, with a shield."""
-    return weapon.name, weapon.two_handed
 
 
 def _handy(fighter: Fighter) -> list[Weapon]:
@@ -72,7 +66,7 @@ def _by_merit(attacks: list[Attack], modes: list[Weapon], plan: Plan) -> list[We
     ready = footing(foe.fighter, foe.start(rules), rules)
     for attack in attacks:
         after = advance(own.fighter, own.start(rules), [attack], rules)
-        worth = _worth(plan, ready, [each for each in modes if _as_held(each) == _as_held(attack.weapon)])
+        worth = _worth(plan, ready, [each for each in modes if each.as_held == attack.weapon.as_held])
         danger = _worth(answer, footing(own.fighter, after, rules))
         merits[attack.weapon] = worth / (1 if after.weapon_ready else 2) / (danger + _SCRATCH)
     best, *rest = sorted(merits, key=merits.__getitem__, reverse=True)

@@ -26,6 +26,9 @@ class Defense(Choice):
     NONE = "none"
 
 
+ACTIVE_DEFENSES = (Defense.DODGE, Defense.PARRY, Defense.BLOCK)
+
+
 class Guard(Choice):
     WEAPON = "weapon"
     COMPLETE = "complete"

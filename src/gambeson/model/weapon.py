@@ -102,6 +102,11 @@ class Weapon:
         return f"{self.name} ({self.mode})" if self.mode else self.name
 
     @property
+    def as_held(self) -> tuple[str, bool]:
+        """What its modes share if he can change between them with no change of grip."""
+        return self.name, self.two_handed
+
+    @property
     def missile(self) -> Missile | None:
         return self.ranged.missile if self.ranged else None
 

@@ -8,7 +8,7 @@ from gambeson.model.state import Effect, State
 from gambeson.report.blocks import counted, listed, sentence, spaced
 from gambeson.report.blow import blow_report
 from gambeson.report.hit import check_words, verdict_words
-from gambeson.rules.hands import carried_shield, hands
+from gambeson.rules.hands import carried_shield, in_hand
 from gambeson.rules.health import fp_left
 from gambeson.rules.reloading import shots_left
 from gambeson.rules.resolution import Blow
@@ -149,7 +149,7 @@ def prepared_entry(combatant: Combatant, fighter: Fighter, maneuver: Maneuver) -
     name, state = combatant.name, combatant.state
     if maneuver is not Maneuver.READY:
         return Entry(f"{name} {_PREPARATIONS[maneuver].format(state=state)}.", [])
-    weapon = hands(fighter, state).weapon
+    weapon = in_hand(fighter, state)
     facts = [
         *conditions(state),
         *[f"{counted(state.readying, 'turn')} into a longer Ready"] * bool(state.readying),
@@ -205,7 +205,7 @@ def effect_words(effect: Effect) -> str:
 
 def tallies(combatant: Combatant, fighter: Fighter) -> Iterator[str]:
     """What has been used up or worn down."""
-    state, weapon = combatant.state, hands(fighter, combatant.state).weapon
+    state, weapon = combatant.state, in_hand(fighter, combatant.state)
     yield from [f"FP {fp_left(fighter, state)} of {fighter.fp}"] * bool(state.fp_lost)
     if dict(state.fired).get(weapon.name):
         yield f"{weapon.name}: {counted(shots_left(weapon, state), 'shot')} left"

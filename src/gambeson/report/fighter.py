@@ -8,7 +8,15 @@ from gambeson.exact.workshop import Rework, rework
 from gambeson.files.traits import written
 from gambeson.model.armor import Armor
 from gambeson.model.body import Place
-from gambeson.model.choices import ALL_ROUND, FRONT_HEXES, Defense, Direction, Guard, Maneuver
+from gambeson.model.choices import (
+    ACTIVE_DEFENSES,
+    ALL_ROUND,
+    FRONT_HEXES,
+    Defense,
+    Direction,
+    Guard,
+    Maneuver,
+)
 from gambeson.model.damage import BURN, CR, CUT, IMP, PI, DamageType, Split
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
@@ -74,7 +82,7 @@ def fighter_json(fighter: Fighter, rules: Ruleset) -> dict[str, Any]:
         "current_hp": stats.current_hp(fighter, rules),
         "encumbrance": fighter.encumbrance,
         "toughness": fighter.toughness,
-        **{kind.value: total(kind) for kind in (Defense.DODGE, Defense.PARRY, Defense.BLOCK)},
+        **{kind.value: total(kind) for kind in ACTIVE_DEFENSES},
         "dr": each(lambda at: at.dr),
         "ep": each(lambda at: at.ep),
         "book_dr": each(lambda at: at.book_dr),
@@ -110,10 +118,7 @@ def summary(fighter: Fighter, rules: Ruleset) -> dict[str, str]:
 
 def defense_cells(fighter: Fighter, rules: Ruleset) -> dict[str, str]:
     defenses = profile.defenses(fighter, rules)
-    return {
-        kind.title(): str(defenses[kind].total) if kind in defenses else "-"
-        for kind in (Defense.DODGE, Defense.PARRY, Defense.BLOCK)
-    }
+    return {kind.title(): str(defenses[kind].total) if kind in defenses else "-" for kind in ACTIVE_DEFENSES}
 
 
 def vital_statistics(fighter: Fighter, rules: Ruleset) -> str:

@@ -79,7 +79,7 @@ def consistent(fighter: Fighter, state: State, rules: Ruleset) -> State:
         return letting_go(fighter, State(state.hp, fate, posture=Posture.PRONE, owed=owed, **lasting))
     if state.berserk and (state.stunned or state.shock):
         state = state._replace(stunned=False, shock=0)
-    if state.crippled and state.posture in (Posture.STANDING, Posture.CROUCHING) and is_lame(fighter, state):
+    if is_lame(fighter, state) and state.posture in (Posture.STANDING, Posture.CROUCHING):
         state = state._replace(posture=Posture.PRONE)
     if state.owed:
         owed = tuple([check for check in state.owed if _has_cause(fighter, state, now, check.peril)])

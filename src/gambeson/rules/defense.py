@@ -6,6 +6,7 @@ from typing import NamedTuple
 from gambeson.errors import IllegalMove
 from gambeson.model.action import Reply, Scene
 from gambeson.model.choices import (
+    ACTIVE_DEFENSES,
     ALL_OUT_ATTACKS,
     ALL_OUT_DEFENSES,
     ATTACKS,
@@ -42,7 +43,6 @@ from gambeson.rules.stats import is_master
 from gambeson.rules.strikes import has_areas
 
 _POSTURE = dict(zip(Posture, (0, 0, -2, -2, -3, -3), strict=True))  # B551
-_KINDS = (Defense.DODGE, Defense.PARRY, Defense.BLOCK)
 _SIDES = (Direction.SHIELD_SIDE, Direction.WEAPON_SIDE)
 
 
@@ -111,7 +111,7 @@ def active_defenses(
     chosen = None if wanted is Defense.BEST else offer(wanted)
     if isinstance(chosen, ActiveDefense) and count == 1:
         return (chosen,)
-    legal = [each for each in map(offer, _KINDS) if not isinstance(each, str)]
+    legal = [each for each in map(offer, ACTIVE_DEFENSES) if not isinstance(each, str)]
     if isinstance(chosen, str):
         others = " or ".join(each.kind for each in legal) or "defense none"
         raise IllegalMove(f"{defender} cannot {wanted}: {chosen}. Try {others}.", "defense")

@@ -122,7 +122,7 @@ def fit_weapons(fighter: Fighter, held: Hands) -> list[Weapon]:
 def taking_up(fighter: Fighter, state: State, weapon: Weapon) -> State:
     """With `weapon` in hand. A kick or a shield bash leaves him holding what he held."""
     held = in_hand(fighter, state)
-    if weapon.grip is not Grip.HELD or (weapon.name, weapon.two_handed) == (held.name, held.two_handed):
+    if weapon.grip is not Grip.HELD or weapon.as_held == held.as_held:
         return state if state.weapon == held.name else state._replace(weapon=held.name)
     first = _first_mode(fighter, weapon.name)
     state = state._replace(weapon=weapon.name, regripped=weapon.two_handed != first.two_handed)

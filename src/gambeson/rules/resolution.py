@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from gambeson import limits
 from gambeson.chance import Roll, Rolled
 from gambeson.dice import Dice
-from gambeson.model.action import Scene
+from gambeson.model.action import Reply, Scene
 from gambeson.model.armor import Depth, Layer
 from gambeson.model.body import Place
 from gambeson.model.choices import Direction
@@ -26,7 +26,7 @@ from gambeson.rules.attack import MISSES, Contact
 from gambeson.rules.consequences import advance
 from gambeson.rules.defense_rolls import DefensePlan, DefenseResult
 from gambeson.rules.exchange import Exchange
-from gambeson.rules.footing import footing
+from gambeson.rules.footing import Footing, footing
 from gambeson.rules.layers import large_area, layers_met, outfit_against
 from gambeson.rules.location import Course
 from gambeson.rules.shields import Stance
@@ -125,10 +125,10 @@ class Blow:
 
 
 def given_by(exchange: Exchange) -> Facts:
-    return *setting_of(exchange), exchange.attack, *exchange.attack
+    return blow.given(*setting_of(exchange), exchange.attack)
 
 
-def setting_of(exchange: Exchange) -> Facts:
+def setting_of(exchange: Exchange) -> tuple[Fighter, State, Fighter, Footing, Reply, Scene]:
     """The facts that a blow starts from which are the same for any attack between these two as they stand."""
     seen = footing(exchange.defender, exchange.defending, exchange.rules)
     return exchange.attacker, exchange.attacking, exchange.defender, seen, exchange.reply, exchange.scene

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gambeson.chance import Roll
 from gambeson.errors import IllegalMove
 from gambeson.model.action import Action, Attack, Preparation, Reply
-from gambeson.model.choices import ALL_OUT_ATTACKS, ATTACKS, Defense, Guard, Maneuver
+from gambeson.model.choices import ACTIVE_DEFENSES, ALL_OUT_ATTACKS, ATTACKS, Guard, Maneuver
 from gambeson.model.events import Event, Moment
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Peril
@@ -118,9 +118,7 @@ def legal_replies(exchange: Exchange) -> Iterator[Reply]:
     given = exchange.reply
     has_cover = shields.gives_cover(declared(exchange)["stance"], exchange.rules)
     stances = product(Guard, (False, True)) if has_cover else [(given.guard, given.presenting)]
-    kinds = (
-        (Defense.DODGE, Defense.PARRY, Defense.BLOCK) if declared(exchange)["defenses"] else (given.defense,)
-    )
+    kinds = ACTIVE_DEFENSES if declared(exchange)["defenses"] else (given.defense,)
     for (guard, presenting), kind in product(stances, kinds):
         reply = given._replace(defense=kind, guard=guard, presenting=presenting)
         with suppress(IllegalMove):

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from gambeson.files.schema import one_or_more
 from gambeson.files.text import Document
 from gambeson.files.validation import tidy_keys
 from gambeson.names import slug
@@ -18,8 +19,8 @@ def tidy(document: Document) -> Document:
     def tidied(key: str, value: Any) -> Any:
         if key in _ROWS and isinstance(value, list):
             return [tidy(row) if isinstance(row, dict) else row for row in value]
-        if key == "traits" and isinstance(value, str):
-            return [value]
+        if key == "traits":
+            return one_or_more(value)
         return tidy_keys(value) if key in ("shield", "reworked") and isinstance(value, dict) else value
 
     return {key: tidied(key, value) for key, value in tidy_keys(document).items()}
@@ -98,7 +99,7 @@ def _keyed(document: Document) -> Document:
 def _changes(before: Document, after: Document, depth: int) -> Patch:
     patch: Patch = dict.fromkeys(key for key in before if key not in after)
     for key, value in after.items():
-        is_table = depth == 1 or (depth == 0 and key in (*_ROWS, "traits", "shield"))
+        is_table = _is_table(key, depth)
         if key in before and before[key] == value:
             continue
         if is_table and isinstance(value, dict) and isinstance(before.get(key), dict):
@@ -114,7 +115,7 @@ _WHOLE = "(new)"  # marks a table that stands by itself, and is not changes to o
 def _merged(document: Document, patch: Patch, depth: int = 0) -> Document:
     merged = dict(document)
     for key, change in patch.items():
-        is_table = depth == 1 or (depth == 0 and key in (*_ROWS, "traits", "shield"))
+        is_table = _is_table(key, depth)
         if change is None:
             merged.pop(key, None)
         elif not is_table or not isinstance(change, dict):
@@ -124,3 +125,7 @@ def _merged(document: Document, patch: Patch, depth: int = 0) -> Document:
         elif isinstance(merged.get(key), dict):
             merged[key] = _merged(merged[key], change, depth + 1 if key in _ROWS and not depth else 2)
     return merged
+
+
+def _is_table(key: str, depth: int) -> bool:
+    return depth == 1 or (depth == 0 and key in (*_ROWS, "traits", "shield"))

@@ -12,7 +12,7 @@ from gambeson.files.validation import validate
 from gambeson.model.scenario import Orders
 from gambeson.model.state import State
 from gambeson.rules.exchange import declare
-from gambeson.rules.hands import hands
+from gambeson.rules.hands import in_hand
 from gambeson.rules.maneuvers import facing
 from gambeson.table.campaign import Campaign
 from gambeson.table.encounter import Combatant
@@ -69,7 +69,7 @@ def in_a_fight(request: Request, number: FightId, query: Query, campaign: OurCam
 def _side(referee: Referee, own: Combatant, foe: Combatant) -> Duelist:
     """With the weapon that he has in hand, and by his mob's name, so that one solved duel serves for all of it."""
     fighter, state = replace(referee.fighter(own), name=own.mob), facing(own.state, foe.name)
-    weapon = hands(fighter, state).weapon
+    weapon = in_hand(fighter, state)
     orders = Orders(weapon=weapon.name if weapon in fighter.weapons else None)
     state = state._replace(foe=foe.mob if state.feint or state.evaluated else None)
     return Duelist(

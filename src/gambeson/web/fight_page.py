@@ -90,12 +90,12 @@ def page(number: FightId, query: Query, campaign: OurCampaign) -> Response:
 
 @router.post("/{number}")
 def step(number: FightId, form: Form, campaign: OurCampaign) -> Response:
-    revision, encounter = revision_of(form), campaign.fight(number).encounter
+    revision, fight = revision_of(form), campaign.fight(number)
     if form.get("basis", basis := campaign.store.basis()) != basis:
         raise OutOfDate("The rules or a fighter were")
-    if revision != campaign.store.fight(number).revision:
+    if revision != fight.revision:
         raise OutOfDate("This fight was")
-    asked = _asked(form, encounter)
+    asked = _asked(form, fight.encounter)
     steps.take(campaign, number, asks.StepAsk.model_validate({"revision": revision, "step": asked}))
     after = campaign.fight(number).encounter
     # He goes on with the same foe.
