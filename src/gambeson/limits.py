@@ -22,6 +22,11 @@ FITTED_DR = 200  # armor with more DR than this keeps its book DR, with no fitti
 SWEEP = 200  # steps in a sweep
 SHOTS = 300  # in one attack
 ATTACKS = 12  # levels of Extra Attack
+AREA = 100  # yards: a radius, or the width of a cone
+CONE_LENGTH = 300  # yards
+DURATION = 86_400  # turns that a condition lasts, or that an ability takes to recharge
+USES = 1_000  # of an ability
+CASTING = 60  # seconds, for a resisted spell
 EXACT_STEPS = 5_000_000  # in the odds of several hits, past which they are sampled
 
 # Duels and battles

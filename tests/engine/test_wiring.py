@@ -1,7 +1,7 @@
 """Stages are wired by the names of their parameters, which mypy cannot check. This does."""
 
 from functools import cache
-from itertools import product
+from itertools import combinations, product
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
@@ -80,11 +80,15 @@ def faults(stages, given=GIVEN):
 
 
 def test_every_stage_of_every_shape_reads_what_an_earlier_one_gives():
-    shapes = [
-        order.BlowShape(*flags)
-        for flags in product((False, True), repeat=len(order.BlowShape._fields))
-        if not flags[0]
-    ]
+    flags = order.BlowShape._fields[1:]
+    of_blows, of_abilities = flags[: flags.index("automatic")], flags[flags.index("automatic") :]
+    # Every kind of plain blow. Then each ability and each pair of them, on the kinds that add legs or skip the roll.
+    chosen = [names for count in range(len(of_blows) + 1) for names in combinations(of_blows, count)]
+    abilities = [*combinations(of_abilities, 1), *combinations(of_abilities, 2)]
+    chosen += [(*names, *base) for names in abilities for base in ((), ("blast",), ("burst", "carries"))]
+    # Only a curse is a spell that is paid for by its roll.
+    shapes = [order.BlowShape(**dict.fromkeys(names, True), curse=True) if "spell" in names and "curse" not in names
+              else order.BlowShape(**dict.fromkeys(names, True)) for names in chosen]  # fmt: skip
     lists = {
         tuple(stage for leg in (order.DECLARATION, *each.once, *each.further_hit) for stage in leg)
         for shape, *options in product([order.BlowShape(feint=True), *shapes], *[(False, True)] * 3)

@@ -9,6 +9,7 @@ from math import ceil
 from typing import Any, NamedTuple
 
 from gambeson.engine.chance import Chances
+from gambeson.model.abilities import Affliction
 from gambeson.model.armor import USED_UP, CountsById
 from gambeson.model.choices import (
     ALL_OUT_ATTACKS,
@@ -23,6 +24,7 @@ from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Fate, Harm
 from gambeson.model.state import SOLVERS, Lasts, Solvers, State
 from gambeson.model.weapon import Grip, Ranged, Weapon
+from gambeson.rules.abilities.conditions import WHOLE_FIGHT, row_of
 from gambeson.rules.blow.attack import range_penalty
 from gambeson.rules.fighter.hands import hands, in_hand, is_lame, standard_crippled_limbs
 from gambeson.rules.fighter.health import is_undying
@@ -41,6 +43,7 @@ _POSTURES = {
 _SETUPS = {Maneuver.FEINT, Maneuver.EVALUATE}
 # The maneuvers by which a fighter could put off attacking forever.
 STALLING_MANEUVERS = ALL_OUT_DEFENSES | _SETUPS
+_NEVER = 1_000_000  # as the turns until something has recharged
 _ENOUGH_SHOTS = 6  # attacks; a magazine that lasts for more never runs out
 # After these maneuvers a fighter defends just as he does after a Ready.
 _LIKE_READY = (Maneuver.DO_NOTHING, Maneuver.SHELTER, Maneuver.ATTACK, Maneuver.MOVE)
@@ -144,7 +147,7 @@ def as_seen_on_the_map(state: State) -> State:
     return state._replace(**_UNSEEN_ON_THE_MAP)
 
 
-def as_turn_starts(state: State, full_hp: int) -> State:
+def as_turn_starts(fighter: Fighter, state: State, full_hp: int) -> State:
     """Return the state that stands for this one in saying what he could do, with a whole turn and a clear head."""
     return state.reset_through(Lasts.TURN)._replace(
         hp=full_hp,
@@ -154,6 +157,9 @@ def as_turn_starts(state: State, full_hp: int) -> State:
         surprise=None,
         surprised_turns=0,
         effects=tuple(effect for effect in state.effects if not effect.idles),
+        conditions=_lasting_hindrances(fighter, state),
+        recovery=None,
+        recharging=tuple([(weapon, 1) for weapon, _ in state.recharging]),
         owed=(),
         foe=None,
         aimed=0,
@@ -174,7 +180,14 @@ def opening_state(fresh: State, state: State) -> State:
         maneuver=maneuver,
         stunned=state.stunned and maneuver is Maneuver.READY,
         posture=_POSTURES.get(state.posture, state.posture),
+        grappled=state.grappled,
+        conditions=tuple([Affliction(each.condition) for each in state.conditions]),
     )
+
+
+def _lasting_hindrances(fighter: Fighter, state: State) -> tuple[Affliction, ...]:
+    """Return the conditions under which he can still act, with no count of their turns."""
+    return tuple([Affliction(each) for each, _ in state.conditions if not row_of(fighter, each).idles])
 
 
 def armed_state(fighter: Fighter, ready: State, state: State, weapon: Weapon) -> State:
@@ -187,6 +200,8 @@ def armed_state(fighter: Fighter, ready: State, state: State, weapon: Weapon) ->
     return ready._replace(
         berserk=state.berserk,
         grappled=state.grappled,
+        conditions=_lasting_hindrances(fighter, state),
+        empty_hands=state.empty_hands,
         missile=held._replace(seconds=1) if held else None,
         crippled=state.crippled if is_maimed(fighter, state) else (),
         changed_hands=bool(fighter.shield) and not has_weapon_arm and weapon.grip is Grip.HELD,
@@ -244,12 +259,24 @@ def _simplify_fired(bearer: StateOwner, state: State) -> tuple[tuple[str, int], 
     return tuple((weapon_id, shots) for weapon_id, shots in state.fired if weapon_id not in plentiful)
 
 
+def _simplify_conditions(bearer: StateOwner, state: State) -> tuple[Affliction, ...]:
+    """Return his conditions, with those that last a minute or more never ending."""
+    return tuple(
+        each._replace(turns=None) if (each.turns or 0) >= WHOLE_FIGHT else each for each in state.conditions
+    )
+
+
 # How to simplify each field. A rule is called only when its field is not at the default.
 _SIMPLIFYING: dict[str, Callable[[StateOwner, State], Any]] = {
     "fate": lambda _, state: Fate.DEAD if state.fate is Fate.MORTALLY_WOUNDED else state.fate,
     "shock": lambda _, state: 0 if state.stunned else min(state.shock, MOST_SHOCK),
     "posture": lambda _, state: _POSTURES.get(state.posture, state.posture),
     "crippled": _simplify_crippled,
+    "conditions": _simplify_conditions,
+    "recharging": lambda _, state: tuple(
+        (weapon, _NEVER if turns > WHOLE_FIGHT else turns) for weapon, turns in state.recharging
+    ),
+    "uses_this_turn": lambda _, state: state.uses_this_turn if state.attacks_left else (),
     "cuts": lambda _, state: _only_spent(state.cuts),
     "limb_injury": lambda _, state: _only_spent(state.limb_injury),
     "effects": lambda _, state: tuple(effect for effect in state.effects if not effect.by_rule),

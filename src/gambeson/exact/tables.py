@@ -28,6 +28,7 @@ from gambeson.model.state import State
 from gambeson.model.traits import Trait
 from gambeson.model.tuples import often_copied
 from gambeson.rules.blow import order
+from gambeson.rules.blow.exchange import Exchange
 from gambeson.rules.blow.order import BlowStages
 from gambeson.rules.blow.resolution import declared_facts
 from gambeson.rules.defense.status import DefenseStatus, defense_status
@@ -255,6 +256,11 @@ class BlowTable:
         row: int = self._lazy_row(question, _FIRST_LEG, question.needed_facts(declared))
         return row
 
+    def lazy_row_of(self, exchange: Exchange) -> int:
+        """Declare a blow, and return what `lazy_row` does for it."""
+        facts = declared_facts(exchange)
+        return self.lazy_row(order.DECLARED, tuple(facts[name] for name in order.DECLARED))
+
     def _promise_row(self, question: Question, group: int, facts: Facts) -> int:
         return self.tables.rows.promise(partial(self._enumerate_one_leg, question, group, facts))
 
@@ -304,7 +310,7 @@ class BlowTable:
                 event = event._replace(injury=0, major_wound=False, knockback=0)
             elif isinstance(event, Healed):
                 injury, event = injury - event.hp, event._replace(hp=0)
-            elif isinstance(event, Defended) and event.retreated_from is not None:
+            elif isinstance(event, Defended) and (event.retreated_from is not None or event.dived_clear):
                 pushed = RETREATS
             if event not in _EMPTY_EVENTS:
                 events.append(event)

@@ -1,12 +1,13 @@
 """A fighter with his orders, and the choices that he makes whoever the foe is."""
 
 from collections.abc import Iterable
+from math import ceil
 from typing import NamedTuple
 
 from gambeson import limits
 from gambeson.errors import IllegalMove
 from gambeson.exact.tactics import matching_weapons
-from gambeson.model.action import Attack, Cast, Preparation, Untargeted
+from gambeson.model.action import Attack, BreakFree, Cast, Preparation, Untargeted
 from gambeson.model.choices import Guard, Maneuver, Technique
 from gambeson.model.damage import DamageFlag
 from gambeson.model.events import Moment
@@ -16,6 +17,7 @@ from gambeson.model.scenario import Orders
 from gambeson.model.situation import Situation
 from gambeson.model.state import HeldSpell, State
 from gambeson.model.weapon import GUNFIRE, Grip, Weapon
+from gambeson.rules.abilities import costs, grappling
 from gambeson.rules.editions import edition_of
 from gambeson.rules.fighter import magic, stats
 from gambeson.rules.fighter.hands import (
@@ -35,6 +37,7 @@ from gambeson.rules.turn.maneuvers import after_extra_effort, must_idle
 
 DO_NOTHING = Preparation(Maneuver.DO_NOTHING)
 _TURNS_TRIED = 6
+_WORTH_A_STRUGGLE = 0.2  # the chance to break free at which he tries that before striking back
 
 
 class Contender(NamedTuple):
@@ -72,6 +75,8 @@ class Contender(NamedTuple):
     def state_ready_to_strike(self, rules: Ruleset) -> State:
         """Return his state as his first turn starts, but with the spell already cast if he fights with one."""
         state, spell = self.ready(rules), self.first_weapon
+        if spell.casting:
+            return state._replace(casting=HeldSpell(spell.id, energy=0, seconds=spell.casting - 1))
         cast = self.strongest_cast(state, spell)
         return state._replace(missile=HeldSpell(spell.id, cast.energy, 1)) if cast else state
 
@@ -95,17 +100,44 @@ class Contender(NamedTuple):
         is_ordered = bool(self.orders.weapon or self.orders.plain)
 
         def rank(weapon: Weapon) -> tuple[bool, bool]:
-            is_cast = weapon.spell and (
-                magic.held_spell(state, weapon) or (is_ordered and weapon is self.first_weapon)
-            )
+            is_begun = magic.held_spell(state, weapon) or (state.casting and state.casting.spell == weapon.id)
+            is_cast = weapon.is_cast and (is_begun or (is_ordered and weapon is self.first_weapon))
             return not is_cast, weapon.grip_key != held.weapon.grip_key
 
-        usable = (mode for mode in sorted(candidates, key=rank) if self._has_shots(state, mode))
+        usable = (mode for mode in sorted(candidates, key=rank) if self._is_available(state, mode))
         return next(usable, fists(self.fighter.dx) if fit else None)
 
     def can_use(self, state: State, weapon: Weapon) -> bool:
         """Tell whether he can use the weapon, now or once he has readied, loaded or cast it."""
-        return not hands(self.fighter, state).why_unfit(weapon) and self._has_shots(state, weapon)
+        return not hands(self.fighter, state).why_unfit(weapon) and self._is_available(state, weapon)
+
+    def _is_available(self, state: State, weapon: Weapon) -> bool:
+        """Tell whether a weapon is his to use now, or once it is loaded or cast."""
+        return self._would_use(state, weapon) and self._has_shots(state, weapon)
+
+    def _would_use(self, state: State, weapon: Weapon) -> bool:
+        """Tell whether the weapon is neither an aura, nor spent, too dear, or too long for someone who is held."""
+        if weapon.aura or (state.holds and not grappling.works_up_close(weapon)):
+            return False
+        if costs.why_spent(self.fighter, state, weapon):
+            return False
+        if not weapon.fp_cost:
+            return True
+        cost, when_fresh = costs.energy_cost(weapon), self._spare_energy(State())
+        return (
+            cost <= self._spare_energy(state) or cost > when_fresh
+        )  # he does use what he can afford no other way
+
+    def _spare_energy(self, state: State) -> int:
+        """Return the energy that he will spend. He keeps a third of his FP, so as not to be tired (B426)."""
+        return max(0, magic.energy_left(self.fighter, state) - ceil(self.fighter.fp / 3))
+
+    def would_break_free(self, state: State) -> bool:
+        """Tell whether he is held, and has either a fair chance to break free or no way to hurt the holder."""
+        if not state.holds:
+            return False
+        can_strike_back = any(hold.is_within_reach for hold in state.holds)
+        return not can_strike_back or grappling.escape_chance(self.fighter, state) >= _WORTH_A_STRUGGLE
 
     def _has_shots(self, state: State, weapon: Weapon) -> bool:
         """Tell whether the weapon is loaded or can be reloaded, or the spell is held or can be cast."""
@@ -114,12 +146,18 @@ class Contender(NamedTuple):
         return bool(shots_left(weapon, state)) or readies_to_reload(self.fighter, weapon) is not None
 
     def strongest_cast(self, state: State, spell: Weapon | None) -> Cast | None:
-        """Return a second of casting with the most energy that leaves him a point, or None if he cannot cast."""
-        if not spell or not spell.spell or why_barred(state, Cast(spell)):
+        """Return a second of casting with the most energy that he can spare, or None if he cannot or need not cast."""
+        if not spell or not spell.is_cast or why_barred(state, Cast(spell)):
             return None
-        left = magic.energy_left(self.fighter, state)
+        if spell.casting:
+            return (
+                Cast(spell) if magic.must_cast_first(state, spell) and self._would_use(state, spell) else None
+            )
+        if not magic.energy_left(self.fighter, state):
+            return None
+        spare = self._spare_energy(state)
         for energy in range(magic.energy_limit_this_second(self.fighter, state, spell), 0, -1):
-            if magic.extra_cost(state, spell, energy) < left:
+            if magic.extra_cost(state, spell, energy) <= spare:
                 return Cast(spell, energy)
         return None
 
@@ -141,19 +179,22 @@ class Contender(NamedTuple):
                 if (may_regrip or mode.grip is not Grip.HELD or mode.two_handed == intended.two_handed)
                 and (is_usable_every_turn(mode) or (mode.id, mode.missile) == (intended.id, intended.missile))
             ]
+        modes = dict.fromkeys([intended, *others])
+        squeezes = [grappling.squeeze_with(mode) for mode in modes if mode.squeezes]
         return [
             magic.with_energy(mode, missile.energy) if (missile := magic.held_spell(state, mode)) else mode
-            for mode in dict.fromkeys([intended, *others])
+            for mode in (*modes, *squeezes)
             if can_strike_at_once(held, mode)
             and shots_left(mode, state)
-            and (not mode.spell or magic.held_spell(state, mode))
+            and not magic.must_cast_first(state, mode)
+            and self._would_use(state, mode)
         ]
 
     def with_shots_and_effort(self, attack: Attack, state: State, rules: Ruleset) -> Attack:
         """Return the attack with the number of shots and the extra effort that his orders and state allow."""
         fighter, orders, _ = self
         can_burst = Technique.SHOTS not in edition_of(rules).lacks
-        can_exert = attack.maneuver is Maneuver.ATTACK and not attack.weapon.ranged and orders.effort
+        can_exert = attack.maneuver is Maneuver.ATTACK and orders.effort and _is_ordinary_blow(attack.weapon)
         return attack._replace(
             shots=min(self.shots(attack.weapon), shots_left(attack.weapon, state)) if can_burst else 1,
             effort=orders.effort
@@ -196,8 +237,10 @@ class Contender(NamedTuple):
 
         `wanted` is a weapon to get ready in place of his usual one, if he can use it.
         """
-        if must_idle(state) or not (weapon := self.weapon(state)):
+        if must_idle(self.fighter, state) or not (weapon := self.weapon(state)):
             return DO_NOTHING
+        if not state.acted and self.would_break_free(state):
+            return BreakFree()
         held = hands(self.fighter, state)
         if wanted and self.can_use(state, wanted):
             weapon = wanted
@@ -206,17 +249,21 @@ class Contender(NamedTuple):
             return DO_NOTHING
         if is_down or not can_strike_at_once(held, weapon) or not shots_left(weapon, state):
             return DO_NOTHING if state.acted else Preparation(Maneuver.READY, None if is_down else weapon)
-        if weapon.spell and not magic.held_spell(state, weapon):
-            return DO_NOTHING if state.acted else self.strongest_cast(state, weapon)
+        if magic.must_cast_first(state, weapon):
+            return DO_NOTHING if state.acted else self.strongest_cast(state, weapon) or DO_NOTHING
         if self.shelters(rules) and held.shield and not state.berserk:
             return Preparation(Maneuver.SHELTER)
         return None
 
 
-def is_usable_every_turn(weapon: Weapon) -> bool:
-    """Tell whether a weapon can be used turn after turn.
+def _is_ordinary_blow(weapon: Weapon) -> bool:
+    return not (weapon.ranged or weapon.is_unaimed)
 
-    One that must be reloaded after each shot, costs energy or explodes is only a last resort.
+
+def is_usable_every_turn(weapon: Weapon) -> bool:
+    """Tell whether a weapon can be used with no turn spent on it first.
+
+    One that must be reloaded after each shot, must be cast or explodes is only a last resort.
     """
     is_repeating = shots_left(weapon, State(0)) > 1 and (
         weapon.missile in GUNFIRE or weapon.grip is not Grip.HELD
@@ -224,6 +271,7 @@ def is_usable_every_turn(weapon: Weapon) -> bool:
     return (
         (not weapon.ranged or is_repeating)
         and not weapon.spell
+        and weapon.casting <= 1
         and not weapon.damage.flags & {DamageFlag.PER_POINT, DamageFlag.EXPLOSION}
     )
 

@@ -12,8 +12,10 @@ from typing import NamedTuple
 from gambeson.engine.chance import Chances
 from gambeson.exact.tables import NONE, FighterTable, Outcome
 from gambeson.model.choices import Posture
+from gambeson.model.fighter import Fighter
 from gambeson.model.scenario import Goal
 from gambeson.model.state import State
+from gambeson.rules.abilities import conditions
 from gambeson.rules.defense.status import DefenseStatus
 from gambeson.rules.fighter.hands import hands, is_lame
 
@@ -29,6 +31,7 @@ class Payoff(NamedTuple):
     disarmed: float = 0  # the chance that he loses the use of his weapon arm
     lamed: float = 0  # the chance that he is lamed
     hurt: float = 0  # the chance that he takes any injury
+    hampered: float = 0  # the share of his fighting that a condition or a hold takes from him
 
     def worth(self, weights: "Payoff") -> float:
         """Return the sum of these results, each multiplied by its weight."""
@@ -37,7 +40,12 @@ class Payoff(NamedTuple):
 
 
 # The weights for one who plays to win, where taking all of the foe's HP is worth 1.
-WEIGHTS_TO_WIN = Payoff(injury=1, overkill=0.3, down=0.35, out=0.3, disarmed=0.25, lamed=0.15, hurt=0.03)
+WEIGHTS_TO_WIN = Payoff(
+    injury=1, overkill=0.3, down=0.35, out=0.3, disarmed=0.25, lamed=0.15, hurt=0.03, hampered=0.75
+)
+# What hampers a fighter, as shares of all that he could do.
+_WHILE_HELD, _FOR_EACH_POINT = 0.35, 0.06
+_TURNS_LEFT = 6  # in a typical fight, against which a shorter condition counts for less
 _WEIGHTS_BY_GOAL = {
     Goal.INJURY: Payoff(injury=1),
     Goal.DOWN: Payoff(injury=1e-6, down=1),  # injury only breaks ties
@@ -58,6 +66,8 @@ def weights_against(foe: DefenseStatus, goal: Goal | None) -> Payoff:
         weights = weights._replace(down=0)
     if not foe.hands.weapon_arm:
         weights = weights._replace(disarmed=0)
+    if foe.conditions or foe.grappled:
+        weights = weights._replace(hampered=0)
     return weights
 
 
@@ -97,21 +107,33 @@ class PayoffReader:
         return _weighted_sum([of_injury, *further_weights], [1, *further_chances])
 
     def _find_event_payoff(self, event: int) -> Payoff | None:
-        """Return the chances that an event leaves the foe down, out, disarmed or lamed, or None if all are 0."""
+        """Return what an event does to the foe besides injury, or None if it does nothing that counts."""
         foe = self._foe
-        down = out = disarmed = lamed = 0.0
+        down = out = disarmed = lamed = hampered = 0.0
         for state_number, chance in foe.after(self._unhurt, event).floats():
             state = foe.at(state_number)
             if state.is_down:
                 down += chance
-            if state.is_out:
+            if state.is_out or (state.conditions and conditions.is_helpless_for_good(foe.fighter, state)):
                 out += chance
+            if state.conditions or state.holds:
+                hampered += chance * _hampered_share(foe.fighter, state)
             if not hands(foe.fighter, state).weapon_arm:
                 disarmed += chance
             if is_lame(foe.fighter, state):
                 lamed += chance
-        payoff = Payoff(down=down, out=out, disarmed=disarmed, lamed=lamed)
+        payoff = Payoff(down=down, out=out, disarmed=disarmed, lamed=lamed, hampered=hampered)
         return payoff if any(payoff) else None
+
+
+def _hampered_share(fighter: Fighter, state: State) -> float:
+    """Return how much of his fighting his conditions and any hold take from him, from 0 to 1."""
+    share = _WHILE_HELD if state.holds else 0
+    for condition, turns in state.conditions:
+        row = conditions.row_of(fighter, condition)
+        while_it_lasts = 1 if row.idles else -_FOR_EACH_POINT * (row.dx + row.defense)
+        share += while_it_lasts * (1 if turns is None else min(1, turns / _TURNS_LEFT))
+    return min(1, share)
 
 
 def _weighted_sum(payoffs: list[Payoff], chances: list[float]) -> Payoff:

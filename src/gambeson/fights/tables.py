@@ -18,12 +18,15 @@ from gambeson.exact.coarse import (
 from gambeson.exact.tables import NONE, Events, FighterTable, Numbering, Tables
 from gambeson.fights.contender import Contender
 from gambeson.fights.payoffs import PayoffReader
+from gambeson.model.abilities import Condition
 from gambeson.model.choices import Surprise
 from gambeson.model.events import Moment
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Fate, Harm
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import State
+from gambeson.rules.abilities import conditions
+from gambeson.rules.abilities.grappling import is_held_fast
 from gambeson.rules.fighter import stats
 from gambeson.rules.fighter.health import regeneration
 from gambeson.rules.fighter.surprise import after_surprise
@@ -36,7 +39,7 @@ T = TypeVar("T", bound=Hashable)
 class Defeat(IntEnum):
     """The ways to be out of a fight, from mildest to worst."""
 
-    DISARMED = 0  # conscious, with no limb left to fight with
+    DISARMED = 0  # conscious but helpless: with no limb left to fight with, paralyzed, held fast or the like
     UNCONSCIOUS = 1
     DEAD = 2  # or mortally wounded
 
@@ -45,6 +48,14 @@ def defeat(contender: Contender, state: State) -> Defeat | None:
     """Return how the contender is out of the fight, or None if he can still fight."""
     if state.is_out:
         return Defeat.UNCONSCIOUS if state.fate is Fate.UNCONSCIOUS else Defeat.DEAD
+    fighter = contender.fighter
+    if state.conditions and conditions.is_helpless_for_good(fighter, state):
+        is_senseless = conditions.has(state, Condition.SLEEP) or conditions.has(
+            state, Condition.UNCONSCIOUSNESS
+        )
+        return Defeat.UNCONSCIOUS if is_senseless else Defeat.DISARMED
+    if is_held_fast(fighter, state):
+        return Defeat.DISARMED
     return None if contender.weapon(state) else Defeat.DISARMED
 
 

@@ -7,12 +7,11 @@ from gambeson.exact.tactics import matching_weapons
 from gambeson.fights.choosing import Candidate, Chooser, FightTables, StrikingMode
 from gambeson.fights.contender import Contender, is_usable_every_turn
 from gambeson.model.action import Attack, Scene
-from gambeson.model.damage import DamageFlag
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.situation import Situation
 from gambeson.model.weapon import Grip, Missile, Weapon
 from gambeson.rules.defense.status import DefenseStatus, defense_status
-from gambeson.rules.fighter.stats import weapons_of
+from gambeson.rules.fighter.stats import fists, weapons_of
 from gambeson.rules.turn.consequences import advance
 
 _LEAST_WORTH = 0.4  # as a share of the best weapon's. No parry makes up for less
@@ -79,17 +78,24 @@ def weapons_open_to(contender: Contender, rules: Ruleset) -> list[Weapon]:
         if named[0].slams:
             raise IllegalMove("Duels and battles have no slams.", "weapon")
         return named
-    if orders.plain:
-        return [weapons_of(fighter)[0]]
+    weapons = [weapon for weapon in weapons_of(fighter) if not weapon.aura] or [fists(fighter.dx)]
+    if orders.plain and not (weapons[0].uses_a_turn or weapons[0].is_rationed):
+        return weapons[:1]
+    standbys = [weapon for weapon in weapons if not is_special(weapon)]
     return [
-        weapon for weapon in weapons_of(fighter) if is_usable_every_turn(weapon) or _is_safe_missile(weapon)
-    ] or list(weapons_of(fighter))
+        weapon for weapon in standbys if is_usable_every_turn(weapon) or _is_safe_missile(weapon)
+    ] or weapons
+
+
+def is_special(weapon: Weapon) -> bool:
+    """Tell whether a weapon is for the right moment, and not one to go by: it fills an area, or is rationed."""
+    return weapon.is_area or (weapon.is_rationed and not weapon.is_cast)
 
 
 def _is_safe_missile(weapon: Weapon) -> bool:
-    """Tell whether a weapon shoots arrows or missile spells that do not explode."""
-    is_missile = weapon.missile is Missile.ARROW or bool(weapon.spell and weapon.ranged)
-    return is_missile and DamageFlag.EXPLOSION not in weapon.damage.flags
+    """Tell whether a weapon shoots arrows, or is a spell that works at a distance, and does not explode."""
+    is_missile = weapon.missile is Missile.ARROW or bool(weapon.is_cast and weapon.ranged)
+    return is_missile and not weapon.explodes
 
 
 def _holding(contender: Contender, weapon: Weapon) -> Contender:
@@ -98,7 +104,7 @@ def _holding(contender: Contender, weapon: Weapon) -> Contender:
 
 def _takes_a_hand(weapon: Weapon) -> bool:
     """Tell whether a weapon is held or cast, and so is not a fist, a bite or the like."""
-    return weapon.grip is Grip.HELD or bool(weapon.spell)
+    return weapon.grip is Grip.HELD or weapon.is_cast
 
 
 def _one_for_each_hold(weapons: Sequence[Weapon]) -> list[Weapon]:
@@ -124,6 +130,10 @@ def _opening_blow(fight: FightTables, armed: Contender, foe: Contender, scene: S
     modes = chooser.usual_modes(armed.state_ready_to_strike(fight.rules))
     if _takes_a_hand(weapon):
         modes = tuple(mode for mode in modes if mode.attack.weapon.id == weapon.id)
+    elif not is_special(weapon):
+        modes = tuple(
+            mode for mode in modes if not (is_special(mode.attack.weapon) or mode.attack.weapon.is_cast)
+        )
     return _best_blow(chooser, modes, defense_status(foe.fighter, foe.start(fight.rules), fight.rules), scene)
 
 

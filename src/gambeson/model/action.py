@@ -31,7 +31,7 @@ class Attack(NamedTuple):
 
 
 class Cast(NamedTuple):
-    """One second of work on a spell that he will then hold, and throw or strike with."""
+    """One second of work on a spell that he will then hold and strike with, or on a resisted spell."""
 
     spell: Weapon
     energy: int = 0  # 0 stands for all that he may put into it this second
@@ -71,7 +71,17 @@ class ChangePosture(NamedTuple):
         return Maneuver.MOVE
 
 
-Untargeted = Preparation | Cast | ChangePosture  # the actions that change only the actor
+class BreakFree(NamedTuple):
+    """A turn spent on a Quick Contest of ST against whoever holds him."""
+
+    is_holder_stunned: bool = False
+
+    @property
+    def maneuver(self) -> Maneuver:
+        return Maneuver.ATTACK
+
+
+Untargeted = Preparation | Cast | ChangePosture | BreakFree  # the actions that change only the actor
 Action = Attack | Heal | Untargeted
 
 
@@ -107,6 +117,8 @@ class Scene(NamedTuple):
     obstacle: int = 0
     obstacle_dr: int = 0
     figures: int = 0
+    caught: bool = False
+    at_ground: bool = False  # an area is aimed at his hex, and who it catches is settled afterward
     is_given: bool = False  # the damage is simply there, with no attacker: a fall, a trap
 
     @property

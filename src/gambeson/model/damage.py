@@ -169,6 +169,9 @@ class Damage(NamedTuple):
         return " ".join(map(str, filter(None, parts))).replace(" /", "/")
 
 
+NO_DAMAGE = Damage(Dice(0), CR)  # of an attack that only inflicts a condition, or only grabs
+
+
 def _touch_spell_as_linked(words: str) -> str:
     """Rewrite a touch spell like `1d-3 cr +1d/point` as a blow with linked damage. Other text is unchanged."""
     touch = _TOUCH_SPELL.fullmatch(words)
@@ -280,7 +283,8 @@ class Strike(NamedTuple):
     sharpness: Sharpness = Sharpness.NORMAL
     ep_divisor: Ratio | None = None  # divides Edge Protection, if it is more than `divisor`
     meets_ep: int | None = None  # replaces the Edge Protection of any armor
-    half_damage: bool = False
+    half_damage: bool = False  # for range
+    is_half_resisted: bool = False  # a resistance roll has halved it
     chinks: bool = False
     beam: bool = False
     flags: frozenset[DamageFlag] = frozenset()

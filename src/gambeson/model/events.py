@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from gambeson.model.abilities import AuraContact, Hold
 from gambeson.model.action import Action
 from gambeson.model.armor import CountsById
 from gambeson.model.choices import Defense, Guard, Healing
@@ -28,6 +29,19 @@ class Defended(NamedTuple):
     feverish: bool = False
     dived_from: str | None = None
     tumbled: bool = False
+    dived_clear: bool = False  # his dive took him a step, out of an area or away from a blast
+
+
+class Seized(NamedTuple):
+    """A creature has taken hold of the fighter."""
+
+    hold: Hold
+
+
+class Released(NamedTuple):
+    """A creature has let go of the fighter."""
+
+    holder: str  # its id
 
 
 class Feinted(NamedTuple):
@@ -68,4 +82,18 @@ class Blunder(NamedTuple):
 
 
 # A Verdict answers the first roll owed.
-Event = Action | Defended | Feinted | Damaged | EnergySpent | Healed | Blunder | Harm | Verdict | Moment
+Event = (
+    Action
+    | Defended
+    | Feinted
+    | Damaged
+    | EnergySpent
+    | Healed
+    | Blunder
+    | Harm
+    | Seized
+    | Released
+    | AuraContact
+    | Verdict
+    | Moment
+)

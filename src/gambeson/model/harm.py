@@ -3,6 +3,7 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+from gambeson.model.abilities import Affliction
 from gambeson.model.reasons import Score
 from gambeson.model.tuples import often_copied
 from gambeson.names import Choice
@@ -53,7 +54,9 @@ class CheckKind(Choice):
     SHIELD = "shield"  # the shield giving way
     TRIP = "trip"
     SPELL = "spell"  # the spell failing
-    RESIST = "resist"  # being stunned by an attack that allows a resistance roll
+    RESIST = "resist"  # an attack's poison or condition. It is rolled within the blow, and never owed
+    RETCH = "retch"  # retching, when he is stunned while nauseated
+    ESCAPE = "escape"  # staying held
     QUICK_DRAW = "quick-draw"  # a Heroic Archer's taking a whole turn to draw his bow
 
 
@@ -62,6 +65,7 @@ class Check(NamedTuple):
 
     kind: CheckKind
     score: Score
+    against: Score | None = None  # the other side's, in a Quick Contest
 
 
 class Verdict(Choice):
@@ -151,6 +155,9 @@ class Harm(NamedTuple):
     rage: int = 0  # injury, as far as it counts toward going berserk
     by_bane: bool | None = None  # it came from the one thing that can kill him; None if he has no such thing
     effect: Effect | None = None
+    condition: Affliction | None = None
+    recovery: Score | None = None  # the roll that ends the stun, if that is not plain HT
+    rouses: bool = False  # it strikes someone who is dazed or asleep
 
 
 class Mishap(Choice):

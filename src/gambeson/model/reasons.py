@@ -110,6 +110,16 @@ class Why(Enum):
     POISON_WASTED = auto()  # the trait that it fails against, or None for a weapon with no edge
     RESISTANCE = auto()  # bonus, damage type
 
+    SCATTERED = auto()  # yards, whether he is still caught
+    DIVED = auto()  # the yards from the blast that he gets to
+    GAS = auto()
+    CONTEST = auto()  # the attacker's score, and his margin or None for a failure
+    IMMUNE = auto()  # trait
+    HALF_RESISTED = auto()
+    SEIZED = auto()  # the hold
+    TOO_DIFFUSE_TO_HOLD = auto()
+    CONSTRICTED = auto()  # the holder's score, the victim's, and the margin of victory
+
     OWN_RULE = auto()  # rule, figure, what it was, what it became, and the dice that the rule rolled
     OWN_DAMAGE = auto()  # as OWN_RULE, for a change to basic damage
     OWN_WOUND = auto()  # as OWN_RULE, for a change to the wounding multiplier or the injury

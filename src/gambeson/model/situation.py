@@ -57,6 +57,10 @@ class Situation(Settings):
         Rounds or shells fired.
     blast
         No attack or defense roll: the defender is this many yards from the weapon's explosion.
+    caught
+        No attack roll: the defender is in a cone or a radius that has already been placed.
+    squeeze
+        The attacker constricts or worries the defender, whom this weapon already holds.
     hp
         The attacker's HP, if he is wounded.
     fp
@@ -90,7 +94,7 @@ class Situation(Settings):
     feverish
         A Feverish Defense: +2, for 1 FP.
     drop
-        Dodge and Drop: +3 to dodge a shot, and he ends up prone.
+        Dodge and Drop: +3 to dodge a shot or to dive away from an area or a blast, and he ends up prone.
     acrobatic
         An Acrobatic Dodge: +2 if he makes an Acrobatics roll, and -2 if not.
     guard
@@ -158,6 +162,8 @@ class Situation(Settings):
     tags: str | None = None
     shots: int = 1
     blast: int | None = None
+    caught: bool = False
+    squeeze: bool = False
     hp: int | None = None
     fp: int | None = None
     crippled: str | None = None

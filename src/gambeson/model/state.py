@@ -3,9 +3,11 @@
 from enum import Enum, IntEnum
 from typing import Annotated, NamedTuple, TypeVar, cast, get_type_hints
 
+from gambeson.model.abilities import Affliction, AuraContact, Hold
 from gambeson.model.armor import CountsById
 from gambeson.model.choices import Defense, Effort, Guard, Healing, Maneuver, Posture, Surprise, Technique
 from gambeson.model.harm import Check, Effect, Fate
+from gambeson.model.reasons import Score
 from gambeson.model.tuples import often_copied
 from gambeson.model.weapon import Grip
 
@@ -50,6 +52,8 @@ class State(NamedTuple):
     fate: Annotated[Fate, ALWAYS, SIMPLIFY] = Fate.CONSCIOUS
     shock: Annotated[int, CONSCIOUS, SIMPLIFY] = 0
     stunned: Annotated[bool, CONSCIOUS, KEEP] = False
+    recovery: Annotated[Score | None, CONSCIOUS, KEEP] = None  # the roll that ends his stun, if not plain HT
+    conditions: Annotated[tuple[Affliction, ...], CONSCIOUS, SIMPLIFY] = ()
     posture: Annotated[Posture, CONSCIOUS, SIMPLIFY] = Posture.STANDING
     crippled: Annotated[tuple[str, ...], ALWAYS, SIMPLIFY] = ()
     severed: Annotated[tuple[str, ...], ALWAYS, FORGET] = ()  # the crippled places that are destroyed
@@ -63,6 +67,9 @@ class State(NamedTuple):
     berserk: Annotated[bool, CONSCIOUS, KEEP] = False
     baned: Annotated[bool, ALWAYS, KEEP] = False  # his last wound was from the one thing that can kill him
     grappled: Annotated[bool, CONSCIOUS, KEEP] = False
+    holds: Annotated[
+        tuple[Hold, ...], CONSCIOUS, KEEP
+    ] = ()  # on him; empty if the GM only said that he is held
     effects: Annotated[tuple[Effect, ...], ALWAYS, SIMPLIFY] = ()
     wear: Annotated[CountsById, ALWAYS, KEEP] = ()  # the DR that each piece of armor has lost
     cuts: Annotated[CountsById, ALWAYS, SIMPLIFY] = ()  # in his armor, by place and piece; for `armor_wear`
@@ -88,6 +95,14 @@ class State(NamedTuple):
     shield_lost: Annotated[int, ALWAYS, KEEP] = 0  # the HP that the shield has lost
     shield_broken: Annotated[bool, ALWAYS, KEEP] = False
     missile: Annotated[HeldSpell | None, CONSCIOUS, KEEP] = None
+    casting: Annotated[HeldSpell | None, CONSCIOUS, KEEP] = None  # a resisted spell that he has begun
+    empty_hands: Annotated[int, CONSCIOUS, KEEP] = (
+        0  # the weapons that a creature with extra arms has let fall
+    )
+
+    # His abilities, by id
+    uses: Annotated[CountsById, FIGHT, KEEP] = ()  # so far, of those that run out
+    recharging: Annotated[CountsById, FIGHT, SIMPLIFY] = ()  # in how many turns each can be used again
 
     # What he has built up against one foe
     foe: Annotated[str | None, CONSCIOUS, SIMPLIFY] = None
@@ -103,6 +118,7 @@ class State(NamedTuple):
     split: Annotated[Technique | None, TURN, KEEP] = None
     has_split: Annotated[bool, TURN, SIMPLIFY] = False  # he has made both blows of such an attack
     has_struck: Annotated[bool, TURN, SIMPLIFY] = False  # with the weapon in hand
+    uses_this_turn: Annotated[CountsById, TURN, SIMPLIFY] = ()  # of the weapons that have a limit
     committed: Annotated[Grip | None, TURN, KEEP] = None  # what he made a Committed Attack with
     drew_quickly: Annotated[bool, TURN, KEEP] = False  # as a Heroic Archer
     effort: Annotated[Effort | None, TURN, FORGET] = None
@@ -112,6 +128,7 @@ class State(NamedTuple):
     recovering: Annotated[bool, TURN, KEEP] = False  # from stun
     off_balance: Annotated[bool, TURN, FORGET] = False
     new_shock: Annotated[int, TURN, FORGET] = 0  # shock since he acted, which his next turn will feel
+    aura: Annotated[AuraContact | None, TURN, KEEP] = None
     rage: Annotated[int, TURN, KEEP] = 0  # injury that counts toward going berserk
 
     # How he has defended since then

@@ -32,7 +32,7 @@ class TraitRow:
 
 _FALLS = (CheckKind.KNOCKDOWN, CheckKind.FALL)
 _FAINTS = (CheckKind.KNOCKOUT, CheckKind.CONSCIOUSNESS)
-_HT_ROLLS = (*_FALLS, *_FAINTS, CheckKind.DEATH, CheckKind.STUN)
+_HT_ROLLS = (*_FALLS, *_FAINTS, CheckKind.DEATH, CheckKind.STUN, CheckKind.RESIST, CheckKind.RETCH)
 TOLERANCE, FRAGILE = "Injury Tolerance", "Fragile"
 _ORGANS = HEAD | {Region.NECK, Region.VITALS, Region.GROIN}
 
@@ -96,6 +96,10 @@ class Trait(Enum):
     VULNERABILITY = TraitRow("Vulnerability", "B161", None, least_level=2)
     IMMUNE_TO_POISON = TraitRow("Immunity to Poison", "B80", None, also=("Immunity to Toxins",))
     IMMUNE_TO_METABOLIC_HAZARDS = TraitRow("Immunity to Metabolic Hazards", "B80", None, also=("Machine",))
+    # Its level is the bonus to resist.
+    RESISTANT_TO_POISON = TraitRow("Resistant to Poison", "B80", None, least_level=1, usual_level=3)
+    IMMUNE_TO_MIND_CONTROL = TraitRow("Immunity to Mind Control", "B80", None)
+    MAGIC_RESISTANCE = TraitRow("Magic Resistance", "B67", 2, least_level=1)
     UNNATURAL = TraitRow("Unnatural", "B137", -50, kind_of=FRAGILE)
     BRITTLE = TraitRow(
         "Brittle", "B136", -15, kind_of=FRAGILE, twins=("Fanaticism", "Explosive", "Flammable")
@@ -117,6 +121,11 @@ class Trait(Enum):
     EXTRA_ATTACK = TraitRow(
         "Extra Attack", "B53", 25, least_level=1, twins=("Extra Life",), also=("Extra Attacks",)
     )
+    EXTRA_ARMS = TraitRow("Extra Arms", "B53", 10, least_level=1, also=("Extra Arm",))
+    CONSTRICTION = TraitRow("Constriction Attack", "B43", None)
+    FLIGHT = TraitRow("Flight", "B56", 40, also=("Winged Flight",))
+    WINGS = TraitRow("Winged Flight", "B56", None, also=("Flight Winged",))
+    NO_LEGS = TraitRow("No Legs", "B145", None, also=("Aerial",))
     HEROIC_ARCHER = TraitRow("Heroic Archer", "MA45", 20)
     GUNSLINGER = TraitRow("Gunslinger", "B58", 25)
     MAGERY = TraitRow("Magery", "B66", None, least_level=1, also=("Ritual Magery", "Power Investiture"))

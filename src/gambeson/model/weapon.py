@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gambeson.model.damage import CR, CUT, IMP, Damage, Sharpness
+from gambeson.model.abilities import Resistance, Squeeze
+from gambeson.model.damage import CR, CUT, FAT, IMP, NO_DAMAGE, TOX, Damage, DamageFlag, Sharpness
 from gambeson.names import Choice, Ratio
 
 
@@ -83,20 +84,6 @@ class Reach(NamedTuple):
         return separator.join(ends) + ("*" if self.is_starred else "")
 
 
-class ResistWith(Choice):
-    """The attribute that a victim rolls against to resist an attack."""
-
-    HT = "ht"
-    WILL = "will"
-
-
-class Resistance(NamedTuple):
-    """A roll that whoever is hit must make, or be stunned."""
-
-    attribute: ResistWith = ResistWith.HT
-    modifier: int = 0
-
-
 class Ranged(NamedTuple):
     """The figures that only a ranged weapon has."""
 
@@ -142,9 +129,24 @@ class Weapon:
     slams: bool = False
     reach: Reach | None = None  # None if it is not known
     spell: int = 0  # his level with it, if it is a spell that he must cast first
-    resist: Resistance | None = None
     unmodeled: tuple[str, ...] = ()
     id: str = ""  # identifies the object, so all its modes share it; its name by default
+
+    # What makes it an ability
+    automatic: bool = False  # there is no attack roll
+    cone: int = 0  # its width at full range, in yards
+    radius: int = 0  # yards. With no range, it is centered on its user and spares him
+    aura: bool = False  # it strikes whoever hits its owner in melee
+    resist: Resistance | None = None
+    fp_cost: int = 0
+    uses: int | None = None  # in one fight
+    recharge: int = 0  # turns between uses
+    per_turn: int | None = None  # uses in one turn
+    casting: int = 0  # the seconds that it takes, if it is a resisted spell. The last of them is the attack
+    grabs: bool = False
+    grip_st: int | None = None  # the ST of its hold; None for its user's own
+    squeezes: Squeeze | None = None
+    needs_hold: bool = False  # it is the squeeze itself, which works only on a victim who is held
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "id", SHIELD_ID if self.grip is Grip.SHIELD else self.id or self.name)
@@ -162,8 +164,59 @@ class Weapon:
         """The distances at which it strikes on a map. Nobody shares a hex there, so reach C counts as 1."""
         if self.ranged:
             return range(max(1, self.ranged.minimum), self.ranged.maximum + 1)
+        if self.radius:
+            return range(1, self.radius + 1)
         least, most, _ = self.reach or Reach()
         return range(max(1, least), max(1, most) + 1)
+
+    @property
+    def does_damage(self) -> bool:
+        return self.damage != NO_DAMAGE
+
+    @property
+    def explodes(self) -> bool:
+        return DamageFlag.EXPLOSION in self.damage.flags
+
+    @property
+    def is_area(self) -> bool:
+        """Whether it fills a cone or a radius."""
+        return bool(self.cone or self.radius)
+
+    @property
+    def is_gas(self) -> bool:
+        """Whether it is a cloud of poison or the like, which no armor or shield keeps out."""
+        if not self.is_area or self.explodes:
+            return False
+        if self.does_damage:
+            return self.damage.type in (TOX, FAT)
+        return self.resist is not None and not self.resist.adds_dr
+
+    @property
+    def is_curse(self) -> bool:
+        """Whether it is a Malediction or a resisted spell, which is settled by a Quick Contest alone (B106)."""
+        if not self.resist or self.resist.against is None or self.is_area or self.aura:
+            return False
+        return self.automatic or bool(self.casting) or not self.does_damage
+
+    @property
+    def is_unaimed(self) -> bool:
+        """Whether it goes for the victim as a whole, so that it has no hit locations and no attack options."""
+        return self.automatic or self.is_area or self.is_curse
+
+    @property
+    def is_cast(self) -> bool:
+        """Whether it is a spell of any kind."""
+        return bool(self.spell or self.casting)
+
+    @property
+    def uses_a_turn(self) -> int | None:
+        """How often it can be used in one turn, or None for any number. An unaimed attack works once unless stated."""
+        return self.per_turn or (1 if self.is_unaimed else None)
+
+    @property
+    def is_rationed(self) -> bool:
+        """Whether it costs FP, runs out or must recharge."""
+        return bool(self.fp_cost or self.uses or self.recharge)
 
     @property
     def missile(self) -> Missile | None:

@@ -10,10 +10,10 @@ from gambeson.engine.chance import explore
 from gambeson.engine.enumeration import Enumerator
 from gambeson.engine.rollers import TableDice
 from gambeson.exact.tables import BlowTable, Tables
+from gambeson.model.abilities import Condition, Resistance
 from gambeson.model.action import Attack, Cast, Heal, Reply, Scene, Target
 from gambeson.model.choices import Defense, Healing, Maneuver
 from gambeson.model.state import State
-from gambeson.model.weapon import Resistance
 from gambeson.rules.turn.legality import why_illegal
 from gambeson.rules.turn.turn import perform, take_turn
 
@@ -77,7 +77,7 @@ def test_an_area_attack_has_several_targets_and_is_paid_for_once():
         for yards in (1, 2)
     ]
     step = perform(
-        lambda name, _, read: read(18 if name == "damage" else 10), thrower, TO_ACT, blast, targets, BOOK
+        lambda name, _, read: read(18 if "damage" in name else 10), thrower, TO_ACT, blast, targets, BOOK
     )
     assert [state.hp for state in step.targets] == [24, 27] and step.actor_state.fired == (("W", 1),)
 
@@ -93,7 +93,7 @@ def test_any_other_attack_has_one_target():
 def test_an_attack_can_force_a_resistance_roll():
     """Skill 10 hits half the time, and HT 10 at -2 fails 160 times in 216."""
     shocker = armed("0 burn nw", skill=10)
-    touch = replace(shocker.weapons[0], resist=Resistance(modifier=-2))
+    touch = replace(shocker.weapons[0], resist=Resistance(modifier=-2, inflicts=Condition.STUN))
     attack = Attack(Maneuver.ATTACK, touch, PATIENT.body.center)
     target = Target(PATIENT, State(10), reply=Reply(Defense.NONE))
     stunned = explore(lambda roll: perform(roll, shocker, TO_ACT, attack, [target], BOOK).targets[0].stunned)

@@ -15,6 +15,7 @@ from gambeson.fights.battle.field import (
     SHIELD_BLOWS,
     SHIELD_DAMAGE,
     STRUCK,
+    Army,
     Field,
     Game,
     Man,
@@ -22,19 +23,14 @@ from gambeson.fights.battle.field import (
 )
 from gambeson.fights.battle.ground import cell
 from gambeson.fights.battle.play.acting import take_turn
+from gambeson.fights.battle.play.aftermath import is_broken, is_over, note_what_he_holds, remove_if_out
 from gambeson.fights.battle.play.stance import dress_the_line, judge_stances
-from gambeson.fights.battle.play.striking import (
-    is_broken,
-    is_over,
-    note_what_he_holds,
-    remove_if_out,
-    spring_waits,
-)
+from gambeson.fights.battle.play.striking import spring_waits
 from gambeson.fights.compiled.compiling import jitable
 from gambeson.fights.tables import Defeat
 
 VOLLEY_TURN = 0  # the turn in which a story records the volleys
-_DEAD = int(Defeat.DEAD)
+_HELPLESS, _DEAD = int(Defeat.DISARMED), int(Defeat.DEAD)
 _CRIPPLED = -1  # the last column of `Tally.fates`. The others are numbered as the ways to be defeated.
 
 
@@ -66,7 +62,7 @@ def take_the_field(game: Game, field: Field) -> None:
             summary.fp_lost,
         )
     for man in field.men:
-        remove_if_out(field, man)
+        remove_if_out(game, field, man)
 
 
 @jitable
@@ -85,7 +81,7 @@ def shoot_volleys(game: Game, field: Field, count: int) -> None:
                 man.blows += 1
                 foe.blows_met += 1
                 note_what_he_holds(field, foe)
-                remove_if_out(field, foe)
+                remove_if_out(game, field, foe)
                 game.has_acted(man, VOLLEY_TURN)
         for man in field.men:
             if man.place != NONE and not is_over(field):
@@ -93,7 +89,7 @@ def shoot_volleys(game: Game, field: Field, count: int) -> None:
                 if field.summaries[man.summary].is_acting:
                     game.prepare(man, GET_READY, NONE)
                 note_what_he_holds(field, man)
-                remove_if_out(field, man)
+                remove_if_out(game, field, man)
                 game.has_acted(man, VOLLEY_TURN)
 
 
@@ -123,7 +119,7 @@ def _one_turn(game: Game, field: Field, man: Man, turn: int) -> None:
     man.shots_drawn = 0
     game.start_turn(man)
     take_turn(game, field, man, turn)
-    remove_if_out(field, man)
+    remove_if_out(game, field, man)
     if man.q != man.start_q or man.r != man.start_r:
         spring_waits(game, field, man, turn)
     game.has_acted(man, turn)
@@ -146,8 +142,8 @@ def count_up(field: Field, turns: int, tally: Tally) -> None:
     tally.ends[DRAWN if winning_side == NONE else winning_side] += 1
     first_size = field.sides[1].first  # the second side's men are numbered after the first's
     second_size = len(field.men) - first_size
-    tally.casualties[0, first_size - field.sides[0].standing] += 1
-    tally.casualties[1, second_size - field.sides[1].standing] += 1
+    tally.casualties[0, first_size - _still_fighting(field.sides[0])] += 1
+    tally.casualties[1, second_size - _still_fighting(field.sides[1])] += 1
     sides_with_a_death = 0  # a bit for each
     for man in field.men:
         _count_man(field, man, tally)
@@ -158,11 +154,19 @@ def count_up(field: Field, turns: int, tally: Tally) -> None:
 
 
 @jitable
+def _still_fighting(side: Army) -> int:
+    """Return how many of a side are left at the end. Those who are held fast are lost only if it has broken."""
+    return side.standing - side.held_fast if is_broken(side) else side.standing
+
+
+@jitable
 def _count_man(field: Field, man: Man, tally: Tally) -> None:
     """Add what one man did and suffered to the tally. HP lost below 0 are not counted."""
     summary = field.summaries[man.summary]
     if summary.defeat != NONE:
         tally.fates[man.number, summary.defeat] += 1
+    elif man.is_held_fast and is_broken(field.sides[man.side]):
+        tally.fates[man.number, _HELPLESS] += 1
     if summary.is_maimed:
         tally.fates[man.number, _CRIPPLED] += 1
     tally.by_side[man.side, STRUCK] += man.blows

@@ -23,6 +23,7 @@ CLOSE, HOLD, SKIRMISH, OWN_JUDGMENT = range(4)  # the first three in the order o
 # The deeds that a man can do. The first three are kinds of blow, of which RUNNING is Move and Attack.
 ATTACK, ALL_OUT, RUNNING = range(3)
 IDLE, GET_READY, ENLARGE, AIM, CHANGE_GRIP, WAIT, MOVE, HEAL, KNEEL, STAND = range(3, 13)
+BREAK_FREE, BREAK_FREE_OF_THE_STUNNED = range(13, 15)
 
 MOST_NEAR, MOST_SHOOTERS = 6, 4  # the foes that a man minds, and those whose fire he minds
 MOST_SPOTS = 160  # the hexes that he thinks of moving to
@@ -55,6 +56,9 @@ class Man:
     is_plain: bool = False  # his orders are to choose nothing, so he strikes from where he stands
     gives_ground: bool = True  # he may retreat as he defends
     bears_shield: bool = False
+    mixes_attacks: bool = (
+        False  # he has a weapon with a limit on its use, and so may need several in one turn
+    )
     first_alike: int = 0  # the first of the men among whom his starting position is shuffled
     first_as_quick: int = 0  # the first place in the turn order of those as quick as he is
 
@@ -72,6 +76,10 @@ class Man:
     has_knelt: bool = False  # he is kneeling by choice
     is_waiting: bool = False  # he has taken a Wait, and has not yet struck
     is_pressed: bool = False  # when he last looked around, some foe could have stepped up and struck him
+
+    holder: int = NONE  # the foe who holds him
+    victim: int = NONE  # the foe whom he holds
+    is_held_fast: bool = False  # he can neither break free nor strike back
 
     # Since his last turn began
     has_retreated: bool = False
@@ -122,6 +130,12 @@ class WeaponSummary:
     grips: int = 0  # bit n is set if it is a starred weapon that can be held for a reach of n yards
     longest: int = 1  # its longest reach or range, in yards
     usual_yards: int = 1
+    is_costly: bool = False  # it takes energy or runs out, so he does not waste it
+    ignores_figures: bool = False  # only a wall is in its way
+    is_area: bool = False
+    cone: int = 0  # its width at full range
+    radius: int = 0  # the yards that it reaches from its center, or from its user if it does not shoot
+    explodes: bool = False
 
 
 @dataclass(slots=True, frozen=True)
@@ -140,6 +154,12 @@ class StateSummary:
     can_wait: bool = True
     can_heal: bool = False
     shoots_volleys: bool = False
+    is_held: bool = False
+    is_held_fast: bool = False  # he can neither break free nor strike back
+    struggles: bool = False  # he is held, and would rather break free than strike
+    attacks: int = 1  # in a turn
+    spent: int = 0  # the planner's number for the set of his melee modes that he cannot use just now
+    squeeze_arms: int = NONE  # the planner's number for how he would constrict or worry a victim
     move: int = 0
     threat: float = 0  # the worth of the blows that he can strike in a turn, as he now is
     item_in_hand: int = NONE
@@ -160,6 +180,7 @@ class Army:
 
     first: int = 0  # the number of its first man
     standing: int = 0  # how many of its men are still in the fight
+    held_fast: int = 0  # how many of those can do nothing unless a friend frees them
     breaks_with: int = 0  # it loses when no more than this many are standing
     sign: int = 1  # 1 if it advances toward greater q, and -1 if toward lesser
     holds: bool = False  # those of its men who use their own judgment wait for the foe
@@ -247,8 +268,25 @@ class BlowResult(NamedTuple):
     """What the map must do about a blow."""
 
     was_struck: bool  # false if the attacker proved to have no such blow to strike
-    foe_retreats: bool
+    foe_retreats: bool  # or dives out of an area
     knockback: int  # yards
+
+
+class AreaShot(NamedTuple):
+    """The use of an area weapon, before anyone is struck."""
+
+    attack: int  # the planner's number for it, or NONE if he proved unable to use it
+    scatter: int  # the yards by which it misses
+
+
+class Footprint(NamedTuple):
+    """Where an area lies on the map."""
+
+    q: int  # with `r`, the hex that it spreads from: its user's, or its center
+    r: int
+    aim_q: int  # with `aim_r`, the hex that it was aimed at
+    aim_r: int
+    swing: int  # the yards by which a cone passes clockwise of that hex
 
 
 class Tally(NamedTuple):
@@ -322,6 +360,15 @@ class Game(Protocol):
     ) -> BlowResult:
         """Have a man strike one blow of a kind such as ALL_OUT. `can_retreat` tells whether the foe has room to."""
 
+    def place_area(self, man: Man, foe: Man, arms: int, blow: int, yards: int) -> AreaShot:
+        """Have a man pay for an area weapon, and roll to place it on the hex of a foe who is that far away."""
+
+    def catch(self, man: Man, victim: Man, attack: int, line: LineOfAttack, can_dive: bool) -> BlowResult:
+        """Strike someone who is in the area that a man has placed. `can_dive` tells whether a step would help him."""
+
+    def let_go(self, holder: Man, victim: Man) -> None:
+        """End one man's hold on another."""
+
     def volley(self, man: Man, foe: Man) -> None:
         """Have a man shoot at a foe in one of the volleys that come before the first turn."""
 
@@ -340,11 +387,20 @@ class Game(Protocol):
         It is less than 0 if no such blow can be struck.
         """
 
+    def area_chance(self, arms: int, yards: int) -> float:
+        """Return the chance that an area weapon covers the hex that it is aimed at, from that distance."""
+
+    def area_worth(self, arms: int, opening: int, yards: int) -> float:
+        """Return the worth of an area weapon's blow at one man in it, who is so many `yards` from any blast."""
+
     def healing_worth(self, man: Man, patient: Man, yards: int) -> float:
         """Return the share of the patient's HP that the man's best spell restores on average, or 0."""
 
     def goes(self, man: Man, spot: int) -> None:
         """Note for the story that a man has walked to the spot with that index."""
+
+    def has_covered(self, footprint: Footprint) -> None:
+        """Note for the story where the area that was just placed has landed."""
 
     def has_acted(self, man: Man, turn: int) -> None:
         """Note for the story that a man's turn has ended or is interrupted."""

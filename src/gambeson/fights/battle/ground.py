@@ -18,7 +18,7 @@ from gambeson.fights.battle.field import (
     open_line,
 )
 from gambeson.fights.compiled.compiling import inlined, jitable
-from gambeson.rules.map import hexes, movement
+from gambeson.rules.map import hexes, movement, shapes
 from gambeson.rules.map.hexes import FRONT, STEPS, arc, distance, hex_along_line, is_in_front, sides_between
 
 BY_EASE = (0, 1, 5, 2, 4, 3)  # hex-sides to turn, the smallest turns first. 5 is one the other way.
@@ -33,6 +33,8 @@ for _rule in (
     hex_along_line,
     sides_between,
     hexes.bearing,
+    shapes.cone_width,
+    shapes.is_in_cone,
     movement.enter_hex,
     movement.final_turn_limit,
     movement.charge_move,
@@ -172,6 +174,21 @@ def figures_between(field: Field, mover: Man, q: int, r: int, other: Man, striki
 
 
 @jitable
+def is_walled_off(field: Field, q: int, r: int, to_q: int, to_r: int) -> bool:
+    """Tell whether solid wall lies between two hexes, on both sides of the line from one to the other."""
+    if field.ground != DOORWAY:  # a corridor's walls are never between two hexes in it
+        return False
+    for lean in (1, -1):
+        is_blocked = False
+        for yards in range(1, distance(to_q - q, to_r - r)):
+            offset_q, offset_r = hex_along_line(to_q - q, to_r - r, yards, lean)
+            is_blocked = is_blocked or is_wall(field.ground, field.width, q + offset_q, r + offset_r)
+        if not is_blocked:
+            return False
+    return True
+
+
+@jitable
 def line_to(
     field: Field, man: Man, weapon: WeaponSummary, q: int, r: int, foe: Man, will_aim: bool
 ) -> LineOfAttack:
@@ -183,7 +200,10 @@ def line_to(
     if not is_in_reach(weapon, man.grip, yards):
         return open_line(FRONT, 0)
     striking_side = NONE if weapon.shoots else man.side
-    figures = figures_between(field, man, q, r, foe, striking_side) if yards > 1 else 0
+    if weapon.ignores_figures:
+        figures = BLOCKED if is_walled_off(field, q, r, foe.q, foe.r) else 0
+    else:
+        figures = figures_between(field, man, q, r, foe, striking_side) if yards > 1 else 0
     if figures == BLOCKED or (figures > 0 and not weapon.shoots):
         return open_line(FRONT, 0)
     has_aimed = field.summaries[man.summary].is_aiming and man.quarry == foe.number
@@ -196,7 +216,7 @@ def line_to(
         ),
         is_aimed=weapon.shoots and (will_aim or has_aimed),
         is_gripped=yards == man.grip or weapon.grips == 0,
-        is_covered=weapon.shoots and foe.has_cover,
+        is_covered=weapon.shoots and foe.has_cover and not weapon.ignores_figures,
     )
 
 

@@ -126,6 +126,7 @@ class Lineup:
             is_plain=orders.plain,
             gives_ground=would_give_ground or bool(orders.retreat),
             bears_shield=hands(kind.fighter, soldier.state).shield is not None,
+            mixes_attacks=kind.has_limits,
             has_cover=group.obstacle > 0,
         )
 

@@ -15,18 +15,22 @@ from gambeson.exact.coarse import without_partial_damage
 from gambeson.exact.tables import NONE
 from gambeson.fights.battle import course
 from gambeson.fights.battle.deployment import Hex, Placement
-from gambeson.fights.battle.field import BlowResult, LineOfAttack, Man
+from gambeson.fights.battle.field import AreaShot, BlowResult, Footprint, LineOfAttack, Man
 from gambeson.fights.battle.lineup import Lineup
 from gambeson.fights.battle.planning import readiness
+from gambeson.fights.battle.planning.areas import scene_at_ground
 from gambeson.fights.battle.planning.blows import scene_of
 from gambeson.fights.battle.planning.planner import Cure
 from gambeson.fights.contender import DO_NOTHING
 from gambeson.fights.tables import entering_state
 from gambeson.model.action import Action, Preparation, Scene, Target
+from gambeson.model.events import Released
 from gambeson.model.fighter import Fighter
 from gambeson.model.state import State
-from gambeson.rules.blow.resolution import resolve
+from gambeson.rules.blow.resolution import Blow, resolve
+from gambeson.rules.map.hexes import distance
 from gambeson.rules.turn import turn
+from gambeson.rules.turn.consequences import advance
 
 
 class Deed(NamedTuple):
@@ -37,6 +41,7 @@ class Deed(NamedTuple):
     rolls: dict[str, Rolled]
     target: int = NONE  # the number of the man at whom it is aimed, if any
     yards: int = 0  # to the target
+    footprint: Footprint | None = None  # where it landed, if it is the placing of an area
 
 
 class TurnRecord(NamedTuple):
@@ -68,6 +73,7 @@ class Played:
         self._path: list[Hex] = []  # walked since the last entry
         self._deeds: list[Deed] = []  # done since the last entry
         self.usual_worth, self.scale = self._planner.estimates.usual_worth, self._planner.estimates.scale
+        self.area_chance, self.area_worth = self._planner.areas.chance, self._planner.areas.worth
 
     def play(self, most_turns: int) -> int:
         """Play the whole battle, and return how many turns it took."""
@@ -102,7 +108,8 @@ class Played:
         blows, defender_kind = self._planner.blows, self._kinds[foe.number]
         defender, defender_state = self._who(foe)
         status = self._planner.status_of(defender_kind, without_partial_damage(defender_state))
-        plan = blows.plan(arms, blow, self.field.summaries[foe.summary].opening, line)
+        opening, spent = self.field.summaries[foe.summary].opening, self.field.summaries[man.summary].spent
+        plan = blows.plan(arms, blow, opening, line, spent)
         mode = blows.mode_for(plan, without_partial_damage(self._states[man.number])) if plan else None
         fitted = blows.fitted(plan, mode, status, can_retreat) if plan and mode else None
         if not fitted:
@@ -117,8 +124,40 @@ class Played:
         return BlowResult(
             was_struck=True,
             foe_retreats=fitted.reply.retreat and bool(step.blow.defense.attempts),
-            knockback=max((hit.harm.knockback for hit in step.blow.hits), default=0),
+            knockback=_knockback(step.blow),
         )
+
+    def place_area(self, man: Man, foe: Man, arms: int, blow: int, yards: int) -> AreaShot:
+        areas = self._planner.areas
+        number = areas.attack_from(arms, blow, without_partial_damage(self._states[man.number]))
+        if number == NONE:
+            return AreaShot(attack=NONE, scatter=0)
+        attack = areas.attacks[number].attack
+        step = self._act(
+            man, attack, foe, Target(*self._who(foe), scene_at_ground(attack.weapon, yards)), yards
+        )
+        assert step.placing
+        return AreaShot(attack=number, scatter=step.placing.scatter)
+
+    def catch(self, man: Man, victim: Man, attack: int, line: LineOfAttack, can_dive: bool) -> BlowResult:
+        defender, state = self._who(victim)
+        exchange = self._planner.areas.catching(attack, self._kinds[victim.number], state, line, can_dive)
+        blow = resolve(self._roll, replace(exchange, attacker=self.fighters[man.number], defender=defender))
+        own_state = blow.defender_after if victim is man else self._states[man.number]
+        step = turn.TurnStep(exchange.attack, own_state, targets=(blow.defender_after,), blows=(blow,))
+        self._record_step(man, step, victim, distance(victim.q - man.q, victim.r - man.r))
+        _count_shielding(victim, step)
+        has_dived = any(attempt.succeeds for attempt in blow.defense.attempts)
+        return BlowResult(was_struck=True, foe_retreats=has_dived, knockback=_knockback(blow))
+
+    def let_go(self, holder: Man, victim: Man) -> None:
+        self._set(
+            victim, advance(*self._who(victim), [Released(self.fighters[holder.number].id)], self._rules)
+        )
+
+    def has_covered(self, footprint: Footprint) -> None:
+        index = max(index for index, deed in enumerate(self._deeds) if deed.step.placing)
+        self._deeds[index] = self._deeds[index]._replace(footprint=footprint)
 
     def volley(self, man: Man, foe: Man) -> None:
         attacker, state = self._who(man)
@@ -198,7 +237,7 @@ class Played:
         for step in turn.take_action(
             self._roll, fighter, state, action, [target] if target else [], self._rules
         ):
-            self._record_step(man, step, other if step.targets else None, yards)
+            self._record_step(man, step, other if step.action else None, yards)
             steps.append(step)
         return steps[0]
 
@@ -209,9 +248,13 @@ class Played:
         self._deeds.append(
             Deed(before=before, step=step, rolls=self._roll.take(), target=target, yards=yards)
         )
-        if other:
+        if other and step.targets:
             self._set(other, step.targets[0])
         self._set(man, step.actor_state)
+
+
+def _knockback(blow: Blow) -> int:
+    return max((hit.harm.knockback for hit in blow.hits), default=0)
 
 
 def _count_shielding(foe: Man, step: turn.TurnStep) -> None:

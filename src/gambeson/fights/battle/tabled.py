@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gambeson.exact.tables import NONE, Numbering
+from gambeson.exact.tables import NONE, Numbering, Outcome
 from gambeson.fights.battle import course
 from gambeson.fights.battle.field import (
+    AreaShot,
     BlowResult,
+    Footprint,
     LineOfAttack,
     Man,
     StateSummary,
@@ -30,7 +32,7 @@ from gambeson.fights.battle.planning.kinds import FighterKind
 from gambeson.fights.battle.planning.planner import Cure, Planner
 from gambeson.fights.choosing import StrikingMode
 from gambeson.fights.compiled import turns
-from gambeson.fights.compiled.alias import draw_state
+from gambeson.fights.compiled.alias import draw, draw_state
 from gambeson.fights.compiled.answers import Answers
 from gambeson.fights.compiled.callback import has_failed
 from gambeson.fights.compiled.compiling import compiled_without_allocation, jitable, with_jitable_methods
@@ -38,6 +40,7 @@ from gambeson.fights.compiled.generator import random_below, seed_run
 from gambeson.fights.compiled.lookups import Lookups
 from gambeson.fights.compiled.questions import check_room, question
 from gambeson.model.action import Action, Attack, Scene, Target
+from gambeson.model.events import Released
 from gambeson.model.state import State
 from gambeson.rules.defense.status import DefenseStatus
 
@@ -48,7 +51,7 @@ class BattleAnswers(Answers):
     """All that a battle's questions are answered from."""
 
     def __init__(self, planner: Planner) -> None:
-        super().__init__(planner.fight.tables)
+        super().__init__(planner.fight.blows)
         self.planner = planner
         self.kinds: dict[object, FighterKind] = {
             planner.fight.table(kind.contender): kind for side in planner.kinds for kind in side
@@ -120,9 +123,9 @@ def scale_of(answers: BattleAnswers, arms: int, blow: int, line: int) -> float:
 
 
 @question
-def plan_for(answers: BattleAnswers, arms: int, blow: int, opening: int, line: int) -> int:
+def plan_for(answers: BattleAnswers, arms: int, blow: int, opening: int, line: int, spent: int) -> int:
     """Return the number of the blow that is planned for this class of situation, or NONE."""
-    plan = answers.planner.blows.plan(arms, blow, opening, unpacked(line))
+    plan = answers.planner.blows.plan(arms, blow, opening, unpacked(line), spent)
     return answers.plans.number(plan) if plan else NONE
 
 
@@ -155,6 +158,56 @@ def goes_around_shield(answers: BattleAnswers, action: int) -> bool:
 
 
 @question
+def area_attack_for(answers: BattleAnswers, arms: int, blow: int, state: int) -> int:
+    """Return the number of the attack that a fighter makes with an area weapon from his exact state, or NONE."""
+    _kind, actual = answers.soldier(state)
+    return answers.planner.areas.attack_from(arms, blow, actual)
+
+
+@question
+def area_action(answers: BattleAnswers, attack: int) -> int:
+    return answers.actions.number(answers.planner.areas.attacks[attack].attack)
+
+
+@question
+def scatters_of(answers: BattleAnswers, attack: int, state: int, yards: int) -> int:
+    """Return the row from which to draw an area's scatter. Each outcome has the yards as its `pushed`."""
+    _kind, actual = answers.soldier(state)
+    scatters = answers.planner.areas.scatters(attack, actual, yards)
+    return answers.alias_table.add(
+        [(Outcome(pushed=scatter), chance) for scatter, chance in scatters.floats()]
+    )
+
+
+@question
+def catching_move(
+    answers: BattleAnswers, attack: int, state: int, band: int, line: int, can_dive: bool
+) -> int:
+    """Return the move in which an area strikes a fighter who is in it, which leaves its user as he is."""
+    exchange = answers.planner.areas.catching(attack, *answers.soldier(state, band), unpacked(line), can_dive)
+    return answers.move(None, answers.blows.lazy_row_of(exchange))
+
+
+@question
+def area_chance_of(answers: BattleAnswers, arms: int, yards: int) -> float:
+    return answers.planner.areas.chance(arms, yards)
+
+
+@question
+def area_worth_of(answers: BattleAnswers, arms: int, opening: int, yards: int) -> float:
+    return answers.planner.areas.worth(arms, opening, yards)
+
+
+@question
+def states_once_released(answers: BattleAnswers, state: int, holder_state: int) -> int:
+    """Return the row of the one state that a fighter is in once his holder has let go."""
+    released = Released(answers.table_of(holder_state).fighter.id)
+    return answers.row_of_states(
+        answers.table_of(state).after(state, answers.tables.events.number((0, (released,))))
+    )
+
+
+@question
 def volley_shot(answers: BattleAnswers, state: int, foe_state: int, foe_band: int) -> int:
     """Return the move for one shot of a volley, which leaves the archer as he is."""
     archer, actual = answers.soldier(state)
@@ -183,7 +236,7 @@ def cure_worth(answers: BattleAnswers, state: int, patient_state: int, yards: in
 
 @question
 def action_of(answers: BattleAnswers, move: int) -> int:
-    """Return the number of a move's action, or NONE for a shot in a volley."""
+    """Return the number of a move's action, or NONE for a shot in a volley or the blow of an area."""
     action, _ = answers.moves[move]
     return action
 
@@ -219,7 +272,8 @@ class Tabled(NamedTuple):
     def strike(
         self, man: Man, foe: Man, arms: int, blow: int, line: LineOfAttack, can_retreat: bool
     ) -> BlowResult:
-        plan = plan_for(self.lookups, arms, blow, self.summaries[foe.summary].opening, packed(line))
+        opening, spent = self.summaries[foe.summary].opening, self.summaries[man.summary].spent
+        plan = plan_for(self.lookups, arms, blow, opening, packed(line), spent)
         mode = NONE if plan == NONE else mode_for(self.lookups, plan, man.state)
         status = status_of(self.lookups, foe.state, foe.band)
         move = NONE if mode == NONE else move_for(self.lookups, plan, mode, status, can_retreat)
@@ -229,6 +283,37 @@ class Tabled(NamedTuple):
             foe.blows_around += 1
         effects = _carry_out(self.lookups, man, foe, move)
         return BlowResult(was_struck=True, foe_retreats=effects.retreated, knockback=effects.knockback)
+
+    def place_area(self, man: Man, foe: Man, arms: int, blow: int, yards: int) -> AreaShot:
+        attack = area_attack_for(self.lookups, arms, blow, man.state)
+        if attack == NONE or has_failed(self.lookups):
+            return AreaShot(attack=NONE, scatter=0)
+        scatter: Any = np.int64(draw(self.lookups, scatters_of(self.lookups, attack, man.state, yards))["pushed"])
+        turns.finish_action(self.lookups, man, area_action(self.lookups, attack), NONE)
+        _update_summary(self.lookups, man)
+        return AreaShot(attack=attack, scatter=scatter)
+
+    def catch(self, man: Man, victim: Man, attack: int, line: LineOfAttack, can_dive: bool) -> BlowResult:
+        move = catching_move(self.lookups, attack, victim.state, victim.band, packed(line), can_dive)
+        if has_failed(self.lookups):
+            return BlowResult(was_struck=False, foe_retreats=False, knockback=0)
+        effects = _carry_out(self.lookups, man, victim, move)
+        return BlowResult(was_struck=True, foe_retreats=effects.retreated, knockback=effects.knockback)
+
+    def let_go(self, holder: Man, victim: Man) -> None:
+        victim.state = draw_state(
+            self.lookups, states_once_released(self.lookups, victim.state, holder.fresh)
+        )
+        _update_summary(self.lookups, victim)
+
+    def area_chance(self, arms: int, yards: int) -> float:
+        return area_chance_of(self.lookups, arms, yards)
+
+    def area_worth(self, arms: int, opening: int, yards: int) -> float:
+        return area_worth_of(self.lookups, arms, opening, yards)
+
+    def has_covered(self, footprint: Footprint) -> None:
+        pass
 
     def volley(self, man: Man, foe: Man) -> None:
         _carry_out(self.lookups, man, foe, volley_shot(self.lookups, man.state, foe.state, foe.band))

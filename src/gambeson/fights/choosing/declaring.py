@@ -55,6 +55,10 @@ class Declarer:
             enumerator, (*order.MEANS, "defense_status", "reply", "scene"), order.DEFENDER_STAGES, fighters
         )
         self._run_remaining_stages = enumerator.runner(GIVEN_FACTS, order.ATTACK_STAGES, fighters)
+        # To retreat is to let go. A duel does not follow who holds whom, so there one who grabs never does.
+        self._keeps_his_grip = not defender.orders.wits and any(
+            each.grabs for each in defender.fighter.weapons
+        )
         self._interned: dict[object, Any] = {}
         self._stays_ready_after_parry = cache(self._find_stays_ready_after_parry)
 
@@ -90,7 +94,7 @@ class Declarer:
         facts = self._run_attacker_stages((attack.weapon, attack.off_hand, attack.feint, state.without_hp()))
         after = advance(self.attacker.fighter, state, [attack], self.rules)
         blows = 1
-        if attack.weapon in self.attacker.modes(after, self.rules):
+        if after.attacks_left and _can_go_on(attack.weapon, self.attacker.modes(after, self.rules)):
             blows += after.attacks_left
         others: tuple[Weapon, ...] = ()
         if self.attacker.orders.wits is Wits.TRAINED:
@@ -128,10 +132,15 @@ class Declarer:
         orders = self.defender.orders
         # One who is lying still does not defend, which spares him the roll to stay conscious.
         ordered_defense = Defense.NONE if defense_status.resting else orders.defense
+        if weapon.is_area and ordered_defense is not Defense.NONE:  # the game says whether he can dive clear
+            ordered_defense = Defense.BEST
         would_retreat = orders.retreat if orders.wits is Wits.SIMPLE else orders.retreats
-        retreats = (True, False) if would_retreat and can_retreat and not weapon.ranged else (False,)
+        can_retreat = can_retreat and not (weapon.ranged or weapon.is_unaimed or self._keeps_his_grip)
+        retreats = (True, False) if would_retreat and can_retreat else (False,)
         # In a battle he takes the defense that the game finds best. Only a duelist weighs the ties.
-        compares_defenses = orders.looks_ahead and not orders.wits and not defense_is_picked_late(self.rules)
+        compares_defenses = orders.looks_ahead and not (
+            orders.wits or weapon.is_area or defense_is_picked_late(self.rules)
+        )
 
         def plan(defense: Defense, retreat: bool) -> PlannedReply | None:
             reply = Reply(defense, retreat=retreat, guard=orders.guard, presenting=orders.presenting)
@@ -175,6 +184,16 @@ class Declarer:
             key if self.has_custom_scores else _with_scores_totaled(key), value
         )
         return first
+
+
+def _can_go_on(used: Weapon, left: Sequence[Weapon]) -> bool:
+    """Tell whether the rest of a turn's attacks can follow with the modes that are `left`.
+
+    Another will do only in place of one that has a limit on its use.
+    """
+    if used.uses_a_turn or used.is_rationed:
+        return bool(left)
+    return any((mode.id, mode.mode) == (used.id, used.mode) for mode in left)
 
 
 def as_defenses_see_it(scene: Scene) -> Scene:

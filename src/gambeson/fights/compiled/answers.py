@@ -11,19 +11,23 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from gambeson.engine.chance import Chances
-from gambeson.exact.tables import NONE, Numbering, Outcome, Tables
+from gambeson.exact.tables import NONE, BlowTable, Numbering, Outcome
 from gambeson.fights.compiled.alias import AliasTable
 from gambeson.fights.compiled.callback import Callback
 from gambeson.fights.compiled.hash_table import new_hash_table
 from gambeson.fights.compiled.lookups import Lookups
 from gambeson.fights.compiled.questions import check_room, question
 from gambeson.fights.tables import ContenderTable
+from gambeson.model.abilities import AuraContact
 from gambeson.model.action import Action
 from gambeson.model.choices import Surprise
 from gambeson.model.state import State
+from gambeson.rules.blow.resolution import aura_exchange
 
 _MOST_STATES = 200_000  # no memory is used until they are filled
-STATE = np.dtype([("defeat", np.int8), ("is_acting", np.bool_), ("is_maimed", np.bool_)])
+STATE = np.dtype(
+    [("defeat", np.int8), ("is_acting", np.bool_), ("is_maimed", np.bool_), ("touches_aura", np.bool_)]
+)
 
 
 class StartingFigures(NamedTuple):
@@ -40,9 +44,9 @@ class StartingFigures(NamedTuple):
 class Answers:
     """All that the questions of one fight are answered from. Duels and battles each have a subclass."""
 
-    def __init__(self, tables: Tables, *, is_rough: bool = False) -> None:
+    def __init__(self, blows: BlowTable, *, is_rough: bool = False) -> None:
         """With `is_rough`, events that differ only slightly are treated as the same, which makes fewer states."""
-        self.tables, self.is_rough = tables, is_rough
+        self.blows, self.tables, self.is_rough = blows, blows.tables, is_rough
         self.actions = Numbering[Action]()
         self.alias_table = AliasTable()
         self.row_of_outcomes = cache(lambda outcomes: self.alias_table.add(outcomes.floats()))
@@ -119,6 +123,7 @@ class Answers:
             NONE if defeat is None else defeat,
             table.is_acting(state),
             table.is_maimed(state),
+            table.at(state).aura is AuraContact.TOUCHED,
         )
 
 
@@ -157,6 +162,15 @@ def states_at_turn_start(answers: Answers, state: int, band: int) -> int:
     """Return the states that a fighter may be in once he has made the rolls that start his turn."""
     table = answers.table_of(state)
     return answers.row_of_states(table.after(state, table.turn_starts(band)))
+
+
+@question
+def aura_row(answers: Answers, owner_state: int, state: int, band: int) -> int:
+    """Return the first row of the blow with which one fighter's aura strikes another who has just hit him."""
+    owner, victim = answers.table_of(owner_state), answers.table_of(state)
+    return answers.blows.lazy_row_of(
+        aura_exchange(owner.fighter, victim.fighter, victim.at(state, band), victim.rules)
+    )
 
 
 @question

@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 from gambeson.exact.tables import NONE, RETREATS
 from gambeson.fights.compiled.alias import draw, draw_state
 from gambeson.fights.compiled.answers import (
+    aura_row,
     band_of,
     outcomes_of,
     states_after_action,
@@ -62,8 +63,25 @@ def strike(
 ) -> BlowEffects:
     """Draw a whole blow from its first row on, and apply it. If `action` is NONE, the attacker is left as he is.
 
-    An outcome with negative injury heals the defender.
+    An outcome with negative injury heals the defender. If he has an aura and is hit, it then strikes the attacker.
     """
+    effects = _draw_blow(lookups, attacker, defender, action, row)
+    if lookups.states[attacker.state]["touches_aura"]:
+        _draw_blow(
+            lookups,
+            defender,
+            attacker,
+            NONE,
+            aura_row(lookups, defender.fresh, attacker.state, attacker.band),
+        )
+    return effects
+
+
+@jitable
+def _draw_blow(
+    lookups: Lookups, attacker: TrackedFighter, defender: TrackedFighter, action: int, row: int
+) -> BlowEffects:
+    """Draw each part of one blow in turn, and apply it to the two fighters."""
     retreated, knockback, tally_count, tally_sum = False, 0, 0, 0
     while row != NONE:
         outcome = draw(lookups, outcomes_of(lookups, row))

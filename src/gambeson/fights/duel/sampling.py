@@ -37,7 +37,7 @@ class DuelAnswers(Answers):
     """All that a sampled duel's questions are answered from."""
 
     def __init__(self, fight: FightTables, pair: Sequence[Contender]) -> None:
-        super().__init__(fight.tables, is_rough=rounds_shock(pair))
+        super().__init__(fight.blows, is_rough=rounds_shock(pair))
         self.duelists = [fight.table(contender) for contender in pair]
         self._choosers = fight.chooser(pair[0], pair[1]), fight.chooser(pair[1], pair[0])
 

@@ -10,6 +10,7 @@ from gambeson.fights.choosing import FightTables
 from gambeson.fights.contender import Contender
 from gambeson.fights.duel.graph import DuelGraph
 from gambeson.fights.duel.menu import Breadth
+from gambeson.model.fighter import Fighter
 from gambeson.model.traits import Trait
 
 _MOST_HP_PAIRS = 40_000  # for the full choice of moves
@@ -47,7 +48,9 @@ def choose_solver(
     duelists, rules = [fight.table(contender) for contender in contenders], fight.rules
     hp_pairs = prod(len(duelist.band_at) - lost for duelist, lost in zip(duelists, hp_lost, strict=True))
     if widest is None or any(duelist.regains or not duelist.ends for duelist in duelists):
-        breadths = []  # a graph needs HP that only fall, and that fall to an end
+        breadths: list[Breadth] = []  # a graph needs HP that only fall, and that fall to an end
+    elif any(_keeps_counts(contender.fighter) for contender in contenders):
+        breadths = []
     elif not any(contender.orders.looks_ahead for contender in contenders):
         breadths = [Breadth.PLANNED]
     elif any(contender.shots(contender.first_weapon) > _MOST_SHOTS for contender in contenders):
@@ -66,12 +69,26 @@ def choose_solver(
     return DuelSolver(Method.SOLVED if graph else Method.SAMPLED, graph)
 
 
+def _keeps_counts(fighter: Fighter) -> bool:
+    """Tell whether a fighter has an ability that no graph can hold: an aura, or one that brings counters with it."""
+    strikes_often = Trait.EXTRA_ATTACK in fighter.traits
+    return any(
+        weapon.aura
+        or weapon.fp_cost
+        or weapon.recharge
+        or (weapon.resist and weapon.resist.turns)
+        or (weapon.uses_a_turn and strikes_often)
+        for weapon in fighter.weapons
+    )
+
+
 def _multiplies_states(contender: Contender) -> bool:
     """Tell whether a contender strikes several blows a turn, or has much more than usual to keep track of."""
     fighter = contender.fighter
     return bool(
         fighter.traits.keys() & {Trait.EXTRA_ATTACK, Trait.BERSERK}
         or any(piece.wears for piece in fighter.armor)
+        or any(weapon.resist or weapon.grabs or weapon.uses for weapon in fighter.weapons)
         or contender.orders.effort
         or (contender.preferred and contender.preferred[0].ranged)  # his shots must be counted
     )

@@ -15,6 +15,7 @@ from gambeson.data.shields import cover_rows, cover_table
 from gambeson.errors import BadInput, prefix_errors
 from gambeson.files.armor.catalog import catalog_shield
 from gambeson.files.document import guesses
+from gambeson.files.document.abilities import with_ability
 from gambeson.files.document.doubts import idle_confirmations, unconfirmed
 from gambeson.files.document.missing import has_weapon_named, missing_means
 from gambeson.files.document.schema import ArmorEntry, FighterFile, Sex, ShieldEntry, WeaponEntry
@@ -25,7 +26,7 @@ from gambeson.files.validation import validate
 from gambeson.model.armor import LARGE_SHIELD_DB, WOVEN_KINDS, Armor, ArmorKind, CoverTable, Reworked, Shield
 from gambeson.model.body import Body, Region
 from gambeson.model.choices import ALL_ROUND
-from gambeson.model.damage import ByDamageType, DamageFlag
+from gambeson.model.damage import NO_DAMAGE, ByDamageType, DamageFlag
 from gambeson.model.fighter import Fighter, Unmodeled
 from gambeson.model.tags import tags_by_name
 from gambeson.model.traits import Trait
@@ -70,7 +71,7 @@ def fighter_from(document: Document) -> Fighter:
         banes=_banes(file.traits),
         vulnerabilities=tuple(_vulnerabilities(file.traits)),
         unmodeled=tuple(_not_played(file)),
-        weapons=_weapons(file, has_shield=shield is not None),
+        weapons=_weapons(file, traits, has_shield=shield is not None),
         armor=(*(armor_from(piece, body) for piece in file.armor), *_membrane_armor(file, traits, body)),
         shield=shield,
         wits=file.wits or wits_from(file.traits, file.iq),
@@ -120,9 +121,12 @@ def _not_played(file: FighterFile) -> Iterator[Unmodeled]:
         yield from map(Unmodeled, ignored_modifiers(ListedTrait(text), traits_in([text])))
 
 
-def _weapons(file: FighterFile, *, has_shield: bool) -> tuple[Weapon, ...]:
+def _weapons(file: FighterFile, traits: Mapping[Trait, int], *, has_shield: bool) -> tuple[Weapon, ...]:
     """Build the fighter's weapons. A shield bash is left out if he is not carrying the shield."""
-    weapons = (_weapon(entry, file.shield) for entry in file.weapon)
+    weapons = (
+        with_ability(_weapon(entry, file.shield), entry, constricts=Trait.CONSTRICTION in traits)
+        for entry in file.weapon
+    )
     return _number_duplicates(weapon for weapon in weapons if has_shield or weapon.grip is not Grip.SHIELD)
 
 
@@ -260,6 +264,7 @@ def _weapon(entry: WeaponEntry, shield: ShieldEntry | None) -> Weapon:
         spell=(entry.spell or entry.skill) if DamageFlag.PER_POINT in entry.damage.flags else 0,
         unmodeled=tuple(entry.unmodeled),
         id=entry.id,
+        automatic="skill" not in entry.model_fields_set,
     )
 
 
@@ -272,11 +277,20 @@ def _grip(entry: WeaponEntry, shield: ShieldEntry | None) -> Grip:
         return Grip.FIST
     limb = guesses.natural_grip(f"{name} {entry.mode}")
     is_natural = entry.natural
+    is_innate = _is_innate(entry)
     if is_natural is None:
-        is_natural = limb is not None or entry.style in BARE_HANDED
+        is_natural = limb is not None or entry.style in BARE_HANDED or is_innate
     if not is_natural:
         return Grip.HELD
-    return limb or Grip.FIST
+    return limb or (Grip.BODY if is_innate else Grip.FIST)
+
+
+def _is_innate(entry: WeaponEntry) -> bool:
+    """Tell whether an attack looks like a creature's own power. Whatever is loaded or has a weight is gear."""
+    has_power = entry.comes_from_the_body or entry.fp_cost or entry.recharge or entry.damage == NO_DAMAGE
+    is_emanation = entry.radius and not entry.range
+    is_gear = entry.shots or entry.weight or guesses.is_weapon_name(entry.known_as or entry.name)
+    return bool((has_power or is_emanation or entry.contest_skill) and not is_gear)
 
 
 def _shield(entry: ShieldEntry, bearer: FighterFile, body: Body) -> Shield:

@@ -10,12 +10,13 @@ from gambeson.engine.dice import THREE_DICE, Dice
 from gambeson.errors import BadInput
 from gambeson.files.armor.catalog import catalog_entry
 from gambeson.files.document import figures, guesses
+from gambeson.files.document.abilities import AbilityFields, check_ability
 from gambeson.files.text import without
 from gambeson.files.validation import Bonus, Figure, Level, Name, Remarks, Strict, Text, from_text, tidy_keys
 from gambeson.model.armor import ArmorKind, Wear
 from gambeson.model.body import Side
 from gambeson.model.choices import Direction, Wits
-from gambeson.model.damage import ByDamageType, Damage, DamageType, Sharpness
+from gambeson.model.damage import NO_DAMAGE, ByDamageType, Damage, DamageType, Sharpness
 from gambeson.model.tags import tags_in
 from gambeson.model.weapon import Magazine, Missile, Quality, Reach, Style
 from gambeson.names import Choice, Ratio, normalized_text, parse_ratio
@@ -76,13 +77,13 @@ class IdentifiedEntry(Strict):
     known_as: Text = ""
 
 
-class WeaponEntry(IdentifiedEntry):
+class WeaponEntry(AbilityFields, IdentifiedEntry):
     """A `[[weapon]]` table: one way of attacking with one weapon."""
 
     name: Name
     mode: Text = ""
-    skill: Level
-    damage: Annotated[Damage, from_text(Damage.parse)]
+    skill: Level = 0
+    damage: Annotated[Damage, from_text(Damage.parse)] = NO_DAMAGE
     sharpness: Annotated[Sharpness, from_text(Sharpness)] = Sharpness.NORMAL
     ep_divisor: Annotated[Ratio, from_text(lambda text: parse_ratio(text, "it"))] | None = None
     meets_ep: Figure | None = None
@@ -110,6 +111,14 @@ class WeaponEntry(IdentifiedEntry):
     st_based: bool | None = None
     unmodeled: Unread = Field([])
     snap_shot: Level | None = None
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        """Refuse a weapon that lacks a skill or damage which it needs, or whose ability contradicts itself."""
+        given = self.model_fields_set
+        yards = self.range.maximum if self.range else None
+        check_ability(self, has_skill="skill" in given, has_damage="damage" in given, yards=yards)
+        return self
 
 
 class ReworkedEntry(Strict):

@@ -34,7 +34,7 @@ from gambeson.rules.fighter.stats import hit_points
 _PROSPECTS = {
     "dead": "is killed or mortally wounded",
     "unconscious": "is knocked out",
-    "disarmed": "has no limb left to fight with",
+    "disarmed": "is left helpless",
     "crippled": "has a leg or the weapon arm crippled",
 }
 

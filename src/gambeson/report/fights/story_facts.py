@@ -87,7 +87,7 @@ def state_json(fighter: Fighter, state: State, rules: Ruleset) -> dict[str, Any]
         "fp": fp_left(fighter, state),
         "move": move(fighter, state, rules),
         "posture": state.posture,
-        "stunned": must_idle(state),
+        "stunned": must_idle(fighter, state),
         "held": state.grappled,
         "berserk": state.berserk,
         "crippled": list(state.useless),

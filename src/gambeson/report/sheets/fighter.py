@@ -26,6 +26,7 @@ from gambeson.model.choices import (
 from gambeson.model.damage import BURN, CR, CUT, IMP, PI, ByDamageType, DamageType
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
+from gambeson.model.state import State
 from gambeson.model.tags import TYPE_TAGS
 from gambeson.model.traits import Trait
 from gambeson.model.weapon import Ranged, Weapon
@@ -182,7 +183,10 @@ def traits_in_words(fighter: Fighter, rules: Ruleset) -> Iterator[str]:
     """Yield a reminder for each trait whose effect a card's figures cannot show."""
     hp, traits, banes = hit_points(fighter, rules), fighter.traits, listed(sorted(fighter.banes), "or")
     yield from those_that_apply(
-        (Trait.EXTRA_ATTACK in traits, f"{attacks_a_turn(fighter, Maneuver.ATTACK)} attacks a turn."),
+        (
+            Trait.EXTRA_ATTACK in traits,
+            f"{attacks_a_turn(fighter, State(), Maneuver.ATTACK)} attacks a turn.",
+        ),
         (Trait.REGENERATION in traits, f"Regains {regeneration(fighter, rules)} HP as each turn starts."),
         (Trait.UNNATURAL in traits and not is_undying(fighter), f"Dies at {-hp} HP, with no roll."),
         (is_undying(fighter) and not banes, "Makes no death checks."),

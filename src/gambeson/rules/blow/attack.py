@@ -14,6 +14,7 @@ from gambeson.model.body import ARMS, HEAD, Place, Region
 from gambeson.model.choices import Direction, Effort, Maneuver, Posture
 from gambeson.model.damage import Strike
 from gambeson.model.fighter import Fighter
+from gambeson.model.harm import Verdict
 from gambeson.model.own_rules import Figure, RuleFacts
 from gambeson.model.reasons import Note, Score, Term, Why, nonzero_terms
 from gambeson.model.ruleset import Ruleset
@@ -21,6 +22,8 @@ from gambeson.model.state import State
 from gambeson.model.traits import Trait
 from gambeson.model.weapon import GUNFIRE, Grip, Ranged, Weapon
 from gambeson.names import Choice
+from gambeson.rules.abilities import areas, conditions, resisting
+from gambeson.rules.abilities.resisting import ContestRoll
 from gambeson.rules.blow.strikes import Payload, blast_reach, rapid_fire_bonus
 from gambeson.rules.defense import shields
 from gambeson.rules.defense.status import DefenseStatus
@@ -92,6 +95,9 @@ def attacker_modifiers(
     attacker: Fighter, attacking: State, defender: Fighter, weapon: Weapon, off_hand: bool, rules: Ruleset
 ) -> AttackerModifiers:
     """Return the modifiers from the attacker's state: shock, posture, off hand, an earlier Feint and so on."""
+    if weapon.is_curse:  # it needs only a clear head
+        in_pain = conditions.modifiers(attacker, attacking, "iq")
+        return AttackerModifiers(nonzero_terms(("shock", -attacking.shock), *in_pain))
     held = hands(attacker, with_weapon_in_hand(attacker, attacking, weapon))
     terms = nonzero_terms(
         ("off hand", OFF_HAND if held.is_off_hand(weapon, off_hand) else 0),
@@ -101,6 +107,7 @@ def attacker_modifiers(
         ("grappled", -4 if attacking.grappled else 0),
         ("quick draw", quick_draw_penalty(attacker, weapon) if attacking.drew_quickly else 0),
         *((effect.name, effect.attack) for effect in attacking.effects),
+        *conditions.modifiers(attacker, attacking, "dx"),
     )
     is_one_eyed = any(place.region is Region.EYE for place in crippled_places(attacker, attacking))
     if attacking.foe == defender.id and not weapon.ranged:
@@ -155,6 +162,7 @@ def _low_target(posture: Posture) -> Term:
 
 
 def target_terms(
+    weapon: Weapon,
     aim: Place | None,
     chinks: bool,
     feint: bool,
@@ -163,7 +171,7 @@ def target_terms(
     rules: Ruleset,
 ) -> tuple[Term, ...]:
     """Return the modifiers to hit for the place aimed at, and for a shield or cover in front of it."""
-    if feint:
+    if feint or weapon.is_unaimed or scene.at_ground:
         return ()
     terms: list[Term] = []
     if aim and chinks:
@@ -201,7 +209,15 @@ def style_terms(
     rules: Ruleset,
 ) -> tuple[Term, ...]:
     """Return the modifiers to hit from the maneuver, the attack options and the scene."""
+    if weapon.is_curse:
+        return nonzero_terms(
+            ("modifier", scene.modifier),
+            ("range", -(scene.range or 0)),  # B106, B239
+            (str(Trait.MAGIC_RESISTANCE), -resisting.magic_resistance(defender, weapon)),
+        )
     if weapon.ranged:
+        if weapon.is_area or scene.at_ground:  # it is aimed at a hex, whoever stands there
+            outline_terms = () if weapon.cone else (("at the ground", areas.AT_THE_GROUND),)
         return _shooting_terms(
             attacker, attacker_modifiers, outline_terms, weapon, weapon.ranged, maneuver, scene, rules
         )
@@ -271,6 +287,7 @@ def _accuracy_without_aim(attacker: Fighter, weapon: Weapon, ranged: Ranged) -> 
 
 def attack_score(
     attack: Attack,
+    defender: Fighter,
     target_terms: tuple[Term, ...],
     attacker_modifiers: AttackerModifiers,
     style_terms: tuple[Term, ...],
@@ -285,6 +302,8 @@ def attack_score(
     )
     if rules.own:
         score = apply_rules_to_score(Figure.ATTACK, score, dict(rule_facts), rules)
+    if attack.weapon.is_curse:
+        return resisting.with_rule_of_16(score, defender, attack.weapon)
     if ranged := attack.weapon.ranged:
         too_hasty = not scene.aim and score.total < (ranged.snap_shot or USUAL_SNAP_SHOT)
         return score.plus(("snap shot", edition_of(rules).snap_shot_penalty)) if too_hasty else score
@@ -332,6 +351,24 @@ def roll_attack(roll: Roll, attack_roll: AttackRoll, rules: Ruleset) -> Contact:
     return roll("attack", THREE_DICE, partial(_read_attack_dice, attack_roll, rules))
 
 
+def roll_curse(roll: Roll, attack_roll: AttackRoll, weapon: Weapon) -> ContestRoll | None:
+    """Roll the attacker's half of the Quick Contest for a Malediction or a resisted spell."""
+    if attack_roll.target < LEAST_SKILL:
+        return ContestRoll(margin=None, verdict=Verdict.FAILED)
+    return resisting.roll_contest(roll, "attack", attack_roll.target, is_spell=bool(weapon.casting))
+
+
+def curse_outcome(contest: ContestRoll | None) -> Contact:
+    """Return whether a curse reaches its victim, who then has only his resistance."""
+    return Contact.HIT if contest and contest.margin is not None else Contact.MISS
+
+
+def roll_area(roll: Roll, note: Note, attack_roll: AttackRoll, weapon: Weapon, scene: Scene) -> Contact:
+    """Roll to place a cone or a radius on the defender. It never glances, and has no critical hits or misses."""
+    is_caught = areas.roll_to_catch(roll, note, attack_roll.target, weapon, scene.range or 0)
+    return Contact.HIT if is_caught else Contact.MISS
+
+
 def strike_at_chink(note: Note, strike: Strike, contact: Contact, rules: Ruleset) -> Strike:
     """Return the strike as it arrives. One that misses its chink by 1 glances off the whole armor."""
     if contact in GLANCES and near_misses_glance(rules):
@@ -340,9 +377,9 @@ def strike_at_chink(note: Note, strike: Strike, contact: Contact, rules: Ruleset
     return strike
 
 
-def blast_outcome(strike: Strike) -> Contact:
+def blast_outcome(strike: Strike, weapon: Weapon) -> Contact:
     """Return whether a blast that has gone off hits the defender, which it does if he is within its reach."""
-    return Contact.HIT if strike.yards <= blast_reach(strike) else Contact.MISS
+    return Contact.HIT if strike.yards <= max(blast_reach(strike), weapon.radius) else Contact.MISS
 
 
 def roll_burst(

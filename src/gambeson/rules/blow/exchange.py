@@ -15,6 +15,7 @@ from gambeson.model.state import State
 from gambeson.model.tags import tags_in
 from gambeson.model.weapon import Grip, Weapon
 from gambeson.names import normalized_text, slug
+from gambeson.rules.abilities.grappling import squeeze_with
 from gambeson.rules.blow.legality import check_edition, check_hands_and_posture
 from gambeson.rules.blow.slams import SHIELD_RUSH, SLAM, slam
 from gambeson.rules.fighter import magic
@@ -60,6 +61,8 @@ def declare(
     attacking, defending = states or states_in(attacker, defender, situation, rules)
     _check_circumstances(defender, situation)
     weapon = choose_weapon(attacker, situation, attacking, rules)
+    if situation.squeeze:
+        weapon = _squeezing_weapon(attacker, weapon, is_named=bool(situation.weapon))
     if situation.dual_weapon and not situation.off_hand and not attacking.split:
         _check_second_hand(attacker, attacking, weapon, situation, rules)
     if held := magic.held_spell(attacking, weapon):
@@ -87,6 +90,14 @@ def declare(
     if weapon.slams:
         scene = scene._replace(speed=situation.speed or move(attacker, attacking, rules))
     return Exchange(attacker, attacking, defender, defending, attack, reply, scene, rules)
+
+
+def _squeezing_weapon(attacker: Fighter, weapon: Weapon, *, is_named: bool) -> Weapon:
+    """Return the squeeze of the weapon, or of his first that has one if none `is_named`."""
+    candidates = [weapon] if is_named else attacker.weapons
+    if not (squeezer := next((each for each in candidates if each.squeezes), None)):
+        raise IllegalMove(f"{weapon if is_named else attacker} can neither constrict nor worry.", "squeeze")
+    return squeeze_with(squeezer)
 
 
 def _check_circumstances(defender: Fighter, situation: Situation) -> None:
@@ -154,6 +165,7 @@ def scene_in(situation: Situation, aim: int = 0) -> Scene:
         modifier=situation.modifier,
         defense_modifier=situation.defense_modifier,
         blast=situation.blast,
+        caught=situation.caught,
         obstacle=situation.obstacle,
         obstacle_dr=situation.obstacle_dr,
         figures=situation.figures,
@@ -175,6 +187,8 @@ def states_in(
         blocks=situation.blocks,
         dodges=situation.dodges,
     )
+    if situation.squeeze:
+        defending = defending._replace(grappled=True)
     if (situation.parries or situation.blocks) and defending.maneuver in FAVORS:
         defending = defending._replace(favored=Defense.PARRY if situation.parries else Defense.BLOCK)
     if defending.maneuver in ATTACKS:
@@ -225,13 +239,15 @@ def choose_weapon(
         return _unlisted_attack(attacker, state, situation, rules) or attacker.weapon(situation.weapon)
     if spell := next((weapon for weapon in attacker.weapons if magic.held_spell(state, weapon)), None):
         return spell
+    if situation.caught:
+        return next((weapon for weapon in (held, *attacker.weapons) if weapon.is_area), held)
     if situation.blast is not None and not situation.damage:
         return next(
             (weapon for weapon in (held, *attacker.weapons) if weapon.damage.flags & LARGE_AREA), held
         )
     is_shot = situation.range is not None or situation.aim or situation.massed or situation.shots > 1
-    if is_shot and not held.ranged:
-        return next((weapon for weapon in attacker.weapons if weapon.ranged), held)
+    if is_shot and not (held.ranged or held.radius):
+        return next((weapon for weapon in attacker.weapons if weapon.ranged or weapon.radius), held)
     return held
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gambeson.engine.chance import Roll
 from gambeson.engine.dice import THREE_DICE
+from gambeson.model.abilities import ResistanceRoll
 from gambeson.model.action import Scene
 from gambeson.model.armor import COVER_DEPTHS, Layer
 from gambeson.model.body import Place
@@ -18,6 +19,7 @@ from gambeson.model.reasons import Note, Score, Term, Why
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.traits import Trait
 from gambeson.model.weapon import Grip, Weapon
+from gambeson.rules.abilities.resisting import damage_left
 from gambeson.rules.blow.attack import range_penalty
 from gambeson.rules.blow.location import Trajectory, roll_location
 from gambeson.rules.blow.strikes import Payload, blast_reach
@@ -81,7 +83,7 @@ def roll_fragments(
     return pending + (PendingHit(payload.fragments, aim=None),) * count
 
 
-def queue_carried_damage(
+def carried_hit(
     note: Note,
     defender: Fighter,
     weapon: Weapon,
@@ -91,26 +93,42 @@ def queue_carried_damage(
     glances: int,
     layers: tuple[Layer, ...] | None,
     wound: Wound | None,
-    pending: PendingHits,
-) -> PendingHits:
-    """Put this hit's follow-up or linked damage at the head of the pending hits (B105, B381).
+) -> PendingHit | None:
+    """Return the follow-up or linked damage that this hit brings, or None if it brings none (B105, B381).
 
     A follow-up ignores armor if its carrier penetrated. Poison that does not get in is lost.
     """
     extra = payload.carries
     if not extra or strike.role is not HitRole.HIT:
-        return pending
+        return None
     if not wound or not place or layers is None:  # the carrier did not land
-        return pending
+        return None
     is_poison = extra.role is HitRole.FOLLOW_UP and extra.type is TOX
     gets_in = wound.penetrated or (is_poison and wound.scratched)  # a bruise carries no poison
     if is_poison and not (gets_in and _reaches_blood(note, defender, weapon)):
-        return pending
+        return None
     if gets_in and extra.role is HitRole.FOLLOW_UP:
         inside = extra._replace(flags=extra.flags | {DamageFlag.NO_KNOCKBACK}, is_inside=True)
-        return PendingHit(inside, place, behind=()), *pending
+        return PendingHit(inside, place, behind=())
     cover_met = tuple(layer for layer in layers if layer.depth in COVER_DEPTHS)
-    return PendingHit(extra, place, glances, cover_met), *pending
+    return PendingHit(extra, place, glances, cover_met)
+
+
+def is_carried(carried: PendingHit | None) -> bool:
+    return carried is not None
+
+
+def carried_after_resisting(
+    weapon: Weapon, carried: PendingHit | None, resisted: ResistanceRoll | None
+) -> PendingHit | None:
+    """Return what is left of a hit's carried damage once the victim has rolled against it."""
+    strike = damage_left(weapon, carried.strike, resisted) if carried else None
+    return carried._replace(strike=strike) if carried and strike else None
+
+
+def queue_carried_damage(carried: PendingHit | None, pending: PendingHits) -> PendingHits:
+    """Put a hit's carried damage at the head of the pending hits."""
+    return (carried, *pending) if carried else pending
 
 
 def _reaches_blood(note: Note, defender: Fighter, weapon: Weapon) -> bool:

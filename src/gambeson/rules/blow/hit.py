@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from gambeson.engine.chance import Roll
 from gambeson.engine.stages import run
+from gambeson.model.abilities import ResistanceRoll
 from gambeson.model.armor import Depth, Layer
 from gambeson.model.body import Place
 from gambeson.model.choices import Direction
@@ -37,11 +38,12 @@ class Hit(NamedTuple):
     before: State  # the defender's state before this hit
     victim: State  # the defender's state after it
     label: str  # the suffix on the names of its rolls, which tells the hits of one turn apart
+    resisted: ResistanceRoll | None = None  # his roll against this hit, or against what it carries
 
     @staticmethod
     def of(facts: Mapping[str, Any]) -> "Hit":
         """Build the record from the facts that the stages of a blow have given."""
-        return Hit._make(facts[name] for name in Hit._fields)
+        return Hit(**{name: facts[name] for name in Hit._fields if name in facts})
 
     @property
     def strike(self) -> Strike:

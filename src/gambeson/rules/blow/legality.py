@@ -9,9 +9,11 @@ from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import State
 from gambeson.model.weapon import ARMLESS, Grip, Missile, Weapon
+from gambeson.rules.abilities import costs
 from gambeson.rules.blow.location import is_destroyed
 from gambeson.rules.blow.strikes import Payload, has_area_attacks
 from gambeson.rules.editions import edition_of
+from gambeson.rules.fighter import magic
 from gambeson.rules.fighter.hands import hands
 
 TITLES: dict[Maneuver | Technique, str] = {
@@ -65,6 +67,10 @@ def check_options(
     ):
         if is_used:
             check_edition(technique, technique, rules)
+    if weapon.is_unaimed and (rapid_strike or dual_weapon or effort or feint):
+        raise IllegalMove(f"{weapon} is no ordinary blow, and takes no attack options.", "weapon")
+    if scene.caught and not weapon.is_area:
+        raise IllegalMove(f"{weapon} has no cone or radius to be caught in.", "caught")
     rate_of_fire = weapon.ranged.rate_of_fire if weapon.ranged else 1
     if shots > 1 and shots > rate_of_fire:
         raise IllegalMove(f"{weapon} has a rate of fire of {rate_of_fire}.", "shots")
@@ -113,11 +119,23 @@ def check_style(
     for used, technique in ((deceptive, Technique.DECEPTIVE), (telegraphic, Technique.TELEGRAPHIC)):
         if used:
             check_edition(technique, technique, rules)
+        if used and weapon.is_unaimed:
+            raise IllegalMove(f"{weapon} is no ordinary blow, and takes no attack options.", technique)
         if used and weapon.ranged:
             raise IllegalMove(f"{TITLES[technique]} is for melee, and {weapon} is ranged.", technique)
     if deceptive and telegraphic:
         raise IllegalMove("An attack cannot be both Deceptive and Telegraphic (MA113).", "telegraphic")
-    if not weapon.ranged:
+    if weapon.casting and maneuver is not Maneuver.ATTACK:
+        raise IllegalMove(f"Casting {weapon} takes the whole turn.", "maneuver")
+    _check_range(weapon, maneuver, scene)
+
+
+def _check_range(weapon: Weapon, maneuver: Maneuver, scene: Scene) -> None:
+    """Refuse a range or an Aim that does not suit this weapon, and a maneuver that cannot be used to shoot."""
+    if weapon.radius and not weapon.ranged:
+        if (scene.range or 0) > weapon.radius:
+            raise IllegalMove(f"{weapon} reaches {weapon.radius} yards, not {scene.range}.", "range")
+    elif not weapon.ranged:
         if scene.range or scene.aim or scene.figures or (scene.speed and not weapon.slams):
             raise IllegalMove(
                 f"{weapon} is a melee weapon: it takes no range, speed, aim or figures.", "range"
@@ -132,6 +150,13 @@ def check_style(
         raise IllegalMove(f"{weapon} reaches {weapon.ranged.maximum} yards, not {scene.range}.", "range")
     elif scene.range is not None and scene.range < weapon.ranged.minimum:
         raise IllegalMove(f"{weapon} cannot hit nearer than {weapon.ranged.minimum} yards.", "range")
+
+
+def check_energy(attacker: Fighter, attacking: State, defender: Fighter, weapon: Weapon) -> None:
+    """Refuse an ability that the attacker cannot pay for."""
+    cost = costs.energy_cost(weapon, defender.sm)
+    if cost and cost > (left := magic.energy_left(attacker, attacking)):
+        raise IllegalMove(f"{attacker} needs {cost} FP for {weapon.name}, and has {left}.", "weapon")
 
 
 def check_hands_and_posture(attacker: Fighter, attacking: State, weapon: Weapon, off_hand: bool) -> None:
@@ -172,6 +197,8 @@ def check_aim(
         raise IllegalMove(
             f"{weapon} strikes the whole body, and goes around no shield.", "bypass" if bypass else "at"
         )
+    if weapon.is_unaimed and (bypass or chinks or (aim and aim is not defender.body.center)):
+        raise IllegalMove(f"{weapon} cannot be aimed at a part of the body.", "bypass" if bypass else "at")
     if aim and (trait := defender.lacks(aim)):
         raise IllegalMove(f"{defender} has no {aim} to aim at ({trait}).", "at")
     if aim and severed and is_destroyed(defender.body, aim, severed):

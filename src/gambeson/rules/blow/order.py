@@ -24,6 +24,7 @@ from gambeson.model.harm import NORMAL_BLOW
 from gambeson.model.own_rules import Figure
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.weapon import Weapon
+from gambeson.rules.abilities import areas, grappling, resisting
 from gambeson.rules.armor import layers, protection, wear
 from gambeson.rules.blow import (
     attack,
@@ -33,7 +34,6 @@ from gambeson.rules.blow import (
     legality,
     links,
     location,
-    resisting,
     slams,
     strikes,
 )
@@ -54,7 +54,7 @@ class BlowShape(NamedTuple):
 
     feint: bool = False
     blast: bool = False  # it has already gone off
-    area: bool = False  # it strikes a large area of the body
+    area: bool = False  # it strikes the body as a whole
     burst: bool = False  # it is several shots
     carries: bool = False  # it has follow-up damage, such as poison
     fragments: bool = False
@@ -62,8 +62,19 @@ class BlowShape(NamedTuple):
     obstacle: bool = False
     wears: bool = False  # it may do lasting damage to armor or a shield
     acrobatic: bool = False  # the defender tries an Acrobatic Dodge
-    resisted: bool = False  # the victim gets a resistance roll
     chinks: bool = False  # it is aimed at a chink in armor
+    automatic: bool = False  # it has no attack roll, or that has been made for everyone in its area
+    scatters: bool = False  # it is a cone or a radius, which a miss only moves
+    dives: bool = False  # the defender can only dive, out of an area or away from a blast
+    curse: bool = False  # its attack roll is half of a Quick Contest
+    contested: bool = False  # a Quick Contest follows its hit
+    resisted_first: bool = False  # the victim rolls against the whole attack
+    resisted_after: bool = False  # he rolls against what its wound brings
+    spell: bool = False  # its cost depends on its roll
+    grabs: bool = False
+    constricts: bool = False
+    aura: bool = False  # it is the blow of an aura
+    touches_aura: bool = False  # the defender's aura will answer it if it lands
 
     @property
     def can_hit_repeatedly(self) -> bool:
@@ -117,7 +128,7 @@ def _shape(
     corrodes = strike.type is COR or (payload.carries is not None and payload.carries.type is COR)
     return BlowShape(
         blast=scene.has_landed,
-        area=bool(strike.flags & LARGE_AREA),
+        area=bool(strike.flags & LARGE_AREA) or weapon.is_unaimed,
         burst=payload.shots > 1 and scene.blast is None,
         carries=payload.carries is not None,
         fragments=payload.fragments is not None,
@@ -128,8 +139,19 @@ def _shape(
         or rules.accumulates_harm
         or any(piece.wears for piece in defender.armor),
         acrobatic=defense_effort.acrobatic,
-        resisted=weapon.resist is not None,
         chinks=strike.chinks,
+        automatic=(weapon.automatic or scene.caught) and not weapon.is_curse,
+        scatters=weapon.is_area,
+        dives=weapon.is_area or (scene.has_landed and defense_effort.drop),
+        curse=weapon.is_curse,
+        contested=weapon.resist is not None and weapon.resist.against is not None and not weapon.is_curse,
+        resisted_first=resisting.comes_first(weapon),
+        resisted_after=weapon.resist is not None and not resisting.comes_first(weapon),
+        spell=weapon.casting > 0,
+        grabs=weapon.grabs,
+        constricts=grappling.constricts(weapon),
+        aura=weapon.aura,
+        touches_aura=areas.touches_aura(defender, weapon),
     )
 
 
@@ -143,6 +165,7 @@ MEANS = ("attacker", "defender", "weapon", "off_hand", "feint")
 # The attacker's leg: whether he can strike as he stands, and the modifiers that his state gives.
 ATTACKER_STAGES = (
     Stage("legal_stance", legality.check_hands_and_posture),
+    Stage("legal_cost", legality.check_energy),
     Stage("attacker_modifiers", attack.attacker_modifiers),
     Stage("attacker_state", gathering.attacker_state, is_cheap=True),
 )
@@ -150,6 +173,7 @@ ATTACKER_STAGES = (
 DEFENDER_STAGES = (
     Stage("wear", status.wear_of),
     Stage("severed", status.severed_of),
+    Stage("is_held", status.is_held_for_squeeze),
     Stage("accumulated_harm", accumulation.harm_so_far),
     Stage("defender_state", gathering.defender_state, is_cheap=True),
     Stage("preference", active.preference, is_cheap=True),
@@ -179,6 +203,7 @@ _THE_WEAPON = (
 # The effective skill, and the scores of the defenses against this very attack.
 _SKILL_AND_DEFENSES = (
     Stage("legal_aim", legality.check_aim),
+    Stage("legal_squeeze", grappling.check_squeeze),
     Stage("shape", _shape),
     Stage("from_", links.direction_of),
     *_OUTFIT,
@@ -204,6 +229,13 @@ DECLARED = (*GIVEN, *(stage.gives for stage in DECLARATION))
 
 def _attack_roll_stages(shape: BlowShape, extras: HouseRuleNeeds) -> StageGroup:
     """Return the stages of the attack roll. They give the `contact`, and the number of `incoming_hits`."""
+    one_hit = constant_stage("incoming_hits", 1)
+    if shape.curse:
+        return Stage("contest", attack.roll_curse), Stage("contact", attack.curse_outcome), one_hit
+    if shape.automatic and not shape.blast:
+        return constant_stage("contact", Contact.HIT), one_hit
+    if shape.scatters and not shape.blast:
+        return Stage("contact", attack.roll_area), one_hit
     if "margin" in extras.reads and not (shape.feint or shape.blast):
         # A table's own rule reads the margin of success, so the roll is replaced by one that keeps it.
         rolled = (
@@ -220,13 +252,8 @@ def _attack_roll_stages(shape: BlowShape, extras: HouseRuleNeeds) -> StageGroup:
             Stage("incoming_hits", links.shots_that_hit),
         )
     if shape.feint:
-        return (
-            Stage("feinted", feints.roll_feint),
-            constant_stage("contact", Contact.MISS),
-            constant_stage("incoming_hits", 1),
-        )
-    contact = Stage("contact", attack.blast_outcome if shape.blast else attack.roll_attack)
-    return contact, constant_stage("incoming_hits", 1)
+        return Stage("feinted", feints.roll_feint), constant_stage("contact", Contact.MISS), one_hit
+    return Stage("contact", attack.blast_outcome if shape.blast else attack.roll_attack), one_hit
 
 
 def _delivery(shape: BlowShape, has_pd: bool, extras: HouseRuleNeeds) -> StageGroup:
@@ -239,7 +266,7 @@ def _delivery(shape: BlowShape, has_pd: bool, extras: HouseRuleNeeds) -> StageGr
         Stage("trajectory", location.trajectory),
         Stage("place", location.roll_location, when="trajectory", can_wait=True),
         Stage("passive", passive_defense, when="trajectory")
-        if has_pd and not shape.blast
+        if has_pd and not (shape.blast or shape.automatic or shape.scatters or shape.curse)
         else constant_stage("passive", ()),
         extras.defends_late and Stage("rule_facts", own.with_location),
         extras.defends_late and Stage("defenses", own.final_defenses),
@@ -251,11 +278,15 @@ def _delivery(shape: BlowShape, has_pd: bool, extras: HouseRuleNeeds) -> StageGr
         Stage("attacker_blunder", criticals.attacker_blunder),
         Stage("defender_blunder", criticals.defender_blunder),
         Stage("defense_cost", rolls.defense_cost),
-        Stage("to_attacker", links.events_after_feint if shape.feint else links.events_after_attack),
-        Stage("to_defender", links.events_after_defense),
-        Stage("victim", links.apply_events),
+        shape.dives and Stage("defense_cost", rolls.add_dive),
+        shape.dives and shape.blast and Stage("strike", rolls.strike_after_dive),
+        shape.dives and shape.blast and Stage("defense", rolls.still_in_the_blast),
         Stage("landing", rolls.landing),
         Stage("lands", links.lands),
+        Stage("to_attacker", links.events_after_feint if shape.feint else links.events_after_attack),
+        Stage("to_defender", links.events_after_defense),
+        *_ability_stages(shape),
+        Stage("victim", links.apply_events),
         Stage("is_exposed", links.is_exposed),
         Stage("glances", rolls.glance_count),
         extras.knows("defense", "parried_with", "glances", "critical")
@@ -263,6 +294,20 @@ def _delivery(shape: BlowShape, has_pd: bool, extras: HouseRuleNeeds) -> StageGr
         shape.can_hit_repeatedly and Stage("hits", rolls.hits_landed),
         shape.can_hit_repeatedly and Stage("pending", further_hits.rest_of_burst),
         shape.can_hit_repeatedly and Stage("pending", further_hits.roll_fragments),
+    )
+
+
+def _ability_stages(shape: BlowShape) -> StageGroup:
+    """Return the stages of an ability that come once it is known whether the blow lands."""
+    is_resisted = shape.resisted_first or shape.resisted_after
+    return _leg_of(
+        shape.spell and Stage("to_attacker", resisting.add_payment),
+        shape.touches_aura and Stage("to_attacker", areas.add_touch),
+        shape.aura and Stage("to_defender", areas.add_aura_felt),
+        shape.grabs and Stage("to_defender", grappling.take_hold),
+        shape.constricts and Stage("strike", grappling.roll_constriction),
+        shape.contested and Stage("contest", resisting.roll_contest_after_hit, when="lands"),
+        is_resisted and not (shape.curse or shape.contested) and constant_stage("contest", None),
     )
 
 
@@ -325,6 +370,8 @@ def _cover(shape: BlowShape, extras: HouseRuleNeeds) -> StageGroup:
         shape.area and Stage("layers", layers.average_for_large_area, when="lands"),
         shape.obstacle and Stage("obstacle", shields.roll_obstacle, when="is_exposed"),
         shape.obstacle and Stage("layers", links.behind_the_obstacle, when="lands"),
+        shape.resisted_first and Stage("resisted", resisting.roll_before_damage, when="lands"),
+        shape.resisted_first and Stage("strike", resisting.strike_left),
         *WOUND_FACTOR_STAGES,
     )
 
@@ -355,7 +402,10 @@ def wounding(shape: BlowShape = BlowShape(), extras: HouseRuleNeeds = HouseRuleN
         wounds_add_up and Stage("wound", accumulation.with_earlier_wounds, when="wound"),
         Stage("harm", aftermath.harm, when="wound"),
         Figure.KNOCKDOWN in changed and Stage("harm", own.change_knockdown, when="wound"),
-        shape.resisted and Stage("harm", resisting.with_resistance_roll, when="wound"),
+        shape.carries and Stage("carried", further_hits.carried_hit),
+        *(_resisting_after_the_wound(shape) if shape.resisted_after else ()),
+        (shape.resisted_first or shape.resisted_after)
+        and Stage("harm", resisting.add_condition, when="wound"),
         shape.slam and Stage("damage_back", slams.roll_damage_back, when="wound"),
         shape.slam and Stage("harm", slams.add_slam_knockdown, when="wound"),
         Stage("damaged", wear.damage_to_gear, when="wound")
@@ -368,6 +418,17 @@ def wounding(shape: BlowShape = BlowShape(), extras: HouseRuleNeeds = HouseRuleN
         Stage("to_defender", links.events_after_hit),
         Stage("victim", links.apply_events),
         shape.carries and Stage("pending", further_hits.queue_carried_damage),
+    )
+
+
+def _resisting_after_the_wound(shape: BlowShape) -> StageGroup:
+    """Return the stages of the roll against a hit's follow-up or side effect."""
+    return _leg_of(
+        Stage("is_carried", further_hits.is_carried)
+        if shape.carries
+        else constant_stage("is_carried", False),
+        Stage("resisted", resisting.roll_after_wound, when="wound"),
+        shape.carries and Stage("carried", further_hits.carried_after_resisting),
     )
 
 

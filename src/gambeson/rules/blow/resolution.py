@@ -7,16 +7,19 @@ from typing import Any, Literal
 from gambeson import limits
 from gambeson.engine.chance import Roll, Rolled
 from gambeson.engine.stages import Facts, run
-from gambeson.model.action import Reply, Scene
+from gambeson.model.abilities import AuraContact, ResistanceRoll
+from gambeson.model.action import Attack, Reply, Scene
 from gambeson.model.body import Place
-from gambeson.model.choices import Defense
+from gambeson.model.choices import Defense, Maneuver
 from gambeson.model.damage import CARRIED_ROLES, Strike
 from gambeson.model.events import Blunder
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Wound
 from gambeson.model.reasons import Reason, Score, note_taker
+from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import State
 from gambeson.model.weapon import Weapon
+from gambeson.rules.abilities.areas import aura_of
 from gambeson.rules.blow import order, self_injury
 from gambeson.rules.blow.attack import MISSES, Contact
 from gambeson.rules.blow.exchange import Exchange
@@ -28,7 +31,7 @@ from gambeson.rules.defense.shields import ShieldPosition
 from gambeson.rules.defense.status import DefenseStatus, defense_status
 from gambeson.rules.fighter.stats import shield_bash
 from gambeson.rules.turn import owed_rolls
-from gambeson.rules.turn.consequences import advance
+from gambeson.rules.turn.consequences import advance, starting_state
 from gambeson.rules.turn.maneuvers import effort_spent
 
 
@@ -54,6 +57,7 @@ class Blow:
     label: str  # added to the names of its dice, as in `attack2`
     attacker_after: State
     defender_after: State
+    aura_blow: "Blow | None" = None  # with which the defender's aura answered it
     later_checks: tuple[tuple[Fighter, Reason], ...] = ()  # owed rolls that no hit called for
     rolls: Mapping[str, Rolled] = field(default_factory=dict)
     unused_rolls: tuple[str, ...] = ()
@@ -78,6 +82,11 @@ class Blow:
     @property
     def injury(self) -> int:
         return sum(hit.wound.injury for hit in self.hits)
+
+    @property
+    def resisted(self) -> ResistanceRoll | None:
+        """The defender's first resistance roll, if it came to one."""
+        return next((hit.resisted for hit in self.hits if hit.resisted), None)
 
     @property
     def glances(self) -> int:
@@ -183,7 +192,29 @@ def resolve(
             roll, exchange.attacker, attacking, weapon, dealt, facts["damage_back"], exchange.rules
         )
         resolved = replace(resolved, own_wounds=(damage_back,), attacker_after=damage_back.hit.victim)
-    return _with_own_wounds(_labeled(roll, label), resolved, settle)
+    resolved = _with_own_wounds(_labeled(roll, label), resolved, settle)
+    if resolved.attacker_after.aura is AuraContact.TOUCHED:
+        return _with_aura_blow(_labeled(roll, label), resolved, settle)
+    return resolved
+
+
+def aura_exchange(owner: Fighter, victim: Fighter, state: State, rules: Ruleset) -> Exchange:
+    """Return the exchange in which a creature's aura strikes a victim who is in that state. It takes no action."""
+    aura = aura_of(owner)
+    assert aura
+    attack = Attack(Maneuver.ATTACK, aura, victim.body.center)
+    return Exchange(owner, starting_state(owner, rules), victim, state, attack, Reply(), Scene(), rules)
+
+
+def _with_aura_blow(roll: Roll, blow: Blow, settle: bool) -> Blow:
+    """Return the blow with the answer of the defender's aura, whose dice are named like `aura-damage`."""
+    exchange = blow.exchange
+    answer = resolve(
+        lambda name, die, read: roll(f"aura-{name}", die, read),
+        aura_exchange(exchange.defender, exchange.attacker, blow.attacker_after, exchange.rules),
+        settle=settle,
+    )
+    return replace(blow, aura_blow=answer, attacker_after=answer.defender_after)
 
 
 def _with_own_wounds(roll: Roll, blow: Blow, settle: bool) -> Blow:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gambeson.engine.dice import Dice
 from gambeson.model.action import Scene
 from gambeson.model.choices import Effort, Maneuver, Technique
-from gambeson.model.damage import CUT, LARGE_AREA, DamageFlag, HitRole, Strike
+from gambeson.model.damage import CUT, IGNORES_DR, LARGE_AREA, DamageFlag, HitRole, Strike
 from gambeson.model.fighter import Fighter
 from gambeson.model.reasons import Note, Why
 from gambeson.model.ruleset import Ruleset
@@ -46,10 +46,15 @@ def strike_with(
     dice = dice.plus(_added_by_maneuver(note, weapon, dice, maneuver, effort, rules))
     half_damage_range = weapon.ranged.half_damage if weapon.ranged else None
     yards_from_blast = (scene.blast or 0) if DamageFlag.EXPLOSION in damage.flags else 0
+    divisor = 1 if yards_from_blast else damage.divisor
+    if weapon.is_gas:
+        note(Why.GAS)
+    if weapon.is_gas or weapon.is_curse:
+        divisor = IGNORES_DR
     return Strike(
         dice.repeated(pellets),
         damage.type,
-        divisor=1 if yards_from_blast else damage.divisor,
+        divisor=divisor,
         sharpness=weapon.sharpness,
         ep_divisor=weapon.ep_divisor,
         meets_ep=weapon.meets_ep,
@@ -126,6 +131,17 @@ def blast_reach(strike: Strike) -> int:
     """Return the yards that an explosion or its fragments can reach (B414)."""
     yards_a_die = _FRAGMENT_REACH if strike.role is HitRole.FRAGMENT else _BLAST_REACH
     return int(strike.dice.number * strike.dice.times * yards_a_die)
+
+
+def area_reach(attacker: Fighter, weapon: Weapon, rules: Ruleset) -> int:
+    """Return the yards from its center that a weapon's radius, blast or fragments reach; 0 if it has none."""
+    if not weapon.explodes:
+        return weapon.radius
+    blast = blast_reach(Strike(damage_dice(attacker, weapon, rules), weapon.damage.type))
+    fragments = weapon.damage.fragments
+    return max(
+        weapon.radius, blast, blast_reach(Strike(fragments, CUT, role=HitRole.FRAGMENT)) if fragments else 0
+    )
 
 
 def _pellets_as_one(weapon: Weapon, scene: Scene) -> int:

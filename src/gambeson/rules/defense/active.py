@@ -18,6 +18,8 @@ from gambeson.model.fighter import Fighter
 from gambeson.model.own_rules import Figure
 from gambeson.model.reasons import Note, Why, nonzero_terms
 from gambeson.model.ruleset import Ruleset
+from gambeson.model.weapon import Weapon
+from gambeson.rules.abilities.areas import can_dive_clear, covers_an_area
 from gambeson.rules.blow.attack import AttackerModifiers
 from gambeson.rules.blow.legality import TITLES, check_edition
 from gambeson.rules.defense.offers import ActiveDefense, DefenseOffers
@@ -68,7 +70,10 @@ def active_defenses(
     """
     how_he_picks = _preference(defense_status, reply)
     wanted = how_he_picks.wanted
-    if cause := _why_defenseless(defender, defense_status, scene):
+    cause = _why_defenseless(defender, defense_status, scene) or _why_unavoidable(
+        defense_status, threat.weapon, scene, reply
+    )
+    if cause:
         if wanted not in (Defense.BEST, Defense.NONE):
             raise IllegalMove(f"{defender} cannot {wanted}: {cause}. Use defense none.", "defense")
         note(Why.DEFENSELESS, cause)
@@ -134,7 +139,10 @@ def _check_options(
         raise IllegalMove(f"{defender} cannot retreat {cause} (B377).", "retreat")
     for technique in (Technique.FEVERISH, Technique.DROP, Technique.ACROBATIC):
         if getattr(reply, technique):
-            check_edition(technique, technique, rules)
+            if not (
+                technique is Technique.DROP and threat.weapon.is_area
+            ):  # any edition can dive from an area
+                check_edition(technique, technique, rules)
             if cause := _why_no_technique(technique, defender, defense_status, wanted, threat):
                 raise IllegalMove(f"{defender} cannot use {TITLES[technique]}: {cause}.", technique)
 
@@ -153,7 +161,7 @@ def _why_no_technique(
         if defense_status.tumbled:
             return "he has tried one this turn"
         return None if defender.acrobatics else "he does not have the Acrobatics skill"
-    if not threat.weapon.ranged:
+    if not (threat.weapon.ranged or covers_an_area(threat.weapon)):
         return "it is for ranged attacks"
     return (
         "he is already on the ground" if defense_status.posture in (Posture.PRONE, Posture.CRAWLING) else None
@@ -162,8 +170,8 @@ def _why_no_technique(
 
 def _why_defenseless(defender: Fighter, defense_status: DefenseStatus, scene: Scene) -> str | None:
     """Return why the defender gets no active defense at all, or None if he gets one."""
-    if scene.has_landed:
-        return "it is already upon him"
+    if defense_status.defenseless_by:
+        return f"{defense_status.defenseless_by.word} leaves him helpless"
     if scene.unaware or defense_status.is_out:
         return "the blow is not seen coming"
     if defense_status.maneuver in ALL_OUT_ATTACKS:
@@ -175,9 +183,26 @@ def _why_defenseless(defender: Fighter, defense_status: DefenseStatus, scene: Sc
     return None
 
 
+def _why_unavoidable(defense_status: DefenseStatus, weapon: Weapon, scene: Scene, reply: Reply) -> str | None:
+    """Return why no defense works against this attack, or None if one may. An area can only be dived away from."""
+    if scene.is_given or (scene.has_landed and not reply.drop):
+        return "it is already upon him"
+    if weapon.is_curse:
+        return "it can only be resisted"
+    if weapon.automatic and not (weapon.is_area and reply.drop):
+        return "it needs no attack roll"
+    if not (weapon.is_area or scene.has_landed):
+        return None
+    if defense_status.grappled:
+        return "he is held, and cannot dive away"
+    if defense_status.posture in (Posture.PRONE, Posture.CRAWLING):
+        return "he is on the ground, and cannot dive away"
+    return None if can_dive_clear(weapon, scene, reply) else "a step would not take him out of it"
+
+
 def _why_no_retreat(defense_status: DefenseStatus, threat: Threat) -> str | None:
     """Return words that complete "he cannot retreat ...", or None if he can."""
-    if threat.weapon.ranged:
+    if threat.weapon.ranged or threat.weapon.is_area:
         return "from a ranged attack"
     if defense_status.stunned:
         return "while stunned"

@@ -77,7 +77,8 @@ class DefenseOffers:
     def offer(self, kind: Defense) -> ActiveDefense | str:
         if kind is Defense.DODGE:
             return self.dodge()
-        if self.threat.weapon.damage.flags & LARGE_AREA and has_area_attacks(self.rules):
+        weapon = self.threat.weapon
+        if weapon.is_area or (weapon.damage.flags & LARGE_AREA and has_area_attacks(self.rules)):
             return "an area can only be dived out of"
         return self.parry() if kind is Defense.PARRY else self.block()
 

@@ -7,6 +7,7 @@ from gambeson.engine.chance import Roll
 from gambeson.engine.dice import THREE_DICE
 from gambeson.model.action import Reply
 from gambeson.model.choices import Defense
+from gambeson.model.damage import Strike
 from gambeson.model.events import Defended
 from gambeson.model.fighter import Fighter
 from gambeson.model.reasons import Note, Score, Term, Why
@@ -139,9 +140,29 @@ def glance_count(contact: Contact, defense: DefenseResult) -> int:
     return count + 1 if any(attempt.glances for attempt in defense.attempts) else count
 
 
+def add_dive(defense: DefenseResult, defense_cost: Defended) -> Defended:
+    """Record that the defender's dive from an area or a blast took him a step, if his dodge succeeded."""
+    return defense_cost._replace(dived_clear=True) if defense.stopped else defense_cost
+
+
+def strike_after_dive(note: Note, strike: Strike, defense: DefenseResult) -> Strike:
+    """Return a blast as it reaches the defender, who is a yard farther from it if his dive succeeded (B414)."""
+    if not defense.stopped:
+        return strike
+    note(Why.DIVED, strike.yards + 1)
+    return strike._replace(yards=strike.yards + 1, divisor=1)
+
+
+def still_in_the_blast(defense: DefenseResult) -> DefenseResult:
+    """Return the result of a dive from a blast, which gains distance but stops nothing."""
+    return DefenseResult(
+        tuple([attempt._replace(stops=0, is_critical=False) for attempt in defense.attempts])
+    )
+
+
 def defense_effort(reply: Reply) -> Reply:
     """Return just those of the defender's options that cost him something once he defends."""
-    return Reply(feverish=reply.feverish, acrobatic=reply.acrobatic)
+    return Reply(feverish=reply.feverish, acrobatic=reply.acrobatic, drop=reply.drop)
 
 
 def defense_cost(

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from gambeson.model.abilities import Condition
 from gambeson.model.armor import USED_UP, CountsById
 from gambeson.model.choices import Defense, Guard, Maneuver, Posture
 from gambeson.model.damage import FAT
@@ -11,6 +12,7 @@ from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import State
 from gambeson.model.traits import Trait
 from gambeson.model.weapon import Grip, Weapon
+from gambeson.rules.abilities import conditions
 from gambeson.rules.editions import edition_of
 from gambeson.rules.fighter.hands import Hands, hands, is_lame
 from gambeson.rules.fighter.health import fp_left, health, is_tired
@@ -24,6 +26,8 @@ class WoundState(NamedTuple):
     is_doomed: bool = False  # his HP are so low that a wound of a kind that can kill him will
     is_intent: bool = False  # he has an Aim, a Concentrate or a missile spell to lose
     fp: int = 10  # the FP that he has left
+    is_drowsy: bool = False  # he is dazed or asleep, which a blow ends
+    ht_penalties: tuple[Term, ...] = ()  # from his conditions, to a resistance roll
 
 
 class DefenseStatus(NamedTuple):
@@ -36,6 +40,8 @@ class DefenseStatus(NamedTuple):
     tired: bool
     maneuver: Maneuver
     effects: tuple[Term, ...]  # modifiers to his defenses
+    conditions: tuple[Condition, ...]
+    defenseless_by: Condition | None
     wound_state: WoundState
     limb_injury: CountsById
     # The rest are copied from the fields of `State` with the same names.
@@ -69,6 +75,7 @@ def defense_status(fighter: Fighter, state: State, rules: Ruleset) -> DefenseSta
         state.maneuver is Maneuver.ALL_OUT_DEFENSE and state.maneuver in edition_of(rules).lacks
     )
     condition, is_durable = health(fighter, state.hp, rules), Trait.SUPERNATURAL_DURABILITY in fighter.traits
+    afflictions = tuple([each.condition for each in state.conditions])
     return DefenseStatus(
         hands=hands(fighter, state),
         is_out=state.is_out,
@@ -76,13 +83,20 @@ def defense_status(fighter: Fighter, state: State, rules: Ruleset) -> DefenseSta
         reeling=condition.reeling,
         tired=is_tired(fighter, state),
         maneuver=Maneuver.DOUBLE_DEFENSE if edition_lacks_maneuver else state.maneuver,
-        effects=tuple([(effect.name, effect.defense) for effect in state.effects if effect.defense]),
+        effects=(
+            *[(effect.name, effect.defense) for effect in state.effects if effect.defense],
+            *conditions.modifiers(fighter, state, "defense"),
+        ),
+        conditions=afflictions,
+        defenseless_by=conditions.why_defenseless(fighter, state) if afflictions else None,
         wound_state=WoundState(
             berserk=state.berserk,
             is_unbreakable=is_durable and not condition.reeling,
             is_doomed=condition.is_doomed,
             is_intent=is_intent(state),
             fp=fp_left(fighter, state),
+            is_drowsy=not conditions.ENDED_BY_A_BLOW.isdisjoint(afflictions),
+            ht_penalties=conditions.modifiers(fighter, state, "ht"),
         ),
         limb_injury=_limb_injury(state) if rules.accumulated_wounds else (),
         stunned=state.stunned,
@@ -137,6 +151,11 @@ def does_fatigue_damage(weapon: Weapon) -> bool:
 def wear_of(defense_status: DefenseStatus) -> CountsById:
     """Return the DR that each piece of the defender's armor has lost."""
     return defense_status.wear
+
+
+def is_held_for_squeeze(defense_status: DefenseStatus, weapon: Weapon) -> bool:
+    """Tell whether the defender is held, if this attack needs him to be. For any other it is False."""
+    return weapon.needs_hold and defense_status.grappled
 
 
 def severed_of(defense_status: DefenseStatus) -> tuple[str, ...]:

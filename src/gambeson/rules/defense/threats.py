@@ -39,10 +39,11 @@ def retreat_from(defense_status: DefenseStatus, reply: Reply, threat: Threat) ->
 def dive_from(defense_status: DefenseStatus, reply: Reply, threat: Threat) -> str | None:
     """Return the attacker's id if the defender gets the bonus for Dodge and Drop, or else None.
 
-    One dive holds against all of that foe's shots until the defender's next turn.
+    One dive holds against all of that foe's shots until the defender's next turn. Any dodge of a cone or a
+    radius is a dive.
     """
-    has_dived = defense_status.dived_from == threat.attacker
-    return threat.attacker if reply.drop or (has_dived and threat.weapon.ranged) else None
+    has_dived = defense_status.dived_from == threat.attacker and threat.weapon.ranged
+    return threat.attacker if reply.drop or has_dived or threat.weapon.is_area else None
 
 
 def sees_behind(defender: Fighter) -> bool:

@@ -14,6 +14,7 @@ from gambeson.model.fighter import Fighter
 from gambeson.model.state import State
 from gambeson.model.traits import Trait
 from gambeson.model.weapon import ARMLESS, SHIELD_ID, Grip, Weapon
+from gambeson.rules.fighter.flight import can_lose_footing
 from gambeson.rules.fighter.stats import fists, weapons_of
 
 OFF_HAND = -4  # to attack; half of it to parry (B14)
@@ -83,7 +84,7 @@ class Hands(NamedTuple):
 def hands(fighter: Fighter, state: State) -> Hands:
     """Work out from a fighter's state what he holds and which of his arms he can use."""
     weapon, weapon_arm, other_arm = in_hand(fighter, state), True, True
-    if crippled := crippled_places(fighter, state):
+    if (crippled := crippled_places(fighter, state)) and not _has_arms_to_spare(fighter):
         weapon_arm = not any(holds_weapon(fighter, place) for place in crippled)
         other_arm = not any(holds_shield(fighter, place) for place in crippled)
     unready = state.dropped
@@ -179,9 +180,37 @@ def with_weapon_in_hand(fighter: Fighter, state: State, weapon: Weapon) -> State
 
 
 def with_weapon_dropped(fighter: Fighter, state: State) -> State:
-    """Return the state with the weapon in hand dropped or unready. A fist or a claw cannot be dropped."""
+    """Return the state with the weapon in hand dropped or unready. A fist or a claw cannot be dropped.
+
+    A creature with extra arms only has one more hand empty, until it has no other left.
+    """
     is_held = state.weapon_ready and in_hand(fighter, state).grip is Grip.HELD
+    if (
+        is_held
+        and _has_arms_to_spare(fighter)
+        and not state.is_out
+        and state.empty_hands < _spare_arms(fighter)
+    ):
+        return state._replace(empty_hands=state.empty_hands + 1)
     return state._replace(weapon_ready=False) if is_held else state
+
+
+def _has_arms_to_spare(fighter: Fighter) -> bool:
+    """Tell whether he fights with a weapon in each of more than two arms."""
+    return Trait.EXTRA_ARMS in fighter.traits and Trait.EXTRA_ATTACK in fighter.traits
+
+
+def _spare_arms(fighter: Fighter) -> int:
+    """Return how many of the arms that he attacks with he can do without, and still have one."""
+    return min(fighter.level(Trait.EXTRA_ARMS) + 1, fighter.level(Trait.EXTRA_ATTACK))
+
+
+def arms_out_of_action(fighter: Fighter, state: State) -> int:
+    """Return the attacks that a creature with extra arms loses to dropped weapons and crippled arms."""
+    if not _has_arms_to_spare(fighter):
+        return 0
+    crippled = sum(place.region in ARMS for place in crippled_places(fighter, state))
+    return min(state.empty_hands + crippled, _spare_arms(fighter))
 
 
 def with_weapon_unready(fighter: Fighter, state: State, weapon: Weapon) -> State:
@@ -193,6 +222,8 @@ def with_weapon_unready(fighter: Fighter, state: State, weapon: Weapon) -> State
 
 def drop_what_limb_holds(fighter: Fighter, state: State, place: Place) -> State:
     """Return the state with his weapon dropped, if the place that is about to be crippled is holding it."""
+    if _has_arms_to_spare(fighter):  # the crippled arm itself is counted as out of action
+        return state
     held = hands(fighter, state)
     uses_other_hand = held.weapon.two_handed or not held.weapon_arm
     drops = (holds_weapon(fighter, place) and held.weapon_arm) or (
@@ -220,7 +251,9 @@ def crippled_places(fighter: Fighter, state: State) -> list[Place]:
 
 def is_lame(fighter: Fighter, state: State) -> bool:
     """Tell whether a crippled leg or foot keeps him from standing."""
-    return bool(state.useless) and any(map(bears_weight, crippled_places(fighter, state)))
+    if not state.useless or not can_lose_footing(fighter, state):
+        return False
+    return any(map(bears_weight, crippled_places(fighter, state)))
 
 
 def must_rise(fighter: Fighter, state: State) -> bool:

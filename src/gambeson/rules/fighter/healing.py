@@ -16,6 +16,7 @@ from gambeson.model.reasons import Score
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import State
 from gambeson.model.traits import Trait
+from gambeson.rules.abilities import conditions
 from gambeson.rules.fighter import magic
 from gambeson.rules.fighter.stats import hit_points
 
@@ -55,6 +56,7 @@ def healing_score(caster: Fighter, state: State, heal: Heal, patient: Target) ->
     return Score.of(
         ("skill", skill_with(caster, heal.spell)),
         ("shock", -state.shock),
+        *conditions.modifiers(caster, state, "iq"),
         ("range", -yards if yards > 1 else 0),
         ("repeated", -3 * patient.state.healed_by.count((caster.id, heal.spell))),
         ("modifier", patient.scene.modifier),

@@ -8,6 +8,7 @@ from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import State
 from gambeson.model.traits import Trait
 from gambeson.rules.editions import edition_of
+from gambeson.rules.fighter.flight import is_flying
 from gambeson.rules.fighter.stats import basic_speed, hit_points
 
 CERTAIN_DEATH, DESTRUCTION = 5, 10  # times HP below zero
@@ -67,8 +68,10 @@ def is_tired(fighter: Fighter, state: State) -> bool:
 
 
 def move(fighter: Fighter, state: State, rules: Ruleset) -> int:
-    """Return his Move in yards a second, after encumbrance (B17), reeling (B419) and fatigue (B426)."""
+    """Return his Move, or a flyer's air Move, after encumbrance (B17), reeling (B419) and fatigue (B426)."""
     basic = int(basic_speed(fighter)) if fighter.move is None else fighter.move
+    if is_flying(fighter, state):
+        basic = int(2 * basic_speed(fighter))  # B56
     if not basic:
         return 0
     yards = max(1, basic * (5 - fighter.encumbrance) // 5)  # each level of encumbrance takes a fifth

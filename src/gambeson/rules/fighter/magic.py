@@ -93,7 +93,19 @@ def _in_whole_steps(spell: Weapon, energy: int) -> int:
 
 def held_spell(state: State, spell: Weapon) -> HeldSpell | None:
     """Return the spell that he has cast and is holding, if it is this one."""
-    return state.missile if state.missile and state.missile.spell == spell.id else None
+    return state.missile if state.missile and state.missile.spell == spell.id and spell.spell else None
+
+
+def must_cast_first(state: State, weapon: Weapon) -> bool:
+    """Tell whether the weapon is a spell that needs more Concentrating before he can attack with it."""
+    if weapon.casting:
+        return _seconds_cast(state, weapon) + 1 < weapon.casting
+    return bool(weapon.spell) and not held_spell(state, weapon)
+
+
+def _seconds_cast(state: State, spell: Weapon) -> int:
+    """Return the seconds that he has spent so far on a resisted spell."""
+    return state.casting.seconds if state.casting and state.casting.spell == spell.id else 0
 
 
 def extra_cost(state: State, spell: Weapon, energy: int) -> int:
@@ -107,8 +119,10 @@ def after_concentrating(fighter: Fighter, state: State, spell: Weapon, energy: i
     """Return the state after one second of casting.
 
     The first second calls for the spell roll, and is paid for once that is made. Later ones only enlarge the
-    missile.
+    missile. A resisted spell is neither rolled nor paid for until its last second, which is an attack.
     """
+    if spell.casting:
+        return state._replace(casting=HeldSpell(spell.id, energy=0, seconds=_seconds_cast(state, spell) + 1))
     energy = _in_whole_steps(spell, energy)
     if held := held_spell(state, spell):
         state = pay_energy(fighter, state, extra_cost(state, spell, energy))

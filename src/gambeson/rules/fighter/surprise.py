@@ -5,9 +5,9 @@ from gambeson.engine.dice import ONE_DIE
 from gambeson.model.choices import Surprise
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Check, CheckKind
-from gambeson.model.reasons import Score
 from gambeson.model.state import State
 from gambeson.model.traits import Trait
+from gambeson.rules.abilities.conditions import mental_recovery
 from gambeson.rules.fighter.checks import ht_check
 
 _MOST_BONUS = 12  # the bonus for turns spent surprised stops here, where anybody would recover
@@ -28,18 +28,15 @@ def after_surprise(roll: Roll, fighter: Fighter, state: State, surprise: Surpris
 def owe_recovery_roll(fighter: Fighter, state: State) -> State:
     """Return a stunned fighter's state with this turn's roll to recover added to those that he owes.
 
-    The roll is against IQ after surprise, and otherwise against HT. While total surprise freezes him, he gets
-    no roll and counts off a turn.
+    The roll is against IQ after surprise, and otherwise against HT or whatever the attack called for. While total
+    surprise freezes him, he gets no roll and counts off a turn.
     """
     if state.surprise is Surprise.TOTAL and state.surprised_turns:
         return state._replace(surprised_turns=state.surprised_turns - 1)
     if not state.surprise:
-        return state._replace(owed=(*state.owed, ht_check(fighter, CheckKind.STUN)))
-    score = Score.of(
-        ("IQ", fighter.iq),
-        ("Combat Reflexes", 6 if Trait.COMBAT_REFLEXES in fighter.traits else 0),
-        ("turns so far", state.surprised_turns),
-    )
+        check = Check(CheckKind.STUN, state.recovery) if state.recovery else ht_check(fighter, CheckKind.STUN)
+        return state._replace(owed=(*state.owed, check))
+    score = mental_recovery(fighter).plus(("turns so far", state.surprised_turns))
     turns = state.surprised_turns + 1 if state.surprise is Surprise.PARTIAL else state.surprised_turns
     turns = min(_MOST_BONUS, turns)
     return state._replace(owed=(*state.owed, Check(CheckKind.STUN, score)), surprised_turns=turns)

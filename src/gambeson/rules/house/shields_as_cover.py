@@ -11,6 +11,7 @@ from gambeson.model.body import Place, Region, Side
 from gambeson.model.choices import Guard
 from gambeson.model.reasons import Note, Why
 from gambeson.model.ruleset import Ruleset
+from gambeson.model.weapon import Weapon
 from gambeson.rules.defense.shields import ShieldPosition, roll_chance_in_six
 from gambeson.rules.defense.status import DefenseStatus
 
@@ -120,6 +121,11 @@ def shield_position(
     )
 
 
-def with_bypass(declared_shield: ShieldPosition, bypass: bool) -> ShieldPosition:
-    """Return the shield's position, marked as bypassed if the attacker goes around it."""
+def with_bypass(declared_shield: ShieldPosition, weapon: Weapon, bypass: bool) -> ShieldPosition:
+    """Return the shield's position, marked as bypassed if the attacker goes around it.
+
+    It is never in the way of a gas, a curse, an aura or a squeeze.
+    """
+    if weapon.is_gas or weapon.is_curse or weapon.aura or weapon.needs_hold:
+        return declared_shield._replace(chance=0)
     return declared_shield._replace(bypassed=True) if bypass else declared_shield

@@ -3,16 +3,29 @@
 from collections.abc import Iterable
 from typing import assert_never
 
-from gambeson.model.action import Attack, Cast, ChangePosture, Heal, Preparation
+from gambeson.model.abilities import AuraContact
+from gambeson.model.action import Attack, BreakFree, Cast, ChangePosture, Heal, Preparation
 from gambeson.model.body import Place, Region
 from gambeson.model.choices import FAVORS, Defense, Maneuver, Posture
-from gambeson.model.events import Blunder, Damaged, Defended, EnergySpent, Event, Feinted, Healed, Moment
+from gambeson.model.events import (
+    Blunder,
+    Damaged,
+    Defended,
+    EnergySpent,
+    Event,
+    Feinted,
+    Healed,
+    Moment,
+    Released,
+    Seized,
+)
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import BLIND, Check, CheckKind, Fate, Harm, Verdict
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import Lasts, State
 from gambeson.model.traits import Trait
 from gambeson.model.weapon import Grip, Weapon
+from gambeson.rules.abilities import conditions, grappling
 from gambeson.rules.armor.wear import add_counts, add_wear
 from gambeson.rules.defense.status import is_intent
 from gambeson.rules.editions import edition_of
@@ -25,6 +38,7 @@ from gambeson.rules.fighter.checks import (
     will_check,
 )
 from gambeson.rules.fighter.effects import with_effect
+from gambeson.rules.fighter.flight import can_lose_footing, has_no_postures
 from gambeson.rules.fighter.hands import (
     drop_what_limb_holds,
     hands,
@@ -42,6 +56,7 @@ from gambeson.rules.turn.maneuvers import (
     after_extra_effort,
     end_turn,
     focused_on,
+    must_idle,
     start_turn,
     stop_resting,
 )
@@ -60,6 +75,7 @@ def starting_state(fighter: Fighter, rules: Ruleset) -> State:
 def advance(fighter: Fighter, state: State, events: Iterable[Event], rules: Ruleset) -> State:
     """Return the fighter's state after the events, taken in order. Any roll that they call for is left owed."""
     for event in events:
+        was_stunned = state.stunned
         match event:
             case Harm():
                 state = _after_harm(fighter, state, event, rules)
@@ -69,6 +85,12 @@ def advance(fighter: Fighter, state: State, events: Iterable[Event], rules: Rule
                 state = _after_defense(fighter, state, event, rules)
             case Blunder():
                 state = after_blunder(fighter, state, event)
+            case Seized():
+                state = grappling.with_hold(state, event.hold)
+            case Released():
+                state = grappling.released(state, event.holder)
+            case AuraContact():
+                state = state._replace(aura=event if state.aura is not AuraContact.FELT else state.aura)
             case Feinted():
                 state = focused_on(state, event.foe)._replace(feint=event.penalty)
             case Damaged():
@@ -87,8 +109,10 @@ def advance(fighter: Fighter, state: State, events: Iterable[Event], rules: Rule
                 state = start_turn(fighter, state, rules)
             case Moment.TURN_ENDS:
                 state = end_turn(fighter, state, rules)
-            case Attack() | Cast() | Heal() | Preparation() | ChangePosture():
+            case Attack() | Cast() | Heal() | Preparation() | ChangePosture() | BreakFree():
                 state = after_action(fighter, state, event, rules)
+        if state.conditions and state.stunned and not was_stunned:
+            state = conditions.after_being_stunned(fighter, state)
         state = made_consistent(fighter, state, rules)
     return state
 
@@ -110,14 +134,28 @@ def made_consistent(fighter: Fighter, state: State, rules: Ruleset) -> State:
         state = state._replace(stunned=False, shock=0, new_shock=0)
     if (state.surprise and not state.stunned) or (state.surprised_turns and not state.surprise):
         state = state._replace(surprise=None, surprised_turns=0)
-    if state.missile and state.stunned:
-        state = state._replace(missile=None)
-    if is_lame(fighter, state) and state.posture.is_upright:
-        state = state._replace(posture=Posture.PRONE)
+    if state.recovery and not state.stunned:
+        state = state._replace(recovery=None)
+    if state.holds and not state.grappled:
+        state = state._replace(holds=())
+    if (state.missile or state.casting) and must_idle(fighter, state):
+        state = state._replace(missile=None, casting=None)
+    if (posture := _forced_posture(fighter, state)) is not state.posture:
+        state = state._replace(posture=posture)
     if state.owed:
         owed = tuple([check for check in state.owed if _has_cause(fighter, state, condition, check.kind)])
+        if state.conditions:
+            owed = tuple([conditions.with_penalties(fighter, state, check) for check in owed])
         state = state if owed == state.owed else state._replace(owed=owed)
     return state
+
+
+def _forced_posture(fighter: Fighter, state: State) -> Posture:
+    """Return the posture that his body and his conditions leave him in, which is usually the one that he has."""
+    if state.posture.is_upright:
+        must_fall = is_lame(fighter, state) or (state.conditions and conditions.is_felled(fighter, state))
+        return Posture.PRONE if must_fall and not has_no_postures(fighter) else state.posture
+    return Posture.STANDING if has_no_postures(fighter) else state.posture
 
 
 def _has_cause(fighter: Fighter, state: State, condition: Health, kind: CheckKind) -> bool:
@@ -128,7 +166,9 @@ def _has_cause(fighter: Fighter, state: State, condition: Health, kind: CheckKin
         case CheckKind.CONSCIOUSNESS:
             return condition.fainting is not None
         case CheckKind.KNOCKBACK | CheckKind.FALL | CheckKind.TRIP:
-            return state.posture is not Posture.PRONE
+            return state.posture is not Posture.PRONE and can_lose_footing(fighter, state)
+        case CheckKind.ESCAPE:
+            return state.grappled
         case CheckKind.EXHAUSTION:
             return fp_left(fighter, state) <= 0
         case CheckKind.BERSERK:
@@ -170,6 +210,12 @@ def _after_harm(fighter: Fighter, state: State, harm: Harm, rules: Ruleset) -> S
             state = state._replace(severed=tuple(dict.fromkeys([*state.severed, harm.crippled])))
     if harm.effect:
         state = with_effect(fighter, state, harm.effect)
+    if state.conditions and (harm.rouses or harm.injury):
+        state = conditions.after_rousing(fighter, state)
+    if harm.condition:
+        state = conditions.with_condition(state, harm.condition)
+    if harm.recovery:
+        state = state._replace(recovery=harm.recovery)
     if harm.disarms:
         state = with_weapon_dropped(fighter, state)
     is_mid_turn = state.acted and state.attacks_left  # shock affects his next turn, not the rest of this one
@@ -226,6 +272,8 @@ def _after_roll(fighter: Fighter, state: State, verdict: Verdict) -> State:
         return _after_failing(fighter, state, kind, verdict)
     if kind is CheckKind.STUN:
         return state._replace(stunned=False, recovering=state.acted)  # B364
+    if kind is CheckKind.ESCAPE:
+        return state._replace(grappled=False)
     if kind is CheckKind.QUICK_DRAW:
         return state._replace(acted=False, drew_quickly=True)  # drawing his bow took no time
     return state
@@ -235,7 +283,7 @@ def _after_failing(fighter: Fighter, state: State, kind: CheckKind, verdict: Ver
     """Return the state after a failed roll. A kind of roll that is not listed fails the type check."""
     knocked_out = state._replace(fate=max(state.fate, Fate.UNCONSCIOUS))
     match kind:
-        case CheckKind.STUN | CheckKind.QUICK_DRAW | CheckKind.SPELL:
+        case CheckKind.STUN | CheckKind.QUICK_DRAW | CheckKind.SPELL | CheckKind.RESIST | CheckKind.ESCAPE:
             return state
         case CheckKind.KNOCKBACK | CheckKind.FALL | CheckKind.TRIP:
             return state._replace(posture=Posture.PRONE)
@@ -245,13 +293,13 @@ def _after_failing(fighter: Fighter, state: State, kind: CheckKind, verdict: Ver
             )
         case CheckKind.KNOCKDOWN | CheckKind.KNOCKOUT | CheckKind.CONSCIOUSNESS | CheckKind.EXHAUSTION:
             return knocked_out
-        case CheckKind.RESIST:
-            return state._replace(stunned=True, surprise=None)
+        case CheckKind.RETCH:
+            return conditions.after_retching_starts(fighter, state)
         case CheckKind.BERSERK:
             return state._replace(berserk=True, owed=tuple(map(_with_berserk_bonus, state.owed)))
         case CheckKind.DISTRACTION:
             maneuver = Maneuver.READY if state.maneuver in _SPOILED_BY_DISTRACTION else state.maneuver
-            return state._replace(aimed=0, missile=None, maneuver=maneuver)
+            return state._replace(aimed=0, missile=None, casting=None, maneuver=maneuver)
         case CheckKind.SHIELD:
             return state._replace(shield_broken=True)
         case CheckKind.DEATH:
@@ -280,7 +328,8 @@ def _after_defense(fighter: Fighter, state: State, defended: Defended, rules: Ru
     if defended.retreated_from is not None:
         state = state._replace(retreated=True, retreated_from=defended.retreated_from)
     if defended.dived_from is not None:
-        state = state._replace(dived_from=defended.dived_from, posture=Posture.PRONE)
+        posture = Posture.PRONE if can_lose_footing(fighter, state) else state.posture
+        state = state._replace(dived_from=defended.dived_from, posture=posture)
     if state.maneuver is Maneuver.CONCENTRATE:
         state = state._replace(owed=(*state.owed, _distraction_check(fighter, state)))
     # All-Out Defense and a Defensive Attack give their bonus to the first suitable defense that he uses.

@@ -9,7 +9,18 @@ from dataclasses import replace
 from itertools import product
 
 from gambeson.errors import IllegalMove
-from gambeson.model.action import Action, Attack, Cast, ChangePosture, Heal, Preparation, Reply, Target
+from gambeson.model.abilities import Condition
+from gambeson.model.action import (
+    Action,
+    Attack,
+    BreakFree,
+    Cast,
+    ChangePosture,
+    Heal,
+    Preparation,
+    Reply,
+    Target,
+)
 from gambeson.model.choices import ACTIVE_DEFENSES, ALL_OUT_ATTACKS, ATTACKS, Guard, Maneuver, Posture
 from gambeson.model.damage import LARGE_AREA
 from gambeson.model.fighter import Fighter
@@ -17,11 +28,13 @@ from gambeson.model.harm import Fate
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import State
 from gambeson.model.weapon import Grip
+from gambeson.rules.abilities import conditions, costs, grappling
 from gambeson.rules.blow.exchange import Exchange
 from gambeson.rules.blow.legality import TITLES
 from gambeson.rules.blow.resolution import declared_facts
 from gambeson.rules.editions import edition_of
 from gambeson.rules.fighter import healing, magic
+from gambeson.rules.fighter.flight import can_lose_footing
 from gambeson.rules.fighter.hands import carried_shield, hands, in_hand, is_lame, usable_weapons
 from gambeson.rules.fighter.reloading import shots_left
 from gambeson.rules.house import shields_as_cover
@@ -45,7 +58,7 @@ def why_illegal(
 
     The targets are checked if any are given. With `out_of_turn`, the GM allows him more than his turn has room for.
     """
-    refusal = _why_unable(fighter, state, action, rules) or _why_not_at(action, targets)
+    refusal = _why_unable(fighter, state, action, rules) or _why_not_at(fighter, action, targets)
     if not refusal and not out_of_turn and not _fits_the_turn(fighter, state, action):
         return IllegalMove(f"{fighter}'s turn has no room for that.")
     return refusal
@@ -58,7 +71,18 @@ def is_legal(
 
 
 def why_barred(state: State, action: Action) -> str | None:
-    """Return how being held or berserk rules the action out, this turn and for as long as that lasts."""
+    """Return how being held, berserk or sick rules the action out, this turn and for as long as that lasts."""
+    if isinstance(action, BreakFree):
+        return None
+    is_spell = action.maneuver is Maneuver.CONCENTRATE or (
+        isinstance(action, Attack) and action.weapon.casting
+    )
+    if is_spell and conditions.has(state, Condition.RETCHING):
+        return "is retching, and cannot Concentrate"
+    if is_spell and state.berserk:
+        return "is berserk, and must make an All-Out Attack"
+    if state.holds and isinstance(action, Attack) and not grappling.works_up_close(action.weapon):
+        return f"is held, and can strike with nothing longer than a knife. {action.weapon.name} will not do"
     is_shot = isinstance(action, Attack) and action.weapon.ranged
     needs_freedom = isinstance(action, Attack) and (is_shot or action.feint or action.weapon.slams)
     if state.grappled and (needs_freedom or action.maneuver in _NOT_WHILE_HELD):
@@ -79,7 +103,7 @@ def legal_actions(fighter: Fighter, state: State, rules: Ruleset) -> list[Action
         for weapon in weapons
     ]
     actions += [Preparation(maneuver, foe="any") for maneuver in maneuvers if maneuver not in ATTACKS]
-    return [action for action in actions if is_legal(fighter, state, action, rules)]
+    return [action for action in (*actions, BreakFree()) if is_legal(fighter, state, action, rules)]
 
 
 def legal_replies(exchange: Exchange) -> Iterator[Reply]:
@@ -104,7 +128,7 @@ def _why_unable(fighter: Fighter, state: State, action: Action, rules: Ruleset) 
         return IllegalMove(f"{fighter} owes a roll, which comes first.", "attacker")
     if does_nothing:
         return None
-    if condition := _what_disables(state):
+    if condition := _what_disables(fighter, state):
         return IllegalMove(f"{fighter} is {condition}. Change that in the roster to overrule it.", "attacker")
     if why := why_barred(state, action) or _why_bound_to_shoot(state, action):
         return IllegalMove(f"{fighter} {why}.", "maneuver")
@@ -117,14 +141,18 @@ def _why_unable(fighter: Fighter, state: State, action: Action, rules: Ruleset) 
             return _why_no_healing(fighter, action)
         case Preparation():
             return _why_no_preparation(fighter, state, action, rules)
+        case BreakFree():
+            return None if state.holds else IllegalMove(f"Nothing has hold of {fighter}.", "maneuver")
         case ChangePosture():
             return _why_no_change_of_posture(fighter, state, action)
 
 
-def _what_disables(state: State) -> str | None:
+def _what_disables(fighter: Fighter, state: State) -> str | None:
     """Name the condition that keeps him from doing anything, if there is one."""
     if state.is_out or state.stunned:
         return "stunned" if state.stunned else state.fate.word
+    for affliction in conditions.disabling(fighter, state):
+        return f"helpless from {affliction.condition.word}"
     if state.off_balance and state.acted:
         return "off balance"
     return next((effect.name for effect in state.effects if effect.idles), None)
@@ -145,6 +173,12 @@ def _why_no_attack(fighter: Fighter, state: State, attack: Attack, rules: Rulese
         return IllegalMove(f"{fighter} is in complete guard, which allows no attack this turn.", "attacker")
     if why := _why_not_this_attack(fighter, state, attack):
         return IllegalMove(f"{fighter} {why}.", "maneuver")
+    if why := costs.why_spent(fighter, state, weapon):
+        return IllegalMove(f"{fighter} {why}.", "weapon")
+    if weapon.aura:
+        return IllegalMove(
+            f"{weapon.name} is an aura, which strikes by itself when {fighter} is hit.", "weapon"
+        )
     left = shots_left(weapon, state)
     if attack.shots > left and not attack.massed:
         has = f"{fighter} has {left or 'no'} {'shot' if left == 1 else 'shots'} left in {weapon.name}"
@@ -157,8 +191,10 @@ def _why_not_this_attack(fighter: Fighter, state: State, attack: Attack) -> str 
 
     Return None if none of them is.
     """
-    if attack.weapon.spell and not magic.held_spell(state, attack.weapon) and not attack.massed:
+    if magic.must_cast_first(state, attack.weapon) and not attack.massed:
         return f"must Concentrate to cast {attack.weapon.name} first"
+    if attack.weapon.casting and state.attacks_left:
+        return f"needs a whole turn to cast {attack.weapon.name}"
     if state.has_split and (attack.rapid_strike or attack.dual_weapon):
         return "has already split one attack this turn"
     if attack.effort and state.effort not in (None, attack.effort):
@@ -172,6 +208,11 @@ def _why_no_cast(fighter: Fighter, state: State, cast: Cast) -> IllegalMove | No
     """Return why he cannot put this energy into this spell now, or None if he can."""
     spell = cast.spell
     energy_limit = magic.energy_limit_this_second(fighter, state, spell)
+    if spell.casting:
+        why = costs.why_spent(fighter, state, spell)
+        if not why and not magic.must_cast_first(state, spell):
+            why = f"has only the last second of {spell.name} left, which is an attack on its subject"
+        return IllegalMove(f"{fighter} {why}.", "maneuver") if why else None
     if not spell.spell:
         why = f"cannot cast {spell.name}, which is not a spell"
     elif not energy_limit:
@@ -196,7 +237,7 @@ def _why_no_healing(fighter: Fighter, heal: Heal) -> IllegalMove | None:
 def _why_no_change_of_posture(fighter: Fighter, state: State, change: ChangePosture) -> IllegalMove | None:
     """Return why a step cannot take him to that posture, or None if it can."""
     is_one_step = {state.posture, change.posture} == {Posture.STANDING, Posture.KNEELING}
-    if not is_one_step or state.grappled or is_lame(fighter, state):
+    if not is_one_step or state.grappled or is_lame(fighter, state) or not can_lose_footing(fighter, state):
         return IllegalMove(
             f"{fighter} cannot go from {state.posture} to {change.posture} with a step.", "maneuver"
         )
@@ -248,13 +289,15 @@ def _cannot_use(fighter: Fighter, why: str | None) -> IllegalMove | None:
     return IllegalMove(f"{fighter} cannot use that: {why}. Ready a weapon, or name another.", "weapon")
 
 
-def _why_not_at(action: Action, targets: Sequence[Target]) -> IllegalMove | None:
+def _why_not_at(fighter: Fighter, action: Action, targets: Sequence[Target]) -> IllegalMove | None:
     """Return why the action cannot have these targets. Only an attack that covers an area has several."""
-    covers_an_area = isinstance(action, Attack) and action.weapon.damage.flags & LARGE_AREA
-    if len(targets) > 1 and not covers_an_area:
+    weapon = action.weapon if isinstance(action, Attack) else None
+    if len(targets) > 1 and not (weapon and (weapon.is_area or weapon.damage.flags & LARGE_AREA)):
         return IllegalMove("That can have only one target.", "defender")
-    if not all(target.scene.has_landed for target in targets[1:]):
+    if not all(target.scene.has_landed or target.scene.caught for target in targets[1:]):
         return IllegalMove("Say how far from the blast each further target is.", "blast")
+    if weapon and weapon.needs_hold and targets and not grappling.is_held_by(targets[0].state, fighter):
+        return IllegalMove(f"{fighter} must take hold of {targets[0].fighter} first.", "squeeze")
     if isinstance(action, Heal) and targets and targets[0].state.fate is Fate.DEAD:
         return IllegalMove(f"{targets[0].fighter} is dead.", "patient")
     return None

@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from gambeson.model.action import Action, Attack, Cast, ChangePosture, Preparation
+from gambeson.model.action import Action, Attack, BreakFree, Cast, ChangePosture, Preparation
 from gambeson.model.choices import (
     ALL_OUT_ATTACKS,
     COMMITTED_ATTACKS,
@@ -20,11 +20,14 @@ from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import Lasts, State
 from gambeson.model.traits import Trait
 from gambeson.model.weapon import THROWN, Grip, Weapon
+from gambeson.rules.abilities import conditions, costs, grappling
 from gambeson.rules.editions import edition_of
 from gambeson.rules.fighter import magic
 from gambeson.rules.fighter.checks import SHIELD_CHECK, consciousness_check, will_check
 from gambeson.rules.fighter.effects import age_effects, mark_as_started
+from gambeson.rules.fighter.flight import is_flying
 from gambeson.rules.fighter.hands import (
+    arms_out_of_action,
     can_strike_at_once,
     hands,
     in_hand,
@@ -48,12 +51,12 @@ MOST_EVALUATE = 3
 _MOST_AIM = 9  # turns; more add nothing to any weapon
 
 
-def attacks_a_turn(fighter: Fighter, maneuver: Maneuver) -> int:
+def attacks_a_turn(fighter: Fighter, state: State, maneuver: Maneuver) -> int:
     """Return how many attacks the fighter makes in one turn with this maneuver."""
     if maneuver is Maneuver.FEINT:
         return 1
     attacks = 2 if maneuver in DOUBLES else 1
-    return attacks + fighter.level(Trait.EXTRA_ATTACK)
+    return attacks + fighter.level(Trait.EXTRA_ATTACK) - arms_out_of_action(fighter, state)
 
 
 def start_turn(fighter: Fighter, state: State, rules: Ruleset) -> State:
@@ -62,23 +65,29 @@ def start_turn(fighter: Fighter, state: State, rules: Ruleset) -> State:
     state = state.reset_through(Lasts.TURN)._replace(
         acted=False, guard=guard, effects=mark_as_started(state.effects)
     )
+    if state.conditions:
+        state = conditions.as_turn_starts(state)
+    if state.recharging:
+        state = costs.after_a_second(state)
     if health(fighter, state.hp, rules).fainting is not None:
         state = state._replace(resting=True)
-        if not (must_idle(state) and edition_of(rules).may_rest):
+        if not (must_idle(fighter, state) and edition_of(rules).may_rest):
             state = stop_resting(fighter, state, rules)
     if state.stunned and edition_of(rules).shakes_stun_first:
         state = owe_recovery_roll(fighter, state)
     owed = state.owed
-    if fighter.fp > 0 and fp_left(fighter, state) <= 0 and not must_idle(state):
+    if fighter.fp > 0 and fp_left(fighter, state) <= 0 and not must_idle(fighter, state):
         owed += (will_check(fighter, CheckKind.EXHAUSTION),)
     if fighter.shield and state.shield_lost >= fighter.shield.hp > 0 and not state.shield_broken:
         owed += (SHIELD_CHECK,)
     return state._replace(owed=owed)
 
 
-def must_idle(state: State) -> bool:
-    """Tell whether he can only Do Nothing, because he is stunned or under an effect that says so."""
-    return state.stunned or any(effect.idles for effect in state.effects)
+def must_idle(fighter: Fighter, state: State) -> bool:
+    """Tell whether he can only Do Nothing, because he is stunned or under a condition or an effect that says so."""
+    if state.stunned or any(effect.idles for effect in state.effects):
+        return True
+    return bool(state.conditions and conditions.disabling(fighter, state))
 
 
 def stop_resting(fighter: Fighter, state: State, rules: Ruleset) -> State:
@@ -111,11 +120,13 @@ def end_turn(fighter: Fighter, state: State, rules: Ruleset) -> State:
     against a blow has now cost him this turn's attack, and ends.
     """
     weapon, maneuver = in_hand(fighter, state), state.maneuver
-    if not state.acted and not must_idle(state) and not shots_left(weapon, state):
+    if not state.acted and not must_idle(fighter, state) and not shots_left(weapon, state):
         # What anyone with an empty weapon does, unless told otherwise.
         state = after_reloading(fighter, state, weapon)
     if state.stunned and not edition_of(rules).shakes_stun_first:
         state = owe_recovery_roll(fighter, state)
+    if state.conditions:
+        state = conditions.as_turn_ends(state)
     feint = state.feint if maneuver is Maneuver.FEINT else 0
     evaluated = state.evaluated if maneuver is Maneuver.EVALUATE else 0
     aimed = state.aimed if maneuver is Maneuver.AIM else 0
@@ -130,6 +141,7 @@ def end_turn(fighter: Fighter, state: State, rules: Ruleset) -> State:
         feint=feint,
         evaluated=evaluated,
         aimed=aimed,
+        casting=state.casting if maneuver is Maneuver.CONCENTRATE else None,
         effects=age_effects(state.effects),
     )
 
@@ -147,9 +159,14 @@ def after_action(fighter: Fighter, state: State, action: Action, rules: Ruleset)
         state = state._replace(new_shock=0, effects=mark_as_started(state.effects))
     if isinstance(action, Attack):
         return _after_attack(fighter, state, action, rules)._replace(maneuver=maneuver, acted=True)
+    if not isinstance(action, Cast):
+        state = state._replace(casting=None) if state.casting else state
     if isinstance(action, Cast):
         energy = action.energy or magic.energy_limit_this_second(fighter, state, action.spell)
         state = magic.after_concentrating(fighter, state, action.spell, energy)
+    elif isinstance(action, BreakFree):
+        check = grappling.escape_check(fighter, state, is_holder_stunned=action.is_holder_stunned)
+        state = state._replace(owed=(*state.owed, check))
     elif isinstance(action, Preparation):
         state = _after_preparation(fighter, state, action)
     guard = {Maneuver.SHELTER: Guard.COMPLETE, Maneuver.READY: Guard.WEAPON}.get(action.maneuver, state.guard)
@@ -186,7 +203,9 @@ def after_extra_effort(fighter: Fighter, state: State) -> State:
 def _after_attack(fighter: Fighter, state: State, attack: Attack, rules: Ruleset) -> State:
     """Return the attacker's state after one attack, hit or miss: attacks left, shots fired, FP spent and so on."""
     weapon = attack.weapon
-    attacks = state.attacks_left or (1 if attack.massed else attacks_a_turn(fighter, attack.maneuver))
+    takes_the_turn = attack.massed or weapon.casting
+    attacks = 1 if takes_the_turn else attacks_a_turn(fighter, state, attack.maneuver)
+    attacks = state.attacks_left or attacks
     if not attack.off_hand:
         state = with_weapon_in_hand(fighter, state, weapon)
     is_thrown_away = (
@@ -198,6 +217,8 @@ def _after_attack(fighter: Fighter, state: State, attack: Attack, rules: Ruleset
         state = after_extra_effort(fighter, state)._replace(effort=effort)
     if not attack.massed:
         state = after_firing(state, weapon, attack.shots)
+    if not (attack.massed or attack.feint):
+        state = costs.after_using(fighter, state, weapon)
     # The first of a split attack's two blows uses up no attack, so that the second can follow.
     opened_split = None if state.split else _split_of(attack)
     return state._replace(
@@ -208,6 +229,7 @@ def _after_attack(fighter: Fighter, state: State, attack: Attack, rules: Ruleset
         committed=weapon.grip if attack.maneuver in COMMITTED_ATTACKS else state.committed,
         aimed=0,
         missile=None if weapon.spell else state.missile,
+        casting=None,
     )
 
 
@@ -269,9 +291,10 @@ def _after_ready(fighter: Fighter, state: State, action: Preparation) -> State:
     to_take_up = weapon if weapon and not can_strike_at_once(held, weapon) else None
     named_weapon_needs_it = action.weapon and (to_take_up or not shots_left(action.weapon, state))
     if must_rise(fighter, state) and not named_weapon_needs_it:
-        return state._replace(
-            posture=Posture.KNEELING if state.posture is Posture.PRONE else Posture.STANDING
-        )
+        must_kneel_first = state.posture is Posture.PRONE and not is_flying(fighter, state)
+        return state._replace(posture=Posture.KNEELING if must_kneel_first else Posture.STANDING)
+    if state.empty_hands and state.weapon_ready and not named_weapon_needs_it:
+        return state._replace(empty_hands=0)
     if state.posture is Posture.CROUCHING:  # rising from a crouch takes no time (B368)
         state = state._replace(posture=Posture.STANDING)
     is_fetching = state.readying < 0  # it counts up to 0 while he goes after a weapon that flew from his hand

@@ -9,6 +9,7 @@ from gambeson.model.state import State
 from gambeson.model.traits import Trait
 from gambeson.model.weapon import Grip, Weapon
 from gambeson.rules.fighter.effects import with_effect
+from gambeson.rules.fighter.flight import can_lose_footing
 from gambeson.rules.fighter.hands import limb_used, with_weapon_unready
 
 _WEAPON_LOSSES = frozenset({Mishap.BREAKS, Mishap.SHATTERS, Mishap.UNREADY, Mishap.DROPS, Mishap.FLIES})
@@ -30,7 +31,7 @@ def after_blunder(fighter: Fighter, state: State, blunder: Blunder) -> State:
     if mishap in _UNBALANCING:
         return state._replace(off_balance=True)
     if mishap is Mishap.FALLS:
-        return state._replace(posture=Posture.PRONE)
+        return state._replace(posture=Posture.PRONE) if can_lose_footing(fighter, state) else state
     if mishap is Mishap.KNOCKS_SELF_OUT and Trait.SUPERNATURAL_DURABILITY not in fighter.traits:
         return state._replace(fate=max(state.fate, Fate.UNCONSCIOUS))
     if not weapon or (mishap in _WEAPON_LOSSES and weapon.grip is Grip.SHIELD):

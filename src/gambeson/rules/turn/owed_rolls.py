@@ -10,6 +10,7 @@ from gambeson.model.reasons import Note, Why
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import State
 from gambeson.model.traits import Trait
+from gambeson.rules.abilities.grappling import roll_contest
 from gambeson.rules.editions import edition_of
 from gambeson.rules.fighter import magic
 from gambeson.rules.success import failed_by, is_critical_failure, succeeds
@@ -29,7 +30,11 @@ def settle(roll: Roll, note: Note, defender: Fighter, victim: State, rules: Rule
 def make_next(roll: Roll, note: Note, fighter: Fighter, state: State, rules: Ruleset) -> State:
     """Return the state once the first owed roll has been made."""
     check = state.owed[0]
-    verdict = roll(check.kind, THREE_DICE, _verdicts(fighter, check, rules).__getitem__)
+    if check.against:
+        won_by = roll_contest(roll, (check.kind, check.score.total), ("hold", check.against.total))
+        verdict = Verdict.PASSED if won_by else Verdict.FAILED
+    else:
+        verdict = roll(check.kind, THREE_DICE, _verdicts(fighter, check, rules).__getitem__)
     note(Why.CHECK, check, verdict)
     return advance(fighter, state, [verdict], rules)
 

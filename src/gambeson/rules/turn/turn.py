@@ -12,11 +12,13 @@ from gambeson.model.action import Action, Attack, Heal, Target
 from gambeson.model.events import Event, Moment
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import CheckKind
-from gambeson.model.reasons import Reason, note_taker
+from gambeson.model.reasons import Reason, Score, note_taker
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import State
+from gambeson.rules.abilities.areas import roll_scatter
+from gambeson.rules.blow.attack import MISSES
 from gambeson.rules.blow.exchange import Exchange
-from gambeson.rules.blow.resolution import Blow, resolve
+from gambeson.rules.blow.resolution import Blow, declared_facts, resolve
 from gambeson.rules.fighter import healing
 from gambeson.rules.fighter.effects import age_effects, mark_as_started
 from gambeson.rules.fighter.healing import HealingResult
@@ -28,6 +30,13 @@ OPENING = (Moment.SECOND_PASSES, Moment.TURN_STARTS)
 _OPENING_ROLLS = (CheckKind.CONSCIOUSNESS, CheckKind.STUN, CheckKind.EXHAUSTION)
 
 
+class Placing(NamedTuple):
+    """The roll to place an area on the ground."""
+
+    skill: Score | None  # None if it needs no roll
+    scatter: int  # yards
+
+
 class TurnStep(NamedTuple):
     """One action of a turn, or the turn's opening or end, with the states that it leaves."""
 
@@ -36,6 +45,7 @@ class TurnStep(NamedTuple):
     targets: tuple[State, ...] = ()
     blows: tuple[Blow, ...] = ()  # one for each target of an attack
     healing: HealingResult | None = None
+    placing: Placing | None = None  # for an area that was aimed at the ground
     checks: Sequence[Reason] = ()  # the owed rolls that the actor made, apart from those within a blow
 
     @property
@@ -97,6 +107,9 @@ def perform(
     """
     if refusal := why_illegal(fighter, state, action, rules, targets, out_of_turn=at_the_table):
         raise refusal
+    if isinstance(action, Attack) and targets[0].scene.at_ground:
+        placing = place_area(roll, exchange_with(targets[0], fighter, state, action, rules))
+        return TurnStep(action, advance(fighter, state, [action], rules), placing=placing)
     if isinstance(action, Attack):
         return _attack(roll, fighter, state, action, targets, rules, settle=not at_the_table)
     if isinstance(action, Heal):
@@ -107,6 +120,17 @@ def perform(
         return step
     settled = _after_events(roll, fighter, step.actor_state, (), rules)
     return step._replace(actor_state=settled.actor_state, checks=settled.checks)
+
+
+def place_area(roll: Roll, exchange: Exchange) -> Placing:
+    """Roll to place a cone, a radius or an explosion on the defender's hex.
+
+    Whoever it then catches is struck in an exchange of his own, whose scene says `caught` or gives a `blast`.
+    """
+    if exchange.attack.weapon.automatic:
+        return Placing(skill=None, scatter=0)
+    skill: Score = declared_facts(exchange)["skill"]
+    return Placing(skill, roll_scatter(roll, skill.total, exchange.scene.range or 0))
 
 
 def exchange_with(
@@ -160,15 +184,21 @@ def _attack(
     *,
     settle: bool,
 ) -> TurnStep:
-    """Strike each target. The attacker pays for the attack, and risks a mishap, only with the first."""
-    blows = tuple(
-        resolve(roll, exchange_with(target, attacker, state, attack, rules), settle=settle)
-        for target in targets
-    )
+    """Strike each target. The attacker pays for the attack, and risks a mishap, only with the first.
+
+    If an area misses the first, nobody else is struck: those who were named stood where it was aimed.
+    """
+    first, *others = (exchange_with(target, attacker, state, attack, rules) for target in targets)
+    blows: tuple[Blow, ...] = (resolve(roll, first, settle=settle),)
+    if first.scene.has_landed or blows[0].contact not in MISSES:
+        blows += tuple(
+            resolve(roll, other, settle=settle, number=n) for n, other in enumerate(others, start=2)
+        )
+    unharmed = (target.state for target in targets[len(blows) :])
     return TurnStep(
         attack,
         actor_state=blows[0].attacker_after,
-        targets=tuple(blow.defender_after for blow in blows),
+        targets=(*(blow.defender_after for blow in blows), *unharmed),
         blows=blows,
     )
 

@@ -102,7 +102,7 @@ def _situation_of_next_blow(attacker: Fighter, state: State, situation: Situatio
         return situation
     if state.split and situation.dual_weapon:
         return replace(situation, off_hand=True, weapon=situation.off_weapon or situation.weapon)
-    attacks_left = state.attacks_left or attacks_a_turn(attacker, situation.maneuver)
+    attacks_left = state.attacks_left or attacks_a_turn(attacker, state, situation.maneuver)
     if state.split or attacks_left == 1:
         return situation
     effort = None if situation.effort is Effort.FLURRY_OF_BLOWS else situation.effort

@@ -12,6 +12,7 @@ from gambeson.rules.defense.status import WoundState
 from gambeson.rules.editions import edition_of
 from gambeson.rules.editions.edition import Edition, Reaction
 from gambeson.rules.fighter.checks import balance_check, ht_check
+from gambeson.rules.fighter.flight import has_no_postures
 from gambeson.rules.fighter.hands import bears_weight
 from gambeson.rules.fighter.health import DESTRUCTION, is_undying
 from gambeson.rules.fighter.stats import hit_points
@@ -68,7 +69,8 @@ def harm(
     checks = [ht_check(defender, kind, term) for kind, term in reaction.rolls]
     if yards := _knockback(defender, wound, strike, rules):
         note(Why.KNOCKBACK, yards, wound.damage, DamageFlag.DOUBLE_KNOCKBACK in strike.flags)
-        checks.insert(0, balance_check(defender, ("distance", edition.footing_per_yard * (yards - 1))))
+        if Trait.FLIGHT not in defender.traits and not has_no_postures(defender):
+            checks.insert(0, balance_check(defender, ("distance", edition.footing_per_yard * (yards - 1))))
     if damage_type in (CUT, IMP) and wound.injury and not (wound.penetrated or wound.scratched):
         note(Why.NO_POISON)
     if damage_roll.glances:
@@ -89,7 +91,7 @@ def harm(
         severed=severed,
         knockback=yards,
         stuns=(reaction.stuns or critical.stuns) and not is_durable and not wound_state.berserk,
-        fells=is_useless and bears_weight(place),
+        fells=is_useless and bears_weight(place) and Trait.FLIGHT not in defender.traits,
         disarms=critical.disarms,
         fate=fate,
         checks=tuple(checks),
@@ -97,6 +99,7 @@ def harm(
         rage=min(wound.injury, hp // 4 + 1) if Trait.BERSERK in defender.traits else 0,
         by_bane=by_bane,
         effect=effect,
+        rouses=wound_state.is_drowsy and wound.damage > 0,
     )
 
 
@@ -199,9 +202,11 @@ def shock_felt(
 
 
 def _knockback(victim: Fighter, wound: Wound, strike: Strike, rules: Ruleset) -> int:
-    """Return the yards that a hit knocks the victim back."""
+    """Return the yards that a hit knocks the victim back. A Diffuse body lets the blow go through it."""
+    if Trait.DIFFUSE in victim.traits:
+        return 0
     if DamageFlag.NO_KNOCKBACK in strike.flags or (rules.edge_protection == "on" and strike.type in POINTED):
         return 0
     if DamageFlag.DOUBLE_KNOCKBACK in strike.flags:
         wound = wound._replace(damage=2 * wound.damage)
-    return edition_of(rules).knockback(wound, strike.type, victim.st)
+    return edition_of(rules).knockback(wound, strike.type, victim.st or hit_points(victim, rules))  # B378

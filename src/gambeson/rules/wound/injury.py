@@ -100,6 +100,9 @@ def basic_damage(
     if strike.half_damage:
         note(Why.HALF_DAMAGE)
         divisor *= 2
+    if strike.is_half_resisted:
+        note(Why.HALF_RESISTED)
+        divisor *= 2
     if damage_roll.glances:
         note(Why.GLANCING_DAMAGE, damage_roll.glances)
         divisor *= 2**damage_roll.glances

@@ -19,11 +19,14 @@ from gambeson.model.body import Place, Region
 from gambeson.model.choices import ALL_OUT_ATTACKS, Maneuver
 from gambeson.model.state import State
 from gambeson.model.weapon import Weapon
+from gambeson.rules.abilities.grappling import without_grab
 from gambeson.rules.defense.status import DefenseStatus, defense_status
 from gambeson.rules.fighter import magic
 from gambeson.rules.map.hexes import FRONT
 from gambeson.rules.map.sides import direction
 
+NOTHING_SPENT = 0
+_WORTH_SQUEEZING = 0.01  # below which a holder strikes his victim instead
 _DARING_MANEUVERS = {
     ALL_OUT: (Maneuver.ALL_OUT_ATTACK, Maneuver.ALL_OUT_STRONG, Maneuver.ALL_OUT_DOUBLE),
     RUNNING: (Maneuver.MOVE_AND_ATTACK,),
@@ -43,6 +46,7 @@ class Opening(NamedTuple):
 
     kind: FighterKind
     status: DefenseStatus
+    state: State
 
 
 class BlowPlan(NamedTuple):
@@ -68,6 +72,9 @@ class BlowPlanner:
     def __init__(self, fight: FightTables) -> None:
         self._fight, self._rules = fight, fight.rules
         self.arms, self.openings = Numbering[Arms](), Numbering[Opening]()
+        self._spent = Numbering[frozenset[Weapon]]()
+        self._spent.number(frozenset())  # so that NOTHING_SPENT is its number
+        self._ready_to_strike = cache(_ready_to_strike)
         self._best_in_scene = cache(self._find_best_in_scene)
         self._best_weapon = cache(self._find_best_weapon)
         self._opening_number = cache(self._number_opening)
@@ -76,12 +83,20 @@ class BlowPlanner:
 
     def arms_of(self, kind: FighterKind, weapon: Weapon, state: State) -> int:
         """Return the number of the arms of a fighter who is in that state, once he has the weapon ready."""
-        ready = _ready_to_strike(kind, weapon)
+        ready = self._ready_to_strike(kind, weapon)
         return self.arms.number(Arms(kind, weapon, armed_state(kind.fighter, ready, state, weapon)))
 
     def opening_of(self, kind: FighterKind, state: State) -> int:
         """Return the number of the opening that a fighter in that state gives."""
         return self._opening_number(kind, opening_state(kind.start, state))
+
+    def spent_of(self, kind: FighterKind, state: State) -> int:
+        """Return the number of the set of melee modes that a fighter in that state cannot use."""
+        if not (kind.has_limits or state.holds):
+            return NOTHING_SPENT
+        return self._spent.number(
+            frozenset(mode for mode in kind.melee_modes if not kind.contender.can_use(state, mode))
+        )
 
     def usual_blow(self, arms: int) -> int:
         """Return the kind of blow that is usual with these arms: ALL_OUT for a berserker or by order, or ATTACK."""
@@ -91,14 +106,27 @@ class BlowPlanner:
         )
         return ALL_OUT if is_all_out else ATTACK
 
-    def best(self, arms: int, blow: int, opening: int, line: LineOfAttack) -> Candidate | None:
-        """Return the blow that his wits pick, with the one mode of his weapon that serves best at that distance."""
+    def best(
+        self, arms: int, blow: int, opening: int, line: LineOfAttack, spent: int = NOTHING_SPENT
+    ) -> Candidate | None:
+        """Return the blow that his wits pick, with the one mode of his weapon that serves best at that distance.
+
+        He takes hold only of a foe who is next to him, and whom nobody holds yet.
+        """
         kind, weapon, _state = self.arms[arms]
-        foe = self.openings[opening].kind
-        reaching = tuple(mode for mode in kind.modes_with(weapon) if _reaches(mode, line))
-        if not reaching:
+        foe, status, _ = self.openings[opening]
+        modes = [
+            mode
+            for mode in kind.modes_with(weapon)
+            if _reaches(mode, line) and mode not in self._spent[spent]
+        ]
+        if line.yards > 1 or status.grappled:
+            modes = [
+                without_grab(mode) for mode in modes if mode.does_damage or mode.resist or not mode.grabs
+            ]
+        if not modes:
             return None
-        mode = self._best_weapon(arms, foe, reaching) if len(reaching) > 1 else reaching[0]
+        mode = self._best_weapon(arms, foe, tuple(modes)) if len(modes) > 1 else modes[0]
         return self._best_in_scene(arms, blow, opening, mode, scene_of(foe, mode, line))
 
     def plainest(
@@ -106,7 +134,7 @@ class BlowPlanner:
     ) -> Candidate | None:
         """Return the best of his usual blows at the torso with these modes, with no options. It is quick to find."""
         kind, weapon, _state = self.arms[arms]
-        foe, status = self.openings[opening]
+        foe, status, _state = self.openings[opening]
         chooser = self._plain_chooser(kind, weapon, foe)
         modes = self._modes(chooser, arms, self.usual_blow(arms), weapons)
         return _best_candidate(chooser, modes, status, scene_of(foe, weapon, line))
@@ -115,7 +143,7 @@ class BlowPlanner:
         """Return how the attacker would strike a planned blow from his exact state, or None if he cannot."""
         chooser, attack = self._chooser(plan.attacker, plan.defender), plan.attack
         maneuver = state.maneuver if state.attacks_left else attack.maneuver
-        weapon = _as_now_held(plan.attacker, attack.weapon, state)
+        weapon = as_now_held(plan.attacker, attack.weapon, state)
         for is_rapid in dict.fromkeys([bool(state.split or attack.rapid_strike), False]):
             if modes := chooser.modes(state, maneuver, is_rapid, (weapon,)):
                 first_mode: StrikingMode = modes[0]
@@ -141,13 +169,14 @@ class BlowPlanner:
                 return FittedBlow(attack, context.replies[0].reply, row)
         return None
 
-    def _find_plan(self, arms: int, blow: int, opening: int, line: LineOfAttack) -> BlowPlan | None:
+    def _find_plan(
+        self, arms: int, blow: int, opening: int, line: LineOfAttack, spent: int
+    ) -> BlowPlan | None:
         """Return the blow that his wits pick in this class of situation, or None if none can be struck."""
         weapon, foe = self.arms[arms].weapon, self.openings[opening].kind
-        best = self.best(
-            arms, blow, opening, line._replace(arc=arc_at_a_glance(line.arc, bool(weapon.ranged)))
-        )
-        if not best or not best.styles:
+        at_a_glance = line._replace(arc=arc_at_a_glance(line.arc, bool(weapon.ranged)))
+        best = self.best(arms, blow, opening, at_a_glance, spent)
+        if not best or not best.styles or (weapon.needs_hold and best.rough_worth < _WORTH_SQUEEZING):
             return None
         attack = best.attack_in(best.styles[0])
         return BlowPlan(self.arms[arms].kind, foe, attack, scene_of(foe, weapon, line))
@@ -165,7 +194,7 @@ class BlowPlanner:
     def _find_best_in_scene(
         self, arms: int, blow: int, opening: int, weapon: Weapon, scene: Scene
     ) -> Candidate | None:
-        foe, status = self.openings[opening]
+        foe, status, _state = self.openings[opening]
         chooser = self._chooser(self.arms[arms].kind, foe)
         return _best_candidate(chooser, self._modes(chooser, arms, blow, (weapon,)), status, scene)
 
@@ -175,7 +204,7 @@ class BlowPlanner:
         """Return the legal ways to strike that kind of blow with these weapons, as far as his orders allow it."""
         kind, _weapon, state = self.arms[arms]
         orders = kind.contender.orders
-        held = tuple(_as_now_held(kind, weapon, state) for weapon in weapons)
+        held = tuple(as_now_held(kind, weapon, state) for weapon in weapons)
         maneuvers = self._maneuvers(arms, blow)
         for is_rapid in dict.fromkeys([bool(orders.rapid_strike), False]):
             if modes := [mode for each in maneuvers for mode in chooser.modes(state, each, is_rapid, held)]:
@@ -196,7 +225,7 @@ class BlowPlanner:
         return [each for each in _DARING_MANEUVERS.get(blow, ()) if is_free or each in orders.open_moves]
 
     def _number_opening(self, kind: FighterKind, state: State) -> int:
-        return self.openings.number(Opening(kind, defense_status(kind.fighter, state, self._rules)))
+        return self.openings.number(Opening(kind, defense_status(kind.fighter, state, self._rules), state))
 
     def _find_plain_chooser(self, attacker: FighterKind, weapon: Weapon, defender: FighterKind) -> Chooser:
         contender = attacker.contender
@@ -233,7 +262,7 @@ def scene_of(foe: FighterKind, weapon: Weapon, line: LineOfAttack, *, is_exact: 
         return scene
     if line.is_covered:
         scene = scene._replace(obstacle=foe.group.obstacle, obstacle_dr=foe.group.obstacle_dr)
-    yards = line.yards if is_exact else equivalent_range(weapon.ranged, line.yards)
+    yards = line.yards if is_exact or weapon.is_curse else equivalent_range(weapon.ranged, line.yards)
     return scene._replace(range=yards, figures=line.figures, aim=1 if line.is_aimed else 0)
 
 
@@ -243,7 +272,7 @@ def _ready_to_strike(kind: FighterKind, weapon: Weapon) -> State:
     return ready._replace(effects=kind.start.effects)
 
 
-def _as_now_held(kind: FighterKind, weapon: Weapon, state: State) -> Weapon:
+def as_now_held(kind: FighterKind, weapon: Weapon, state: State) -> Weapon:
     """Return the weapon, or if it is a spell that he holds, that spell with the damage of the energy now in it."""
     if not (held := magic.held_spell(state, weapon)):
         return weapon

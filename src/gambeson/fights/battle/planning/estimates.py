@@ -5,9 +5,11 @@ from functools import cache
 from statistics import fmean
 
 from gambeson.fights.battle.field import LineOfAttack, open_line
+from gambeson.fights.battle.planning.areas import AreaPlanner
 from gambeson.fights.battle.planning.blows import BlowPlanner, rough_worth, usual_yards
 from gambeson.fights.battle.planning.kinds import FighterKind, sort_key
 from gambeson.fights.choosing import Candidate
+from gambeson.rules.abilities.areas import covers_an_area
 from gambeson.rules.map.hexes import FRONT
 
 _FEEBLE_WORTH = 0.02  # if a plain blow at the torso is worth less, he thinks of what else he could strike
@@ -16,15 +18,21 @@ _FEEBLE_WORTH = 0.02  # if a plain blow at the torso is worth less, he thinks of
 class Estimates:
     """Works out and remembers those figures. Arms and openings are known by the numbers that `blows` gives them."""
 
-    def __init__(self, blows: BlowPlanner, foes: Mapping[FighterKind, Sequence[FighterKind]]) -> None:
+    def __init__(
+        self, blows: BlowPlanner, areas: AreaPlanner, foes: Mapping[FighterKind, Sequence[FighterKind]]
+    ) -> None:
         """`foes` has, for each kind, the kinds of the other side."""
-        self._blows, self._foes = blows, foes
+        self._blows, self._areas, self._foes = blows, areas, foes
         self._plain_blow, self._easiest_foe = cache(self._find_plain_blow), cache(self._find_easiest_foe)
         self.usual_worth, self.scale = cache(self._find_usual_worth), cache(self._find_scale)
 
     def mean_worth(self, arms: int) -> float:
         """Return the worth of a turn's plain blows at the torso of a foe who is ready, over all kinds of foe."""
-        foes = self._foes[self._blows.arms[arms].kind]
+        kind, weapon, _state = self._blows.arms[arms]
+        foes = self._foes[kind]
+        if covers_an_area(weapon):  # as if it caught one of them
+            worths = (self._areas.worth(arms, self._blows.opening_of(foe, foe.start), 0) for foe in foes)
+            return self._areas.chance(arms, usual_yards(weapon)) * fmean(worths)
         return fmean(max(0, rough_worth(self._plain_blow(arms, foe))) for foe in foes)
 
     def _find_usual_worth(

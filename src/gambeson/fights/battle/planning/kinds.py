@@ -6,19 +6,20 @@ from functools import cached_property
 from gambeson.errors import prefix_errors
 from gambeson.fights.choosing import FightTables
 from gambeson.fights.contender import Contender, check_fit_to_fight
-from gambeson.fights.weapons import first_weapon_worth, promising_armaments, weapons_open_to
+from gambeson.fights.weapons import first_weapon_worth, is_special, promising_armaments, weapons_open_to
 from gambeson.model.action import Scene
 from gambeson.model.choices import Wits
-from gambeson.model.damage import DamageFlag
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.scenario import Group, Rank, Team
 from gambeson.model.state import State
-from gambeson.model.weapon import GUNFIRE, Grip, Weapon
+from gambeson.model.weapon import GUNFIRE, THROWN, Grip, Weapon
+from gambeson.rules.blow.strikes import has_area_attacks
 from gambeson.rules.fighter import stats
 
 USUAL_RANGE = 5  # yards, at which a missile weapon is weighed against his other weapons
 FROM_SAFETY = 2  # how much more a shooter makes of a shot than of a blow, for which he must stand in front
+_MOST_SPECIALS = 4
 _MOST_OF_A_SORT = 2  # the melee weapons, and the missile weapons, that he keeps in mind
 
 
@@ -31,6 +32,9 @@ class FighterKind:
     contender: Contender  # whose `preferred` weapons he chooses among. He starts with the first
     last_resort: Weapon  # a natural attack or a punch, for when he has nothing else to hand
     rules: Ruleset
+    specials: tuple[
+        Weapon, ...
+    ] = ()  # the areas and the rationed missiles that he keeps for the right moment
 
     @property
     def fighter(self) -> Fighter:
@@ -40,6 +44,20 @@ class FighterKind:
     def is_shooter(self) -> bool:
         """Whether shooting or casting is what he does best."""
         return self.contender.first_weapon.ranged is not None
+
+    @cached_property
+    def has_limits(self) -> bool:
+        """Whether he has a weapon that he cannot use for every blow of every turn."""
+        weapons = (*self.specials, *self._open_weapons)
+        return any(
+            weapon.uses_a_turn or weapon.is_rationed or weapon.squeezes or weapon.explodes
+            for weapon in weapons
+        )
+
+    @cached_property
+    def melee_modes(self) -> list[Weapon]:
+        """Every way that he might strike hand to hand."""
+        return [mode for mode in self._open_weapons if not mode.ranged]
 
     @cached_property
     def start(self) -> State:
@@ -55,6 +73,8 @@ class FighterKind:
 
         All of his natural melee attacks go together. Orders to fight plainly or with one weapon narrow the choice.
         """
+        if weapon.needs_hold:
+            return [weapon]
         others = [
             mode
             for mode in self._open_weapons
@@ -64,7 +84,13 @@ class FighterKind:
 
     @cached_property
     def _open_weapons(self) -> list[Weapon]:
-        return weapons_open_to(self.contender, self.rules)
+        weapons = weapons_open_to(self.contender, self.rules)
+        if self.contender.orders.weapon:
+            return weapons
+        rationed = (
+            mode for mode in self.fighter.weapons if is_special(mode) and not (mode.ranged or mode.is_area)
+        )
+        return list(dict.fromkeys([*weapons, *rationed]))
 
 
 def kind_of(fight: FightTables, group: Group, team: Team, foe: Contender) -> FighterKind:
@@ -91,10 +117,27 @@ def kind_of(fight: FightTables, group: Group, team: Team, foe: Contender) -> Fig
             sorts.reverse()
     preferred = tuple(weapon for armed in sorts for weapon in armed.preferred[:_MOST_OF_A_SORT])
     natural = (
-        weapon for weapon in (*preferred, *fighter.weapons) if _hold_of(weapon) is None and not weapon.ranged
+        weapon
+        for weapon in (*preferred, *fighter.weapons)
+        if _hold_of(weapon) is None and not (weapon.aura or weapon.is_rationed)
     )
     last_resort = next(natural, stats.fists(fighter.dx))
-    return FighterKind(group, team, contender._replace(preferred=preferred), last_resort, rules)
+    return FighterKind(
+        group, team, contender._replace(preferred=preferred), last_resort, rules, _specials(contender, rules)
+    )
+
+
+def _specials(contender: Contender, rules: Ruleset) -> tuple[Weapon, ...]:
+    """Return his area weapons and rationed missiles, innate ones first. He is taken to have one of each grenade."""
+    if contender.orders.weapon:
+        return ()
+    specials = [
+        replace(weapon, uses=weapon.uses or 1) if weapon.missile in THROWN else weapon
+        for weapon in contender.fighter.weapons
+        if weapon.is_area or (weapon.ranged and (is_special(weapon) or weapon.explodes))
+        if has_area_attacks(rules) or not weapon.explodes
+    ]
+    return tuple(sorted(specials, key=lambda weapon: weapon.grip is not Grip.BODY)[:_MOST_SPECIALS])
 
 
 def _weapons_for_a_battle(contender: Contender, rules: Ruleset) -> list[Weapon]:
@@ -103,9 +146,7 @@ def _weapons_for_a_battle(contender: Contender, rules: Ruleset) -> list[Weapon]:
     if contender.orders.plain or contender.orders.weapon:
         return weapons
     guns = (
-        weapon
-        for weapon in contender.fighter.weapons
-        if weapon.missile in GUNFIRE and DamageFlag.EXPLOSION not in weapon.damage.flags
+        weapon for weapon in contender.fighter.weapons if weapon.missile in GUNFIRE and not weapon.explodes
     )
     return list(dict.fromkeys([*weapons, *guns]))
 
@@ -126,7 +167,7 @@ def _starts_shooting(
 
 def _hold_of(weapon: Weapon) -> object:
     """Return what the modes of one held weapon or one spell share, or None for a natural attack or a shield."""
-    if weapon.grip is Grip.HELD or weapon.spell or weapon.ranged:
+    if weapon.grip is Grip.HELD or weapon.spell or weapon.ranged or weapon.is_area:
         return weapon.grip_key
     return None
 

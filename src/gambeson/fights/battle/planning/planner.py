@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from gambeson.engine.stages import Stage
 from gambeson.errors import prefix_errors
+from gambeson.fights.battle.planning.areas import AreaPlanner
 from gambeson.fights.battle.planning.blows import BlowPlanner
 from gambeson.fights.battle.planning.estimates import Estimates
 from gambeson.fights.battle.planning.kinds import FighterKind, kind_of, sort_key
@@ -50,7 +51,8 @@ class Planner:
         ]
         foes_by_kind = {kind: foes for kinds, foes in permutations(self.kinds) for kind in kinds}
         self.blows = BlowPlanner(self.fight)
-        self.estimates = Estimates(self.blows, foes_by_kind)
+        self.areas = AreaPlanner(self.fight, self.blows)
+        self.estimates = Estimates(self.blows, self.areas, foes_by_kind)
         self.summaries = Summaries(self.blows, self.estimates)
         weapons = (weapon for fighter in (*scenario.party, *scenario.foes) for weapon in fighter.weapons)
         self._fp_matter = any(map(does_fatigue_damage, weapons))

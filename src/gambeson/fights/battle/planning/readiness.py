@@ -1,9 +1,20 @@
 """What a fighter must do before he can strike with a weapon, and how long that takes. The game itself is played out."""
 
-from gambeson.fights.battle.field import AIM, CHANGE_GRIP, ENLARGE, GET_READY, KNEEL, MOVE, STAND, WAIT
+from gambeson.fights.battle.field import (
+    AIM,
+    BREAK_FREE,
+    BREAK_FREE_OF_THE_STUNNED,
+    CHANGE_GRIP,
+    ENLARGE,
+    GET_READY,
+    KNEEL,
+    MOVE,
+    STAND,
+    WAIT,
+)
 from gambeson.fights.battle.planning.kinds import FighterKind
 from gambeson.fights.contender import DO_NOTHING
-from gambeson.model.action import Attack, ChangePosture, Preparation, Untargeted
+from gambeson.model.action import Attack, BreakFree, ChangePosture, Preparation, Untargeted
 from gambeson.model.choices import Maneuver, Posture
 from gambeson.model.events import Moment
 from gambeson.model.harm import CheckKind
@@ -22,7 +33,7 @@ _TOO_LONG = 30  # turns, for whatever takes longer than that and is not a reload
 
 def works_kneeling(weapon: Weapon) -> bool:
     """Tell whether a weapon is as good from the knees as standing."""
-    return weapon.ranged is not None and weapon.missile not in THROWN
+    return weapon.ranged is not None and weapon.missile not in THROWN and not weapon.is_area
 
 
 def next_step(kind: FighterKind, state: State, weapon: Weapon) -> Untargeted | None:
@@ -34,7 +45,7 @@ def next_step(kind: FighterKind, state: State, weapon: Weapon) -> Untargeted | N
         return Preparation(Maneuver.READY)
     if not can_strike_at_once(held, weapon) or not shots_left(weapon, state):
         return Preparation(Maneuver.READY, weapon)
-    if weapon.spell and not magic.held_spell(state, weapon):
+    if magic.must_cast_first(state, weapon):
         return contender.strongest_cast(state, weapon) or DO_NOTHING
     if contender.shelters(kind.rules) and held.shield and not state.berserk:
         return Preparation(Maneuver.SHELTER)
@@ -58,7 +69,8 @@ def pace_with(kind: FighterKind, ready: State, weapon: Weapon) -> float:
     """Return the share of his turns in which he strikes with a weapon. `ready` is a state in which he could now."""
     attack = kind.contender.with_shots_and_effort(Attack(Maneuver.ATTACK, weapon, None), ready, kind.rules)
     after = _at_next_turn(kind, advance(kind.fighter, ready, [attack], kind.rules))
-    return 1 / (1 + turns_until_ready(kind, after, weapon))
+    pace = 1 / (1 + max(weapon.recharge, turns_until_ready(kind, after, weapon)))
+    return min(pace, weapon.uses / _TURNS_PLAYED_OUT) if weapon.uses else pace
 
 
 def action_for(kind: FighterKind, state: State, deed: int, weapon: Weapon | None) -> Untargeted:
@@ -78,6 +90,8 @@ _PLAIN_DEEDS: dict[int, Untargeted] = {
     CHANGE_GRIP: Preparation(Maneuver.READY),
     WAIT: Preparation(Maneuver.WAIT),
     MOVE: Preparation(Maneuver.MOVE),
+    BREAK_FREE: BreakFree(),
+    BREAK_FREE_OF_THE_STUNNED: BreakFree(is_holder_stunned=True),
     KNEEL: ChangePosture(Posture.KNEELING),
     STAND: ChangePosture(Posture.STANDING),
 }

@@ -9,7 +9,7 @@ from gambeson.exact.coarse import as_seen_on_the_map, as_turn_starts, is_maimed,
 from gambeson.exact.tables import NONE, Numbering
 from gambeson.fights.battle.field import AIM, MOST_YARDS, WAIT, StateSummary, WeaponSummary
 from gambeson.fights.battle.planning import readiness
-from gambeson.fights.battle.planning.blows import BlowPlanner, usual_yards
+from gambeson.fights.battle.planning.blows import BlowPlanner, as_now_held, usual_yards
 from gambeson.fights.battle.planning.estimates import Estimates
 from gambeson.fights.battle.planning.kinds import FROM_SAFETY, FighterKind
 from gambeson.fights.contender import DO_NOTHING
@@ -18,12 +18,16 @@ from gambeson.model.action import Attack, Heal
 from gambeson.model.choices import Healing, Maneuver, Posture
 from gambeson.model.state import State
 from gambeson.model.weapon import THROWN, Grip, Weapon
-from gambeson.rules.fighter import healing, stats
+from gambeson.rules.abilities.areas import covers_an_area
+from gambeson.rules.abilities.grappling import is_held_fast, squeeze_with
+from gambeson.rules.blow.strikes import area_reach
+from gambeson.rules.fighter import healing, magic, stats
+from gambeson.rules.fighter.flight import can_lose_footing
 from gambeson.rules.fighter.hands import hands, in_hand, is_lame, must_rise, usable_weapons
 from gambeson.rules.fighter.health import move
 from gambeson.rules.turn.consequences import advance
 from gambeson.rules.turn.legality import is_legal, why_barred
-from gambeson.rules.turn.maneuvers import must_idle, needs_ready_after_blow
+from gambeson.rules.turn.maneuvers import attacks_a_turn, must_idle, needs_ready_after_blow
 
 _LEAST_WORTH = 0.002  # so that a weapon which seems harmless is still used, and its wielder still struck
 _AGAINST_ORDERS = 0.001  # how much he likes his last resort, if he was told what to fight with
@@ -55,10 +59,13 @@ class Summaries:
     def _number_summary(self, kind: FighterKind, state: State) -> int:
         fighter = kind.fighter
         losses = StateSummary(is_maimed=is_maimed(fighter, state), fp_lost=state.fp_lost)
-        if (how := defeat(kind.contender, state)) is not None:
+        is_fast = is_held_fast(fighter, state)  # he stays on the map, where a friend may yet free him
+        if (how := defeat(kind.contender, state._replace(holds=()) if is_fast else state)) is not None:
             return self.all.number(replace(losses, defeat=int(how)))
-        abilities = self._abilities(kind, as_turn_starts(state, stats.hit_points(fighter, kind.rules)))
-        is_stunned = must_idle(state)
+        abilities = self._abilities(
+            kind, as_turn_starts(fighter, state, stats.hit_points(fighter, kind.rules))
+        )
+        is_stunned = must_idle(fighter, state)
         yards = 0 if state.grappled else move(fighter, state, kind.rules)
         summary = replace(
             abilities,
@@ -69,6 +76,10 @@ class Summaries:
             is_aiming=state.aimed > 0,
             move=yards if state.posture.is_upright else min(1, yards),
             threat=abilities.threat * (_IF_STUNNED if is_stunned else 1),
+            is_held=bool(state.holds),
+            is_held_fast=is_fast,
+            struggles=kind.contender.would_break_free(state),
+            spent=self._blows.spent_of(kind, state),
             item_in_hand=_item_in_hand(kind, state),
             **self._openings(kind, opening_state(kind.start, state)),
         )
@@ -80,7 +91,9 @@ class Summaries:
             "opening": state,
             "opening_if_all_out": state._replace(maneuver=Maneuver.ALL_OUT_ATTACK),
             "opening_if_running": state._replace(maneuver=Maneuver.MOVE_AND_ATTACK),
-            "opening_if_kneeling": state._replace(posture=Posture.KNEELING),
+            "opening_if_kneeling": state._replace(posture=Posture.KNEELING)
+            if can_lose_footing(kind.fighter, state)
+            else state,
         }
         return {name: self._blows.opening_of(kind, each) for name, each in states.items()}
 
@@ -89,7 +102,7 @@ class Summaries:
         fighter = kind.fighter
         armaments = tuple(self._armament_now(kind, state, weapon) for weapon in _usable_weapons(kind, state))
         threats = [weapon.worth * min(weapon.rate, weapon.pace) for weapon in armaments]
-        promises = [weapon.worth * weapon.rate * weapon.liking for weapon in armaments]
+        promises = list(map(_promise, armaments))
         threat = max(threats)
         if state.posture is Posture.PRONE:
             threat *= _IF_LAME if is_lame(fighter, state) else _IF_PRONE
@@ -106,11 +119,18 @@ class Summaries:
             can_heal=bool(healing_spells(kind, state)),
             shoots_volleys=not state.is_down and volley in usable_weapons(fighter, hands(fighter, state)),
             threat=threat,
+            attacks=attacks_a_turn(fighter, state, Maneuver.ATTACK),
+            squeeze_arms=self._squeeze_arms(kind, state),
             first_armament=first_armament,
             armament_count=len(armaments),
             main_armament=first_armament + main,
             ready_armament=NONE if best_ready is None else first_armament + best_ready,
         )
+
+    def _squeeze_arms(self, kind: FighterKind, state: State) -> int:
+        """Return the number of the arms with which he would constrict or worry a victim, or NONE."""
+        squeezer = next((mode for mode in kind.melee_modes if mode.squeezes), None)
+        return self._blows.arms_of(kind, squeeze_with(squeezer), state) if squeezer else NONE
 
     def _armament_now(self, kind: FighterKind, state: State, weapon: Weapon) -> WeaponSummary:
         """Return a weapon's armament, with how soon a fighter in that state can use it."""
@@ -130,6 +150,7 @@ class Summaries:
             rate=max(1 / first_blow, _BLOWS_AHEAD / last_blow),
             can_aim=is_ready
             and armament.shoots
+            and not armament.ignores_figures
             and readiness.action_for(kind, state, AIM, weapon) != DO_NOTHING,
         )
 
@@ -158,12 +179,23 @@ class Summaries:
             if weapon.ranged
             else (reaches | grips).bit_length() - 1,
             usual_yards=usual_yards(weapon),
+            is_costly=weapon.is_cast or weapon.is_rationed,
+            ignores_figures=covers_an_area(weapon) or weapon.is_curse,
+            is_area=covers_an_area(weapon),
+            cone=weapon.cone,
+            radius=area_reach(kind.fighter, as_now_held(kind, weapon, ready), kind.rules),
+            explodes=weapon.explodes,
         )
 
     def _store_armaments(self, armaments: tuple[WeaponSummary, ...]) -> int:
         """Add these armaments to the end of the list, and return the index of the first."""
         self.armaments += armaments
         return len(self.armaments) - len(armaments)
+
+
+def _promise(weapon: WeaponSummary) -> float:
+    """Return how much he expects of a weapon in the turns ahead. An area counts only as often as he can use it."""
+    return weapon.worth * weapon.liking * (min(weapon.rate, weapon.pace) if weapon.is_area else weapon.rate)
 
 
 def healing_spells(kind: FighterKind, state: State) -> list[Heal]:
@@ -176,10 +208,15 @@ def healing_spells(kind: FighterKind, state: State) -> list[Heal]:
 def _usable_weapons(kind: FighterKind, state: State) -> list[Weapon]:
     """Return the weapons that he could use now or after getting ready. One who is not defeated has at least one."""
     contender = kind.contender
-    known = dict.fromkeys([*contender.preferred, kind.last_resort])
+    known = dict.fromkeys([*contender.preferred, kind.last_resort, *kind.specials])
+    if state.holds and (at_hand := contender.weapon(state)):
+        known[at_hand] = None  # such as a knife that he would not otherwise think of
     usable = [weapon for weapon in known if contender.can_use(state, weapon)]
-    if state.missile:  # he does not let one spell go in order to cast another
-        usable = [weapon for weapon in usable if not weapon.spell or weapon.id == state.missile.spell]
+    held = next((weapon for weapon in usable if magic.held_spell(state, weapon)), None)
+    if (
+        held and not held.explodes
+    ):  # he lets a spell go in order to cast another only if it may be unsafe to throw
+        usable = [weapon for weapon in usable if not weapon.is_cast or weapon.id == held.id]
     if state.drew_quickly:
         usable = [weapon for weapon in usable if weapon.id == in_hand(kind.fighter, state).id]
     allowed = [
@@ -191,7 +228,7 @@ def _usable_weapons(kind: FighterKind, state: State) -> list[Weapon]:
 def _liking_for(kind: FighterKind, weapon: Weapon) -> float:
     """Return the multiplier by which a fighter prefers a weapon, beyond what its blows are worth."""
     orders = kind.contender.orders
-    if weapon not in kind.contender.preferred and (orders.plain or orders.weapon):
+    if weapon not in (*kind.contender.preferred, *kind.specials) and (orders.plain or orders.weapon):
         return _AGAINST_ORDERS
     return FROM_SAFETY if weapon.ranged and kind.is_shooter else 1
 

@@ -8,7 +8,9 @@ for each turn that it takes. Harm is the share of a fighter that is taken off, t
 - `worth` judges a blow, `measure` has the unit, and `spots` finds the hexes that he can walk to.
 - `stepping` values what he can do with a step at most, and `walking` what takes a whole move.
 - `daring` values All-Out Attack, and Move and Attack.
-- `choosing` picks the best, and `acting` and `striking` carry it out.
+- `covering` finds who is in an area, friends included.
+- `choosing` picks the best, and `acting`, `striking` and `sweeping` carry it out.
+- `aftermath` shows on the map what came of it.
 
 All of it is in the part of Python that numba can compile.
 """

@@ -17,10 +17,12 @@ from gambeson.fights.battle.field import (
     Man,
 )
 from gambeson.fights.battle.ground import put, way_in
+from gambeson.fights.battle.play.aftermath import is_over, note_any_hold, note_what_he_holds
 from gambeson.fights.battle.play.choosing import choose
 from gambeson.fights.battle.play.measure import ANY_TURN, TurnChoice, melee_risk, safest_facing
 from gambeson.fights.battle.play.spots import HERE
-from gambeson.fights.battle.play.striking import is_over, note_what_he_holds, spring_waits, strike
+from gambeson.fights.battle.play.striking import spring_waits, squeeze, strike, use_remaining_attacks
+from gambeson.fights.battle.play.surroundings import look_around
 from gambeson.fights.compiled.compiling import inlined, jitable
 from gambeson.rules.map.hexes import distance, is_in_front
 
@@ -29,12 +31,18 @@ _MOST_CHOICES = 3  # in one turn: he may kneel, draw his bow in no time, and sho
 
 @jitable
 def take_turn(game: Game, field: Field, man: Man, turn: int) -> None:
-    """Have a man act until his turn is used up. He moves only with his first deed."""
+    """Have a man act until his turn is used up. He moves only with his first deed. A holder starts with a squeeze."""
+    summary = field.summaries[man.summary]
+    if man.victim != NONE and _can_act(field, man) and not summary.is_stunned and squeeze(game, field, man):
+        if not is_over(field):
+            look_around(game, field, man)
+        use_remaining_attacks(game, field, man, summary.first_armament, summary.armament_count)
     for count in range(_MOST_CHOICES):
         if not _can_act(field, man) or field.summaries[man.summary].is_stunned or is_over(field):
             break
-        _carry_out(game, field, man, choose(game, field, man, count == 0), turn)
+        _carry_out(game, field, man, choose(game, field, man, count == 0 and man.victim == NONE), turn)
         note_what_he_holds(field, man)
+        note_any_hold(field, man, NONE)
     if _can_act(field, man):
         game.prepare(man, IDLE, NONE)
 
@@ -56,10 +64,13 @@ def _carry_out(game: Game, field: Field, man: Man, choice: TurnChoice, turn: int
     man.facing = choice.facing
     game.goes(man, choice.spot)
     if choice.deed in (ATTACK, ALL_OUT, RUNNING):
+        summary = field.summaries[man.summary]
         if spot.is_watched:
             spring_waits(game, field, man, turn)
         elif not strike(game, field, man, choice.target, choice.armament, choice.deed, True):
             game.prepare(man, MOVE, NONE)
+        elif man.mixes_attacks:
+            use_remaining_attacks(game, field, man, summary.first_armament, summary.armament_count)
     elif choice.deed == HEAL:
         patient = field.men[choice.target]
         game.heal(man, patient, distance(patient.q - man.q, patient.r - man.r))

@@ -1,4 +1,4 @@
-"""Which of his weapons a man has in mind this turn: at most one for melee, and one to shoot with."""
+"""Which of his weapons a man has in mind this turn: one for melee and one to shoot with, besides any areas."""
 
 from gambeson.exact.tables import NONE
 from gambeson.fights.battle.field import Field, Man, WeaponSummary
@@ -29,7 +29,7 @@ def _best_armament(field: Field, man: Man, shoots: bool) -> int:
     best, best_worth = NONE, -1.0
     for index in range(summary.first_armament, summary.first_armament + summary.armament_count):
         weapon = field.armaments[index]
-        if weapon.shoots == shoots and _is_within_grasp(field, man, weapon):
+        if weapon.shoots == shoots and not weapon.is_area and _is_within_grasp(field, man, weapon):
             turns = 1 / weapon.rate
             if has_dropped(man, weapon):
                 yards = on_foot(field, man.q, man.r, man.dropped_q, man.dropped_r)

@@ -5,6 +5,8 @@ from gambeson.exact.tables import NONE
 from gambeson.fights.battle.field import (
     ALL_OUT,
     ATTACK,
+    BREAK_FREE,
+    BREAK_FREE_OF_THE_STUNNED,
     HEAL,
     KNEEL,
     MOVE,
@@ -40,6 +42,8 @@ def choose(game: Game, field: Field, man: Man, may_move: bool) -> TurnChoice:
     """Return a man's best choice. Without `may_move` he has taken his step already, and stays in his hex."""
     look_around(game, field, man)
     summary = field.summaries[man.summary]
+    if summary.struggles:
+        return _struggle(field, man)
     melee, missile = weapons_in_mind(field, man)
     may_move = may_move and summary.move > 0
     step_count = find_spots(field, man, 1 if may_move and summary.is_upright else 0, man.q, man.r, NEARBY)
@@ -47,11 +51,44 @@ def choose(game: Game, field: Field, man: Man, may_move: bool) -> TurnChoice:
     for armament in (melee, missile):
         if armament != NONE:
             best = better(best, best_with_a_step(game, field, man, armament, step_count))
+    if man.mixes_attacks:
+        best = _with_areas(game, field, man, step_count, best)
     if melee != NONE and field.armaments[melee].is_ready and best.deed not in (ATTACK, ALL_OUT):
         best = better(best, waiting(game, field, man, melee))
     if may_move:
         best = _with_walking(game, field, man, melee, missile, best)
         best = _with_posture(game, field, man, best)
+    return best
+
+
+@inlined
+def _struggle(field: Field, man: Man) -> TurnChoice:
+    """Return the choice of trying to break free, which is easier if the holder is stunned."""
+    is_stunned = man.holder != NONE and field.summaries[field.men[man.holder].summary].is_stunned
+    return TurnChoice(
+        0.0, BREAK_FREE_OF_THE_STUNNED if is_stunned else BREAK_FREE, HERE, man.facing, NONE, NONE
+    )
+
+
+@jitable
+def _with_areas(game: Game, field: Field, man: Man, step_count: int, best: TurnChoice) -> TurnChoice:
+    """Return the `best` choice so far, or the use of an area weapon that beats it.
+
+    That takes only one of his attacks, so he keeps the rest of the best blows if he does not step away from them.
+    """
+    summary, so_far = field.summaries[man.summary], best
+    for armament in range(summary.first_armament, summary.first_armament + summary.armament_count):
+        if field.armaments[armament].is_area:
+            area = best_with_a_step(game, field, man, armament, step_count)
+            value = area.value
+            if (
+                value > 0
+                and area.deed == so_far.deed
+                and area.deed in (ATTACK, ALL_OUT)
+                and area.spot in (HERE, so_far.spot)
+            ):
+                value += so_far.value * (summary.attacks - 1) / summary.attacks
+            best = better(best, TurnChoice(value, area.deed, area.spot, area.facing, armament, area.target))
     return best
 
 
@@ -69,7 +106,8 @@ def _with_walking(
             _STRIKING_NOW * best.value, best.deed, best.spot, best.facing, best.armament, best.target
         )
     walker, goal, promise = NONE, NONE, max(0.0, best.value)
-    for armament in (melee, missile):
+    main = field.summaries[man.summary].main_armament
+    for armament in (melee, missile, main if field.armaments[main].is_area else NONE):
         if armament != NONE and (
             field.armaments[armament].is_ready or _is_out_of_reach(field, man, armament)
         ):

@@ -39,7 +39,9 @@ def daring_value(
     is_usual = blow == weapon.usual_blow
     if spot.is_watched or (blow == ALL_OUT and number != HERE and not _can_charge(field, man, spot, foe)):
         return NO_BLOW
-    if not is_usual and (man.wits == SIMPLE or weapon.shoots or field.sides[man.side].is_in_line):
+    if not is_usual and (
+        man.wits == SIMPLE or weapon.shoots or weapon.is_area or field.sides[man.side].is_in_line
+    ):
         return NO_BLOW
     if not is_usual and blow == ALL_OUT and man.wits != CUNNING and _can_be_answered(field, spot):
         return NO_BLOW

@@ -24,6 +24,7 @@ from gambeson.fights.battle.field import (
     open_line,
 )
 from gambeson.fights.battle.ground import BLOCKED, BY_EASE, figures_between, line_to, on_foot, way_in
+from gambeson.fights.battle.play.covering import value_of_the_rest
 from gambeson.fights.battle.play.spots import HERE
 from gambeson.fights.battle.play.surroundings import main_armament
 from gambeson.fights.battle.play.worth import NO_BLOW, worth_of
@@ -44,6 +45,7 @@ ANY_TURN = 3  # hex-sides, which is as far as anyone can need to turn
 NOW, AFTER_AIMING, NEXT_TURN = range(3)  # when a blow is to be struck
 
 _ANY_BLOW = 1e-4  # is added to every blow, so that a feeble one is still better than none
+_WORTH_PAYING_FOR = 0.005  # the least worth for which he spends energy or a use, or lets loose an area
 _FLANKING = 1.15  # a flank counts so much more, when the foe has a turn in which to face him
 _ALREADY_SHOT_AT = 0.7  # a foe counts so much less for each friend who has just shot at him
 _NOT_YET_NEAR = 0.25  # how much a foe's blow counts if he must run to strike it
@@ -110,14 +112,37 @@ def blow_value(
         if line.yards
         else NO_BLOW
     )
-    if worth < 0:
+    if worth < (_WORTH_PAYING_FOR if weapon.is_costly or weapon.is_area else 0):
         return NO_BLOW
-    if man.wits == SIMPLE:  # he takes no note of a foe's armor or defenses
+    if man.wits == SIMPLE and not weapon.is_area:  # he takes no note of a foe's armor or defenses
         worth = weapon.worth
-    if weapon.shoots and foe.number != man.quarry:
+    if weapon.shoots and foe.number != man.quarry and not weapon.is_area:
         worth *= _ALREADY_SHOT_AT**foe.shots_drawn
-    liking = min(1.0, weapon.liking) if man.is_pressed else weapon.liking  # a bow keeps him safe no longer
-    return (worth + _ANY_BLOW) * near.appeal * liking
+    return (worth + _ANY_BLOW) * near.appeal * _liking(man, weapon)
+
+
+@inlined
+def with_the_rest(
+    game: Game,
+    field: Field,
+    man: Man,
+    weapon: WeaponSummary,
+    arms: int,
+    near: NearFoe,
+    q: int,
+    r: int,
+    value: float,
+) -> float:
+    """Return the `value` of a blow at one foe from a hex, together with that of anyone else whom its area catches."""
+    if value <= 0 or not weapon.is_area:
+        return value
+    return value + value_of_the_rest(game, field, man, weapon, arms, near, q, r) * _liking(man, weapon)
+
+
+@inlined
+def _liking(man: Man, weapon: WeaponSummary) -> float:
+    """Return how much a man prefers a weapon just now. With a foe upon him, a bow keeps him safe no longer."""
+    return min(1.0, weapon.liking) if man.is_pressed else weapon.liking
 
 
 @jitable
@@ -136,12 +161,15 @@ def best_target(
         foe = field.men[near.number]
         if foe.place == NONE or (facing != NONE and not is_in_front(foe.q - q, foe.r - r, facing)):
             continue
+        if man.victim not in (NONE, foe.number) and not weapon.is_area:  # he keeps to the one whom he holds
+            continue
         line, advantage = line_to(field, man, weapon, q, r, foe, when == AFTER_AIMING), 1.0
         if when == NEXT_TURN and not weapon.shoots:
             if man.wits != SIMPLE and line.arc in (RIGHT, REAR, LEFT):
                 advantage = _FLANKING
             line = open_line(FRONT, line.yards)
         value = blow_value(game, field, man, weapon, near, weapon.arms, weapon.usual_blow, line)
+        value = with_the_rest(game, field, man, weapon, weapon.arms, near, q, r, value)
         if value > 0 and value * advantage > best_value:
             best, best_value = index, value * advantage
     return best, best_value

@@ -32,6 +32,7 @@ from gambeson.fights.battle.play.measure import (
     risk_of_staying,
     safest_facing,
     turns_to_cover,
+    with_the_rest,
 )
 from gambeson.fights.battle.play.spots import HERE
 from gambeson.fights.battle.play.stance import is_holding_a_door
@@ -120,12 +121,13 @@ def _better_shot_later(
     lost_turn = weapon.pace * max(0.0, shot_value)
     is_aiming = field.summaries[man.summary].is_aiming
     can_enlarge = weapon.enlarged_arms != NONE and not is_aiming
-    if can_enlarge and index == NONE:
+    if can_enlarge and index == NONE and not weapon.is_area:
         best = TurnChoice(_FOR_LATER, ENLARGE, number, NONE, armament, NONE)
-    elif can_enlarge:
+    elif can_enlarge and index != NONE:
         near = field.near[index]
         line = line_to(field, man, weapon, spot.q, spot.r, field.men[near.number], False)
         value = blow_value(game, field, man, weapon, near, weapon.enlarged_arms, weapon.usual_blow, line)
+        value = with_the_rest(game, field, man, weapon, weapon.enlarged_arms, near, spot.q, spot.r, value)
         best = TurnChoice(value - lost_turn, ENLARGE, number, NONE, armament, near.number)
     if weapon.can_aim and man.wits != SIMPLE and not is_aiming:
         index, value = best_target(game, field, man, weapon, spot.q, spot.r, NONE, AFTER_AIMING)
@@ -145,7 +147,7 @@ def _getting_ready(game: Game, field: Field, man: Man, armament: int, number: in
     index, value = best_target(game, field, man, weapon, spot.q, spot.r, NONE, NOW)
     if index != NONE:
         return TurnChoice(value * weapon.rate, GET_READY, number, NONE, armament, field.near[index].number)
-    if armament == summary.main_armament:
+    if armament == summary.main_armament and not weapon.ignores_figures:
         return TurnChoice(_FOR_LATER, GET_READY, number, NONE, armament, NONE)
     return no_choice()
 
@@ -202,6 +204,8 @@ def _stays_put(field: Field, man: Man, weapon: WeaponSummary, foe: Man, risk_her
     """Tell whether a man who can act from his own hex need not think of stepping."""
     if man.is_plain or man.wits == SIMPLE or field.sides[man.side].is_in_line:
         return True
+    if weapon.cone:  # a step may line up more of them
+        return False
     if not weapon.shoots or man.stance == SKIRMISH or risk_here > 0:
         return False
     return figures_between(field, man, man.q, man.r, foe, NONE) == 0

@@ -1,14 +1,23 @@
-"""Blows on the map: retreats, knockback, dropped weapons, the fallen, and Waits."""
+"""Blows on the map: a turn's attacks, retreats, squeezes and Waits."""
 
 from gambeson.exact.tables import NONE
-from gambeson.fights.battle.field import IDLE, Army, BlowResult, Field, Game, Man
-from gambeson.fights.battle.ground import cell, line_to, push, retreat_direction
+from gambeson.fights.battle.field import IDLE, BlowResult, Field, Game, Man, open_line
+from gambeson.fights.battle.ground import line_to, push, retreat_direction
+from gambeson.fights.battle.play.aftermath import (
+    is_in_a_hold,
+    is_over,
+    knock_back,
+    note_any_hold,
+    note_what_he_holds,
+    remove_if_out,
+)
 from gambeson.fights.battle.play.measure import NOW, best_target
 from gambeson.fights.battle.play.stance import is_holding_a_door
 from gambeson.fights.battle.play.surroundings import watcher
+from gambeson.fights.battle.play.sweeping import sweep
 from gambeson.fights.compiled.compiling import inlined, jitable
 from gambeson.rules.map import movement
-from gambeson.rules.map.hexes import bearing, sides_between
+from gambeson.rules.map.hexes import FRONT, bearing, sides_between
 
 
 @jitable
@@ -21,30 +30,85 @@ def strike(
     for any blows that are left. `has_the_turn` is False when he strikes from a Wait. Then he keeps to one
     target, who cannot retreat.
     """
+    weapon = field.armaments[armament]
+    if weapon.is_area:
+        has_struck = sweep(game, field, man, field.men[target], armament, blow)
+        if has_struck:
+            _note_the_attack(field, man, field.men[target], weapon.shoots)
+    else:
+        has_struck = _strike_foes(game, field, man, target, armament, blow, has_the_turn)
+    if has_struck and field.summaries[man.summary].is_acting and not (has_the_turn and man.mixes_attacks):
+        game.prepare(man, IDLE, NONE)  # he gives up any blows that are left
+    return has_struck
+
+
+@jitable
+def _strike_foes(
+    game: Game, field: Field, man: Man, target: int, armament: int, blow: int, has_the_turn: bool
+) -> bool:
+    """Strike one foe after another with a weapon, while there are blows left. Tell whether any was struck."""
     weapon, has_struck = field.armaments[armament], False
     while target != NONE:
         foe, target = field.men[target], NONE
         may_retreat = has_the_turn and foe.gives_ground and not (foe.has_retreated or weapon.shoots)
-        back = (
-            retreat_direction(field, foe, man) if may_retreat and not is_holding_a_door(field, foe) else NONE
-        )
+        may_retreat = may_retreat and not (is_in_a_hold(foe) or is_holding_a_door(field, foe))
+        back = retreat_direction(field, foe, man) if may_retreat else NONE
         result = _strike_one_foe(game, field, man, foe, armament, blow, back != NONE)
         if not result.was_struck:
             break
         has_struck = True
         _note_the_attack(field, man, foe, weapon.shoots)
-        if result.foe_retreats and back != NONE:
+        note_any_hold(field, foe, man.number)
+        if result.foe_retreats and back != NONE and foe.holder == NONE:
             _retreat(field, foe, man, back)
-        note_what_he_holds(field, foe)
-        if result.knockback:
-            push(field, foe, movement.direction_away_from(man.q - foe.q, man.r - foe.r), result.knockback)
-        remove_if_out(field, foe)
+        _after_the_blows(game, field, man, foe, result.knockback)
         if has_the_turn and field.summaries[man.summary].is_acting and not is_over(field):
             index, _value = best_target(game, field, man, weapon, man.q, man.r, man.facing, NOW)
             target = NONE if index == NONE else field.near[index].number
-    if has_struck and field.summaries[man.summary].is_acting:
-        game.prepare(man, IDLE, NONE)  # he gives up any blows that are left
     return has_struck
+
+
+@jitable
+def _after_the_blows(game: Game, field: Field, man: Man, foe: Man, knockback: int) -> None:
+    """Show on the map what a man's blows have done to a foe."""
+    note_what_he_holds(field, foe)
+    knock_back(field, foe, movement.direction_away_from(man.q - foe.q, man.r - foe.r), knockback)
+    remove_if_out(game, field, foe)
+
+
+@jitable
+def squeeze(game: Game, field: Field, man: Man) -> bool:
+    """Have a man constrict or worry the foe whom he holds, if that can hurt him. Tell whether he did."""
+    summary, foe = field.summaries[man.summary], field.men[man.victim]
+    if summary.squeeze_arms == NONE:
+        return False
+    blow = field.armaments[summary.main_armament].usual_blow
+    if not game.strike(man, foe, summary.squeeze_arms, blow, open_line(FRONT, 1), False).was_struck:
+        return False
+    man.blows += 1
+    _note_the_attack(field, man, foe, False)
+    note_any_hold(field, foe, man.number)
+    _after_the_blows(game, field, man, foe, 0)
+    return True
+
+
+@jitable
+def use_remaining_attacks(game: Game, field: Field, man: Man, first_armament: int, count: int) -> None:
+    """Have a man go on with whichever of so many armaments is best, when the one that he began with is spent."""
+    tried = 0  # a bit for each
+    while field.summaries[man.summary].is_acting and not is_over(field):
+        best, best_value, target = NONE, 0.0, NONE
+        for armament in range(first_armament, first_armament + count):
+            weapon = field.armaments[armament]
+            if weapon.is_ready and not (tried >> (armament - first_armament)) & 1:
+                index, value = best_target(game, field, man, weapon, man.q, man.r, man.facing, NOW)
+                if index != NONE and value > best_value:
+                    best, best_value, target = armament, value, field.near[index].number
+        if best == NONE:
+            game.prepare(man, IDLE, NONE)
+            return
+        tried |= 1 << (best - first_armament)
+        strike(game, field, man, target, best, field.armaments[best].usual_blow, True)
 
 
 @jitable
@@ -93,19 +157,6 @@ def _retreat(field: Field, man: Man, foe: Man, direction: int) -> None:
 
 
 @jitable
-def note_what_he_holds(field: Field, man: Man) -> None:
-    """Keep track of a man's weapons. One that has left his hand lies in his hex, and any earlier one is given up."""
-    item = field.summaries[man.summary].item_in_hand
-    if item == man.dropped_item:
-        man.dropped_item = NONE
-    if man.item_in_hand not in (NONE, item):
-        if man.dropped_item != NONE:
-            man.lost_items |= 1 << man.dropped_item
-        man.dropped_item, man.dropped_q, man.dropped_r = man.item_in_hand, man.q, man.r
-    man.item_in_hand = item
-
-
-@jitable
 def spring_waits(game: Game, field: Field, man: Man, turn: int) -> None:
     """Let each foe who Waits, and has this man within reach, strike him while he remains in the fight."""
     while man.place != NONE and not is_over(field):
@@ -118,32 +169,5 @@ def spring_waits(game: Game, field: Field, man: Man, turn: int) -> None:
         armament = field.summaries[foe.summary].ready_armament
         strike(game, field, foe, man.number, armament, field.armaments[armament].usual_blow, False)
         note_what_he_holds(field, foe)
-        remove_if_out(field, foe)
+        remove_if_out(game, field, foe)
         game.has_acted(foe, turn)
-
-
-@jitable
-def remove_if_out(field: Field, man: Man) -> None:
-    """Take a newly defeated man out of the fight, leaving a body in his hex. Any other man is left alone."""
-    if man.place == NONE or field.summaries[man.summary].defeat == NONE:
-        return
-    side, at = field.sides[man.side], cell(field, man.q, man.r)
-    side.standing -= 1
-    # The side's last standing man takes his place in the list, so that it has no gaps.
-    last = field.men[field.standing[side.first + side.standing]]
-    field.standing[man.place], last.place = last.number, man.place
-    man.place = NONE
-    man.is_waiting = False
-    field.occupants[at] = NONE
-    field.bodies[at] += 1
-
-
-@inlined
-def is_broken(side: Army) -> bool:
-    """Tell whether a side has lost so many men that it gives up the battle."""
-    return side.standing <= side.breaks_with
-
-
-@inlined
-def is_over(field: Field) -> bool:
-    return is_broken(field.sides[0]) or is_broken(field.sides[1])

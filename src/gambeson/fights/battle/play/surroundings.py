@@ -32,6 +32,7 @@ _CLOSE_BY = 2  # yards within which he notices every foe, however large the crow
 _FINISHING = 0.5  # how much more a foe counts as he nears 0 HP, since less is then needed to put him out
 _FAINTING = 0.7  # how much he counts past that, when he may drop at any moment
 _SELF_DEFENSE = 2  # how much a foe counts to the man whom he is attacking hand to hand
+_RESCUING = 4  # how much a foe counts while he holds a friend
 _FOR_EACH_YARD = 0.1  # what a foe counts to simple wits for each yard that he is beyond the nearest
 _MOST_YARDS_TOLD_APART = 3  # by simple wits
 
@@ -102,7 +103,7 @@ def _urgency(man: Man, near: NearFoe, foe: Man) -> float:
     """Return how much sooner a man wants to deal with a foe than that foe's blows alone would warrant."""
     by_wounds = _FAINTING if foe.lost >= foe.hp else 1 + _FINISHING * foe.lost / foe.hp
     is_attacking_him = foe.quarry == man.number and near.yards <= near.strikes_within
-    return by_wounds * (_SELF_DEFENSE if is_attacking_him else 1)
+    return by_wounds * (_SELF_DEFENSE if is_attacking_him else 1) * (1 if foe.victim == NONE else _RESCUING)
 
 
 @jitable

@@ -18,8 +18,11 @@ def worth_of(
 ) -> float:
     """Return the worth of a turn's blows of a kind such as ALL_OUT, or NO_BLOW.
 
-    `arms` is the weapon's, or its enlarged form's, and `opening` is from the foe's `StateSummary`.
+    `arms` is the weapon's, or its enlarged form's, and `opening` is from the foe's `StateSummary`. For an
+    area, it is the worth against that one foe.
     """
+    if weapon.is_area:
+        return game.area_chance(arms, line.yards) * game.area_worth(arms, opening, 0)
     from_the_front = LineOfAttack(
         arc=FRONT,
         yards=line.yards,

@@ -1,0 +1,1 @@
+"""What an attack can do besides a plain blow: `resisting` and `conditions`, `areas`, `costs` and `grappling`."""
