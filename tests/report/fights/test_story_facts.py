@@ -22,7 +22,7 @@ def test_it_follows_a_gun_from_shot_to_reload():
     turns = turns_of(told(side(GUNMAN), side(POST), distance=5, most_turns=9), "Gunman")
     first_shot = next(number for number, turn in enumerate(turns) if turn["blows"])
     shot, first_ready, second_ready = turns[first_shot : first_shot + 3]
-    assert shot["deeds"][-1] == {"deed": "shoot", "target": "Tank"}
+    assert shot["deeds"][-1] == {"deed": "shoot", "target": "Tank", "weapon": "W"}
     assert (shot["changes"]["Gunman"]["loaded"], shot["changes"]["Gunman"]["at_once"]) == (False, [])
     assert [turn["deeds"][-1]["deed"] for turn in (first_ready, second_ready)] == ["reload", "reload"]
     assert second_ready["changes"]["Gunman"]["loaded"] is True

@@ -23,7 +23,7 @@ from gambeson.report.blocks import counted, score_arithmetic
 from gambeson.report.fights.battle import ground_words, unmodeled_in_battle
 from gambeson.report.fights.conditions import change_words
 from gambeson.report.fights.story import step_lines
-from gambeson.report.fights.story_facts import deeds_json, fighters_json, state_json
+from gambeson.report.fights.story_facts import blows_json, deeds_json, fighters_json, state_json
 from gambeson.rules.fighter import stats
 from gambeson.rules.fighter.hands import hands
 from gambeson.rules.fighter.healing import HealingResult
@@ -90,24 +90,6 @@ def story_json(story: Story) -> dict[str, Any]:
         }
 
     def entry_json(before: TurnRecord, entry: TurnRecord) -> dict[str, Any]:
-        blows = [
-            {
-                "target": story.fighters[deed.target].name,
-                "weapon": str(blow.exchange.attack.weapon),
-                "yards": deed.yards,
-                "from": blow.exchange.scene.from_,
-                "runaround": blow.exchange.scene.runaround,
-                "figures": blow.exchange.scene.figures,
-                "ranged": bool(blow.exchange.attack.weapon.ranged),
-                "defends": bool(blow.defense.attempts),
-                "retreats": bool(blow.exchange.reply.retreat and blow.defense.attempts),
-                "outcome": blow.outcome,
-                "injury": blow.injury,
-                "knockback": max((hit.harm.knockback for hit in blow.hits), default=0),
-            }
-            for deed in entry.deeds
-            if (blow := deed.step.blow)
-        ]
         return {
             "turn": entry.turn,
             "fighter": story.fighters[entry.man].name,
@@ -117,7 +99,7 @@ def story_json(story: Story) -> dict[str, Any]:
                 deed.step.blow and deed.before.maneuver is Maneuver.WAIT for deed in entry.deeds
             ),
             "deeds": deeds_json(story, entry.man, entry.deeds),
-            "blows": blows,
+            "blows": blows_json(story, entry.deeds),
             "changes": changes(before, entry),
             "positions": positions(entry),
             "fallen": {

@@ -3,21 +3,29 @@
 from dataclasses import fields
 from typing import Any
 
+from gambeson.exact.tables import NONE
 from gambeson.fights.battle.played import Deed
 from gambeson.fights.battle.story import Story
-from gambeson.model.action import Action, Attack, Cast, Heal, Preparation
+from gambeson.model.action import Action, Attack, BreakFree, Cast, Heal, Preparation
 from gambeson.model.choices import Maneuver
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import CheckKind
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.scenario import Orders
 from gambeson.model.state import State
-from gambeson.model.weapon import THROWN, Grip, Weapon
+from gambeson.model.traits import Trait
+from gambeson.model.weapon import THROWN, Grip, Style, Weapon
+from gambeson.rules.armor.layers import armor_totals, coverage_against
+from gambeson.rules.blow.resolution import Blow
+from gambeson.rules.blow.strikes import area_reach
 from gambeson.rules.fighter import stats
 from gambeson.rules.fighter.hands import can_strike_at_once, hands, in_hand, is_lame, usable_weapons
 from gambeson.rules.fighter.health import fp_left, move
+from gambeson.rules.fighter.magic import energy_left
 from gambeson.rules.fighter.reloading import shots_left
 from gambeson.rules.turn.maneuvers import must_idle
+
+_IMMUNITIES = (Trait.IMMUNE_TO_POISON, Trait.IMMUNE_TO_METABOLIC_HAZARDS, Trait.IMMUNE_TO_MIND_CONTROL)
 
 
 def fighters_json(story: Story) -> dict[str, dict[str, Any]]:
@@ -38,6 +46,10 @@ def fighters_json(story: Story) -> dict[str, dict[str, Any]]:
             "in_wall": side.frontage is not None,
             "obstacle": group.obstacle,
             "heals": bool(fighter.minor_healing or fighter.major_healing),
+            "speed": float(stats.basic_speed(fighter)),
+            "flies": Trait.FLIGHT in fighter.traits,
+            "has_wings": Trait.WINGS in fighter.traits,
+            "immunities": [str(trait) for trait in _IMMUNITIES if trait in fighter.traits],
             "weapons": [_weapon_json(weapon) for weapon in stats.weapons_of(fighter)],
         }
     return by_name
@@ -57,6 +69,7 @@ def _weapon_json(weapon: Weapon) -> dict[str, Any]:
     """Return one mode of a weapon. Its `yards` are the least and the most at which it strikes on a map."""
     return {
         "name": str(weapon),
+        "id": weapon.id,
         "skill": weapon.skill,
         "grip": weapon.grip,
         "ranged": bool(weapon.ranged),
@@ -64,14 +77,39 @@ def _weapon_json(weapon: Weapon) -> dict[str, Any]:
         "spell": bool(weapon.spell),
         "yards": [weapon.yards.start, weapon.yards.stop - 1],
         "must_regrip": bool(weapon.reach and weapon.reach.is_starred),
+        "close_combat": weapon.reach.least == 0 if weapon.reach else weapon.style is Style.KNIFE,
+        "type": weapon.damage.type if weapon.does_damage else None,
+        "ability": _ability_json(weapon),
     }
+
+
+def _ability_json(weapon: Weapon) -> dict[str, Any]:
+    """Return what the weapon does besides a plain blow, and the limits on its use. Unset fields are left out."""
+    ability = {
+        "automatic": weapon.automatic,
+        "cone": weapon.cone,
+        "radius": weapon.radius,
+        "explodes": weapon.explodes,
+        "aura": weapon.aura,
+        "resisted_by": weapon.resist and weapon.resist.attribute,
+        "inflicts": weapon.resist and weapon.resist.inflicts,
+        "fp_cost": weapon.fp_cost,
+        "uses": weapon.uses,
+        "recharge": weapon.recharge,
+        "per_turn": weapon.uses_a_turn,
+        "seconds": weapon.casting,
+        "grabs": weapon.grabs,
+        "squeezes": weapon.squeezes,
+    }
+    return {name: value for name, value in ability.items() if value}
 
 
 def state_json(fighter: Fighter, state: State, rules: Ruleset) -> dict[str, Any]:
     """Return a fighter's state.
 
     `usable` names the weapons that are neither broken nor beyond his crippled arms, and `at_once` those of them
-    that he could attack with now. `loaded` is None unless the weapon in hand is a ranged one.
+    that he could attack with now. `loaded` is None unless the weapon in hand is a ranged one. `energy` is
+    his FP together with any Energy Reserve.
     """
     held = hands(fighter, state)
     usable = usable_weapons(fighter, held)
@@ -85,10 +123,13 @@ def state_json(fighter: Fighter, state: State, rules: Ruleset) -> dict[str, Any]
     return {
         "hp": state.hp,
         "fp": fp_left(fighter, state),
+        "energy": energy_left(fighter, state),
         "move": move(fighter, state, rules),
         "posture": state.posture,
         "stunned": must_idle(fighter, state),
+        "conditions": [each.condition for each in state.conditions],
         "held": state.grappled,
+        "holders": [hold.holder for hold in state.holds],
         "berserk": state.berserk,
         "crippled": list(state.useless),
         "lame": is_lame(fighter, state),
@@ -103,24 +144,86 @@ def state_json(fighter: Fighter, state: State, rules: Ruleset) -> dict[str, Any]
 
 
 def deeds_json(story: Story, man: int, deeds: list[Deed]) -> list[dict[str, Any]]:
-    """Return what the fighter numbered `man` did, in order. Of his rolls, only a quick draw that works is listed."""
+    """Return what the fighter numbered `man` did, in order. Of his rolls, only a quick draw that works is listed.
+
+    An `area` is followed by a `catch` for each fighter who is in it.
+    """
     fighter, listed = story.fighters[man], []
     for deed in deeds:
         action = deed.step.action
         if action:
-            target = story.fighters[deed.target].name if deed.step.targets else getattr(action, "foe", None)
-            listed.append({"deed": _deed_name(fighter, action, deed), "target": target})
+            target = story.fighters[deed.target].name if deed.target != NONE else getattr(action, "foe", None)
+            details = _deed_details(fighter, action, deed, story.battle.rules)
+            listed.append({"deed": _deed_name(fighter, action, deed), "target": target, **details})
         if CheckKind.QUICK_DRAW in deed.rolls and deed.step.actor_state.drew_quickly:
             listed.append({"deed": "quick-draw", "target": None})
     return listed
 
 
+def _deed_details(fighter: Fighter, action: Action, deed: Deed, rules: Ruleset) -> dict[str, Any]:
+    """Return the id of the weapon or spell that an action uses, and where it lands if it is an area.
+
+    `swing` is the yards by which a cone passes clockwise of the hex that it was aimed at.
+    """
+    if isinstance(action, Cast):
+        return {"weapon": action.spell.id}
+    if not isinstance(action, Attack):
+        return {}
+    if not (footprint := deed.footprint):
+        return {"weapon": action.weapon.id}
+    return {
+        "weapon": action.weapon.id,
+        "origin": [footprint.q, footprint.r],
+        "aimed_at": [footprint.aim_q, footprint.aim_r],
+        "swing": footprint.swing,
+        "radius": area_reach(fighter, action.weapon, rules),
+    }
+
+
+def blows_json(story: Story, deeds: list[Deed]) -> list[dict[str, Any]]:
+    """Return the blows among these deeds, in order. `conditions` and `holders` are the target's, before the blow."""
+    return [
+        {
+            "target": story.fighters[deed.target].name,
+            "weapon": str(blow.exchange.attack.weapon),
+            "yards": deed.yards,
+            "from": blow.exchange.scene.from_,
+            "runaround": blow.exchange.scene.runaround,
+            "figures": blow.exchange.scene.figures,
+            "ranged": bool(blow.exchange.attack.weapon.ranged),
+            "conditions": [each.condition for each in blow.exchange.defending.conditions],
+            "holders": [hold.holder for hold in blow.exchange.defending.holds],
+            "most_damage": blow.strike.dice.maximum,
+            "dr": _dr_where_aimed(blow),
+            "defends": bool(blow.defense.attempts),
+            "retreats": bool(blow.exchange.reply.retreat and blow.defense.attempts),
+            "dives": blow.exchange.reply.drop and any(attempt.succeeds for attempt in blow.defense.attempts),
+            "outcome": blow.outcome,
+            "injury": blow.injury,
+            "knockback": max((hit.harm.knockback for hit in blow.hits), default=0),
+            "meets_aura": blow.aura_blow is not None,
+        }
+        for deed in deeds
+        if (blow := deed.step.blow)
+    ]
+
+
+def _dr_where_aimed(blow: Blow) -> int:
+    """Return the DR, after any armor divisor, at the place that a blow was aimed at, or else on the torso."""
+    exchange, strike, body = blow.exchange, blow.strike, blow.exchange.defender.body
+    armor = coverage_against(
+        exchange.defender, strike.type, exchange.scene.from_, exchange.rules, strike.tags
+    )
+    layers = armor.at(body.likeliest_spot(exchange.attack.aim or body.center))
+    return int(armor_totals(layers).dr // strike.divisor)
+
+
 def _deed_name(fighter: Fighter, action: Action, deed: Deed) -> str:
     """Return a word for what an action did, such as `shoot`, `kneel` or `reload`, or else its maneuver's name."""
     if isinstance(action, Attack):
-        if action.feint:
-            return "feint"
-        return "shoot" if action.weapon.ranged else "strike"
+        return _attack_name(action, deed)
+    if isinstance(action, BreakFree):
+        return "break-free"
     if isinstance(action, Cast):
         return "cast"
     if isinstance(action, Heal):
@@ -131,6 +234,19 @@ def _deed_name(fighter: Fighter, action: Action, deed: Deed) -> str:
     if action.maneuver is Maneuver.READY:
         return _ready_name(fighter, before, after)
     return action.maneuver
+
+
+def _attack_name(attack: Attack, deed: Deed) -> str:
+    """Return what an attack was: placing an `area`, a `catch` by one, or a `squeeze`, `feint`, `shoot` or `strike`."""
+    if deed.step.placing:
+        return "area"
+    if (blow := deed.step.blow) and (blow.exchange.scene.caught or blow.exchange.scene.has_landed):
+        return "catch"
+    if attack.weapon.needs_hold:
+        return "squeeze"
+    if attack.feint:
+        return "feint"
+    return "shoot" if attack.weapon.ranged else "strike"
 
 
 def _ready_name(fighter: Fighter, before: State, after: State) -> str:
