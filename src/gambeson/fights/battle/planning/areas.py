@@ -19,6 +19,7 @@ from gambeson.model.state import State
 from gambeson.model.weapon import Weapon
 from gambeson.rules.abilities.areas import still_catches
 from gambeson.rules.blow.exchange import Exchange
+from gambeson.rules.blow.legality import RANGED_MANEUVERS
 from gambeson.rules.blow.resolution import declared_facts
 from gambeson.rules.defense.status import defense_status
 from gambeson.rules.map.hexes import FRONT
@@ -51,6 +52,8 @@ class AreaPlanner:
         attack = Attack(
             state.maneuver if state.attacks_left else maneuver, as_now_held(kind, weapon, state), None
         )
+        if weapon.ranged and attack.maneuver not in RANGED_MANEUVERS:  # he has begun a turn that is for melee
+            return NONE
         if not (kind.contender.can_use(state, weapon) and is_legal(kind.fighter, state, attack, self._rules)):
             return NONE
         return self.attacks.number(AreaAttack(kind, attack, ready))
