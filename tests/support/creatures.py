@@ -13,8 +13,19 @@ BREATH = {"name": "Breath", "skill": 14, "damage": "2d burn", "range": "10", "co
 FUMES = {"name": "Fumes", "automatic": True, "damage": "1d tox", "radius": 2, "resist": {"roll": "HT-4"}}
 GAZE = {"name": "Gaze", "skill": 14, "range": "10/10", "recharge": 5}
 GAZE |= {"resist": {"roll": "Will", "inflicts": "daze", "turns": 5}}
-SLEEP = {"name": "Sleep", "seconds": 3, "fp_cost": 4, "resist": {"roll": "HT", "against": 18, "inflicts": "sleep"}}
-BLAST = {"name": "Explosive Fireball", "skill": 14, "spell": 15, "damage": "1d burn ex/2 points", "range": "25/50"}
+SLEEP = {
+    "name": "Sleep",
+    "seconds": 3,
+    "fp_cost": 4,
+    "resist": {"roll": "HT", "against": 18, "inflicts": "sleep"},
+}
+BLAST = {
+    "name": "Explosive Fireball",
+    "skill": 14,
+    "spell": 15,
+    "damage": "1d burn ex/2 points",
+    "range": "25/50",
+}
 
 SOLDIER = creature("Soldier", SWORD, st=12, ht=11, armor=[piece(2)])
 DRAKE = creature(

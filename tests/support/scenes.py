@@ -15,6 +15,7 @@ from gambeson.fights.battle.field import (
     OPEN,
     RUNNING,
     STAND,
+    AreaShot,
     Army,
     BlowResult,
     Field,
@@ -42,7 +43,11 @@ BOW = WeaponSummary(
     longest=100,
     usual_yards=5,
 )
-WORTHS = {weapon.arms: weapon.worth for weapon in (SWORD, KNIFE, FISTS, BOW)}
+AREA = {"is_area": True, "ignores_figures": True, "is_costly": True, "worth": 0.25}
+BREATH = WeaponSummary(arms=4, shoots=True, cone=3, longest=10, usual_yards=5, **AREA)
+GRENADE = WeaponSummary(arms=5, shoots=True, explodes=True, radius=2, longest=20, usual_yards=5, **AREA)
+FUMES = WeaponSummary(arms=6, radius=2, reaches=0b110, longest=2, **AREA)
+WORTHS = {weapon.arms: weapon.worth for weapon in (SWORD, KNIFE, FISTS, BOW, BREATH, GRENADE, FUMES)}
 READY, DEFENSELESS, ON_THE_RUN, KNEELING = range(4)  # openings
 EASE_OF_HITTING = {READY: 1, DEFENSELESS: 2.5, ON_THE_RUN: 1.5, KNEELING: 0.7}
 HELPLESS = {"is_upright": False, "move": 1, "threat": 0.003, "opening": DEFENSELESS}
@@ -59,7 +64,8 @@ class Scene:
 
     def __init__(self, ground=OPEN):
         self.deeds = []  # (deed, arms, the target's number or NONE)
-        self.is_quick_to_draw = False
+        self.caught = {}  # for each man whom an area caught, whether he dived
+        self.is_quick_to_draw, self.scatter, self.area_strength = False, 0, 1
         self.field = Field(
             ground=ground,
             width=0,
@@ -146,6 +152,23 @@ class Scene:
         self.deeds.append((blow, arms, foe.number))
         self._change(man, is_acting=False)
         return BlowResult(was_struck=True, foe_retreats=False, knockback=0)
+
+    def place_area(self, man, foe, arms, blow, yards):
+        self.strike(man, foe, arms, blow, None, False)
+        return AreaShot(attack=0, scatter=self.scatter)
+
+    def catch(self, man, victim, attack, line, can_dive):
+        self.caught[victim.number] = can_dive
+        return BlowResult(was_struck=True, foe_retreats=can_dive, knockback=0)
+
+    def area_chance(self, arms, yards):
+        return 1
+
+    def area_worth(self, arms, opening, yards):
+        return self.area_strength * WORTHS[arms] / max(1, 3 * yards)
+
+    def has_covered(self, footprint):
+        pass
 
     def usual_worth(self, arms, opening, arc, is_runaround, is_covered):
         ease = EASE_OF_HITTING[DEFENSELESS if arc == REAR else opening]

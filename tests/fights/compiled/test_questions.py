@@ -3,8 +3,9 @@
 import pytest
 from numba import njit
 
+from gambeson import Ruleset
 from gambeson.errors import BadInput
-from gambeson.exact.tables import Tables
+from gambeson.fights.choosing import FightTables
 from gambeson.fights.compiled.answers import Answers
 from gambeson.fights.compiled.generator import random_below, seed_run
 from gambeson.fights.compiled.questions import question
@@ -12,7 +13,7 @@ from gambeson.fights.compiled.questions import question
 
 class Counting(Answers):
     def __init__(self):
-        super().__init__(Tables())
+        super().__init__(FightTables(Ruleset()).blows)
         self.asked = []
 
 

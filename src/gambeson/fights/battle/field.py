@@ -149,6 +149,7 @@ class StateSummary:
     is_stunned: bool = False
     is_upright: bool = True
     is_kneeling: bool = False
+    can_fall: bool = True  # false for a flyer or a creature with no legs
     must_rise: bool = False  # he is down, and has the legs to get up with
     is_aiming: bool = False
     can_wait: bool = True

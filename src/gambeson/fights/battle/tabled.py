@@ -288,7 +288,9 @@ class Tabled(NamedTuple):
         attack = area_attack_for(self.lookups, arms, blow, man.state)
         if attack == NONE or has_failed(self.lookups):
             return AreaShot(attack=NONE, scatter=0)
-        scatter: Any = np.int64(draw(self.lookups, scatters_of(self.lookups, attack, man.state, yards))["pushed"])
+        scatter: Any = np.int64(
+            draw(self.lookups, scatters_of(self.lookups, attack, man.state, yards))["pushed"]
+        )
         turns.finish_action(self.lookups, man, area_action(self.lookups, attack), NONE)
         _update_summary(self.lookups, man)
         return AreaShot(attack=attack, scatter=scatter)

@@ -114,6 +114,7 @@ class Summaries:
         return StateSummary(
             is_upright=state.posture.is_upright,
             is_kneeling=state.posture is Posture.KNEELING,
+            can_fall=can_lose_footing(fighter, state),
             must_rise=must_rise(fighter, state),
             can_wait=readiness.action_for(kind, state, WAIT, None) != DO_NOTHING,
             can_heal=bool(healing_spells(kind, state)),

@@ -3,11 +3,19 @@
 from gambeson.exact.tables import NONE
 from gambeson.fights.battle.field import SIMPLE, Field, Footprint, Game, LineOfAttack, Man, WeaponSummary
 from gambeson.fights.battle.ground import BY_EASE, is_free, is_wall, line_to, push
-from gambeson.fights.battle.play.aftermath import knock_back, note_any_hold, note_what_he_holds, remove_if_out
+from gambeson.fights.battle.play.aftermath import (
+    is_in_a_hold,
+    knock_back,
+    note_any_hold,
+    note_what_he_holds,
+    remove_if_out,
+)
 from gambeson.fights.battle.play.covering import aimed_at, yards_into
 from gambeson.fights.compiled.compiling import jitable
 from gambeson.rules.map import movement
 from gambeson.rules.map.hexes import STEPS, arc, distance
+
+_WORTH_A_FALL = 0.5  # the worth of an area's blow from which he would rather lose two turns in getting up
 
 
 @jitable
@@ -71,7 +79,10 @@ def _catch(
         is_gripped=True,
         is_covered=victim.has_cover,
     )
-    way_out = _way_out(field, victim, weapon, footprint, movement.direction_away_from(from_q, from_r))
+    away = movement.direction_away_from(from_q, from_r)
+    way_out = (
+        _way_out(field, victim, weapon, footprint, away) if _would_dive(game, field, victim, weapon) else NONE
+    )
     result = game.catch(man, victim, attack, line, way_out != NONE)
     victim.blows_met += 1
     if result.foe_retreats and way_out != NONE:
@@ -79,18 +90,27 @@ def _catch(
         victim.is_waiting = False
     note_any_hold(field, victim, NONE)
     note_what_he_holds(field, victim)
-    knock_back(field, victim, movement.direction_away_from(from_q, from_r), result.knockback)
+    knock_back(field, victim, away, result.knockback)
     remove_if_out(game, field, victim)
+
+
+@jitable
+def _would_dive(game: Game, field: Field, victim: Man, weapon: WeaponSummary) -> bool:
+    """Tell whether a man would dive from an area, though he must then get up again. The simple never do."""
+    if victim.wits == SIMPLE or is_in_a_hold(victim):
+        return False
+    summary = field.summaries[victim.summary]
+    return not summary.can_fall or game.area_worth(weapon.arms, summary.opening, 0) >= _WORTH_A_FALL
 
 
 @jitable
 def _way_out(field: Field, victim: Man, weapon: WeaponSummary, footprint: Footprint, away: int) -> int:
     """Return the direction in which a man would dive, as near to `away` as it can be, or NONE.
 
-    He dives if a step takes him out of a cone or a radius, or off the very spot of a blast. The simple never do.
+    A step must take him out of a cone or a radius, or off the very spot of a blast.
     """
     is_off_center = distance(victim.q - footprint.q, victim.r - footprint.r) > 0
-    if victim.wits == SIMPLE or victim.victim != NONE or (weapon.explodes and is_off_center):
+    if weapon.explodes and is_off_center:
         return NONE
     for turn in BY_EASE:
         step_q, step_r = STEPS[(away + turn) % 6]
