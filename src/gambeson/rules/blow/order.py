@@ -151,7 +151,7 @@ def _shape(
         grabs=weapon.grabs,
         constricts=grappling.constricts(weapon),
         aura=weapon.aura,
-        touches_aura=areas.touches_aura(defender, weapon),
+        touches_aura=not scene.has_landed and areas.touches_aura(defender, weapon),
     )
 
 
