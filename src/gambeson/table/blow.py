@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from gambeson.engine.chance import Die, Roll
-from gambeson.engine.dice import ONE_DIE, THREE_DICE
+from gambeson.engine.dice import ONE_DIE, THREE_DICE, Dice
 from gambeson.engine.rollers import TableDice, unnumbered
 from gambeson.errors import BadInput
 from gambeson.model.fighter import Fighter
@@ -13,6 +13,7 @@ from gambeson.model.harm import CheckKind
 from gambeson.model.own_rules import Figure
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.situation import Situation
+from gambeson.rules.abilities.areas import aura_of
 from gambeson.rules.blow.exchange import Exchange, declare
 from gambeson.rules.blow.resolution import Blow, declared_facts, resolve
 from gambeson.rules.defense.rolls import ACTIVE_DICE
@@ -22,6 +23,7 @@ T = TypeVar("T")
 _LOWEST_PLAIN_HIT = 5  # a 3 or a 4 is always critical
 _AVERAGE_ROLL = 10
 _FAILED_DEFENSE = 16  # a 17 or an 18 may be a critical failure
+_FAILED_RESISTANCE = 18
 
 
 class Turn(NamedTuple):
@@ -89,14 +91,21 @@ def _usual_dice(exchange: Exchange) -> dict[str, Die | None]:
     """
     location_table = exchange.defender.body.tables.get("4e")
     rolled_on_3d = ("attack", *ACTIVE_DICE, "pd", "critical", "critical-again", "fumble", "fumble-again")
-    return {
-        **dict.fromkeys((*rolled_on_3d, *map(str, CheckKind), "fragments", "acrobatics"), THREE_DICE),
+    resist = exchange.attack.weapon.resist
+    can_dice_change = Figure.DICE in exchange.rules.hooks or (resist and isinstance(resist.success, Dice))
+    dice: dict[str, Die | None] = {
+        **dict.fromkeys(
+            (*rolled_on_3d, *map(str, CheckKind), "fragments", "acrobatics", "contest"), THREE_DICE
+        ),
         **dict.fromkeys(("side", "cover", "obstacle", "break", "own-limb"), ONE_DIE),
         **dict.fromkeys(("part", "trauma", "follow-up", "slam", "own-damage", "own-trauma")),
         "location": location_table.dice if location_table else None,
-        "damage": None if Figure.DICE in exchange.rules.hooks else declared_facts(exchange)["strike"].dice,
+        "damage": None if can_dice_change else declared_facts(exchange)["strike"].dice,
         **{name: die for rule in exchange.rules.own for name, die in getattr(rule, "dice", ())},
     }
+    if aura_of(exchange.defender):
+        dice |= dict.fromkeys([f"aura-{name}" for name in dice])
+    return dice
 
 
 def dice_asked(
@@ -129,9 +138,10 @@ def dice_asked(
         return roll
 
     skill = declared_facts(exchange)["skill"].total
-    # A plain hit, and a defense that fails without a glance or a fall.
+    # A plain hit, a defense that fails without a glance or a fall, and a failure to resist.
     attack_roll = max(_LOWEST_PLAIN_HIT, min(skill - 1, _AVERAGE_ROLL))
     plain_hit = {"attack": attack_roll} | dict.fromkeys(("defense", "second-defense", "pd"), _FAILED_DEFENSE)
+    plain_hit |= {"contest": _LOWEST_PLAIN_HIT, "resist": _FAILED_RESISTANCE}
     for roll in (recording_roll(plain_hit), recording_roll({})):
         if turn:
             list(resolve_turn(roll, exchange, turn))
