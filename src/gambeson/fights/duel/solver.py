@@ -12,6 +12,7 @@ from gambeson.fights.duel.graph import DuelGraph
 from gambeson.fights.duel.menu import Breadth
 from gambeson.model.fighter import Fighter
 from gambeson.model.traits import Trait
+from gambeson.model.weapon import Weapon
 
 _MOST_HP_PAIRS = 40_000  # for the full choice of moves
 _MOST_SHOTS = 3  # at a time. Longer bursts have too many outcomes
@@ -49,7 +50,7 @@ def choose_solver(
     hp_pairs = prod(len(duelist.band_at) - lost for duelist, lost in zip(duelists, hp_lost, strict=True))
     if widest is None or any(duelist.regains or not duelist.ends for duelist in duelists):
         breadths: list[Breadth] = []  # a graph needs HP that only fall, and that fall to an end
-    elif any(_keeps_counts(contender.fighter) for contender in contenders):
+    elif any(counted_abilities(contender.fighter) for contender in contenders):
         breadths = []
     elif not any(contender.orders.looks_ahead for contender in contenders):
         breadths = [Breadth.PLANNED]
@@ -69,17 +70,18 @@ def choose_solver(
     return DuelSolver(Method.SOLVED if graph else Method.SAMPLED, graph)
 
 
-def _keeps_counts(fighter: Fighter) -> bool:
-    """Tell whether a fighter has an ability that no graph can hold: an aura, or one that brings counters with it."""
+def counted_abilities(fighter: Fighter) -> list[Weapon]:
+    """Return the fighter's abilities that no graph can hold: an aura, and those that bring counters with them."""
     strikes_often = Trait.EXTRA_ATTACK in fighter.traits
-    return any(
-        weapon.aura
+    return [
+        weapon
+        for weapon in fighter.weapons
+        if weapon.aura
         or weapon.fp_cost
         or weapon.recharge
         or (weapon.resist and weapon.resist.turns)
         or (weapon.uses_a_turn and strikes_often)
-        for weapon in fighter.weapons
-    )
+    ]
 
 
 def _multiplies_states(contender: Contender) -> bool:

@@ -29,9 +29,13 @@ def width_at(weapon: Weapon, yards: int) -> float:
 
 
 def roll_scatter(roll: Roll, skill: int, yards: int) -> int:
-    """Roll to place an area, and return by how many yards it misses: the margin, up to half the range."""
-    most = ceil(max(1, yards) / 2)
-    return roll("attack", THREE_DICE, lambda rolled: min(most, failed_by(rolled, skill)))
+    """Roll to place an area `yards` away, and return by how many yards it misses."""
+    return roll("attack", THREE_DICE, lambda rolled: scatter_by(failed_by(rolled, skill), yards))
+
+
+def scatter_by(margin: int, yards: int) -> int:
+    """Return how far something that was aimed `yards` away goes astray: the roll's margin, up to half the range."""
+    return min(margin, ceil(max(1, yards) / 2))
 
 
 def still_catches(weapon: Weapon, yards: int, scatter: int) -> bool:

@@ -34,6 +34,8 @@ from gambeson.rules.turn import owed_rolls
 from gambeson.rules.turn.consequences import advance, starting_state
 from gambeson.rules.turn.maneuvers import effort_spent
 
+AURA_PREFIX = "aura-"  # on the names of the dice with which an aura answers a blow
+
 
 @dataclass(frozen=True, repr=False)
 class Blow:
@@ -210,7 +212,7 @@ def _with_aura_blow(roll: Roll, blow: Blow, settle: bool) -> Blow:
     """Return the blow with the answer of the defender's aura, whose dice are named like `aura-damage`."""
     exchange = blow.exchange
     answer = resolve(
-        lambda name, die, read: roll(f"aura-{name}", die, read),
+        lambda name, die, read: roll(AURA_PREFIX + name, die, read),
         aura_exchange(exchange.defender, exchange.attacker, blow.attacker_after, exchange.rules),
         settle=settle,
     )
