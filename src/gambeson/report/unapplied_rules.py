@@ -71,7 +71,7 @@ def of_weapon(wielder: Fighter, weapon: Weapon, rules: Ruleset) -> Iterator[str]
 
 def of_duelist(fighter: Fighter, weapon: Weapon) -> Iterator[str]:
     """Name the unapplied book rules that matter only over a whole fight with this weapon."""
-    if weapon.grip not in (Grip.HELD, Grip.SHIELD) and not weapon.ranged:
+    if weapon.grip not in (Grip.HELD, Grip.SHIELD) and not (weapon.ranged or weapon.is_unaimed):
         yield f"{fighter}'s risk in striking with a bare limb, from a parrying weapon or hard armor (B376, B379)"
 
 
@@ -87,10 +87,17 @@ def _wears_layered_armor(fighter: Fighter) -> bool:
     return any(count > 1 for count in Counter(spot for _, spot in worn).values())
 
 
+def in_a_duel(fighters: Sequence[Fighter]) -> Iterator[str]:
+    """Name what a duel leaves out for want of a map. Each fighter's first weapon is the one that he uses."""
+    for fighter in fighters:
+        if fighter.weapons and fighter.weapons[0].explodes:
+            yield f"the blast of {fighter.weapons[0].name} if it misses"
+
+
 def on_a_map(fighters: Sequence[Fighter]) -> Iterator[str]:
     """Name what a battle on a hex map leaves out. Each fighter's first weapon is the one that he uses."""
     armed = [(fighter, fighter.weapons[0]) for fighter in fighters if fighter.weapons]
-    yield "close combat, slams and grappling"
+    yield "close combat, slams, takedowns and pins"
     if any(weapon.ranged for _, weapon in armed):
         yield "stray shots"
     for fighter in fighters:

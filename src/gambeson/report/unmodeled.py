@@ -50,8 +50,6 @@ def in_fight(fighters: Iterable[Fighter], rules: Ruleset, *, is_played: bool = F
         weapons = weapons_of(fighter)
         in_hand = [weapon for weapon in weapons if weapon.name == weapons[0].name]  # each mode of the first
         of_weapons += (words for weapon in in_hand for words in _of_weapon(weapon, rules))
-        if any(weapon.damage.flags & LARGE_AREA for weapon in in_hand):
-            of_weapons.append(f"the blast of {in_hand[0].name} on anyone but its target")
         already_said = {means.name for means in fighter.missing}
         abilities += (
             f"{fighter}'s {trait.name}"

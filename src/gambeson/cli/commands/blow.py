@@ -31,7 +31,7 @@ def attack(
         The defender, given in the same way.
     roll
         A die from the table, as NAME=N: attack, location, side, part, defense, pd, cover, damage, trauma,
-        critical, knockdown, death and more. May be repeated. Any die left out is rolled.
+        critical, knockdown, death, resist, contest, aura-damage and more. May be repeated. Any die left out is rolled.
     seed
         Repeats the dice that the program rolled.
     """

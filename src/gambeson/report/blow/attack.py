@@ -7,6 +7,7 @@ A blow's `label` is the suffix on the names of its dice, like the 2 of `attack2`
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from gambeson.model.abilities import Affliction, Condition
 from gambeson.model.choices import Defense, Posture
 from gambeson.model.damage import CARRIED_ROLES, DamageFlag, HitRole
 from gambeson.model.harm import Mishap
@@ -14,11 +15,15 @@ from gambeson.model.reasons import Score, Why
 from gambeson.model.state import State
 from gambeson.names import slug
 from gambeson.report import caveats, unmodeled
+from gambeson.report.abilities import VICTIM_IS, affliction_words, what_is_resisted
 from gambeson.report.blocks import Report, Step, counted, listed, score_arithmetic, sentence, those_that_apply
-from gambeson.report.blow import reasons
+from gambeson.report.blow import abilities, reasons
 from gambeson.report.blow import wound as wounds
+from gambeson.report.blow.abilities import die_of
 from gambeson.report.blow.hit import grouped_hits, hit_steps, location_roll_words
 from gambeson.report.blow.reasons import effect_words, phrases_for
+from gambeson.rules.abilities.conditions import condition_names
+from gambeson.rules.abilities.grappling import constricts
 from gambeson.rules.blow.attack import MISSES, Contact
 from gambeson.rules.blow.hit import Hit
 from gambeson.rules.blow.resolution import Blow
@@ -75,13 +80,32 @@ def _blow_steps(blow: Blow) -> list[Step]:
     if blow.feint:
         resistance, penalty = blow.feint
         return _feint_steps(blow, resistance, penalty)
-    return [
+    exchange = blow.exchange
+    steps = [
         *_attack_steps(blow),
         *_defense_steps(blow),
         *_mishap_steps(blow),
+        *abilities.scatter_steps(blow),
         *_fragment_steps(blow),
         *hit_steps(blow),
+        *abilities.hold_steps(blow),
     ]
+    if not is_in_an_area(blow):  # it was paid for when it was placed
+        steps += abilities.cost_steps(
+            exchange.attacker, exchange.attack.weapon, exchange.attacking, blow.attacker_after
+        )
+    if answer := abilities.aura_answer(blow):
+        aura = answer.exchange.attack.weapon
+        steps += [
+            Step("Aura", f"{exchange.attacker} touches {exchange.defender}'s {aura}"),
+            *hit_steps(answer),
+        ]
+    return steps
+
+
+def is_in_an_area(blow: Blow) -> bool:
+    """Tell whether the blow is at someone who is in a cone, a radius or a blast that has already been placed."""
+    return blow.exchange.scene.caught or blow.exchange.scene.blast is not None
 
 
 def _rolled_steps(blows: Sequence[Blow]) -> Iterator[Step]:
@@ -109,12 +133,16 @@ def blow_json(result: Blow | Turn) -> dict[str, Any]:
         "injury": result.injury,
         "wound": wounds.wound_json(hit) if hit else None,
         "hits": [_group_json(group) for group in groups],
+        "resistance": abilities.resistance_json(first),
         "knockback": sum(hit.harm.knockback for group in groups for hit in group),
         "after": {
             **{name: getattr(after, name) for name in ("hp", "shock", "stunned", "posture")},
             "fp": fp_left(first.exchange.defender, after),
             "fate": slug(after.fate.word),
+            "conditions": condition_names(after),
+            "held": after.grappled,
         },
+        "aura_injury": sum(blow.aura_blow.injury for blow in blows if blow.aura_blow),
         "weapon": str(first.exchange.attack.weapon),
         "skill": first.skill.total,
         "defenses": [{"kind": defense.kind, "score": defense.score.total} for defense in first.plan.active],
@@ -141,18 +169,41 @@ def _group_json(group: Sequence[Hit]) -> dict[str, Any]:
 def headline(blow: Blow) -> str:
     """Return the sentences to read aloud: how the blow ended, then any blunder and the defender's new state."""
     attacker, defender = blow.exchange.attacker, blow.exchange.defender
-    clauses = [_outcome_words(blow)]
+    clauses = [_outcome_words(blow), *_resistance_clauses(blow)]
     for fighter, blunder in ((attacker, blow.attacker_blunder), (defender, blow.defender_blunder)):
         if blunder:
             clauses.append(f"{fighter} {MISHAPS[blunder.mishap]}")
-    if blow.hit and (state := _new_state_words(blow.exchange.defending, blow.defender_after)):
+    may_have_changed = blow.hit or blow.exchange.attack.weapon.is_area  # a dive ends on the ground
+    if may_have_changed and (state := _new_state_words(blow.exchange.defending, blow.defender_after)):
         clauses.append(f"{defender} is {state}")
     for victim, _cause, hit in blow.own_wounds:
         if hit.harm.fells:
             clauses.append(f"{victim} takes {hit.wound.injury or 'no'} injury and falls")
         elif hit.wound.injury:
             clauses.append(f"{victim} takes {hit.wound.injury} injury")
-    return " ".join(map(sentence, clauses))
+    words = " ".join(map(sentence, clauses))
+    return f"{words} {headline(blow.aura_blow)}" if blow.aura_blow else words
+
+
+def _resistance_clauses(blow: Blow) -> Iterator[str]:
+    """Yield a clause on whether the defender resisted, unless the blow did nothing else and so has said it."""
+    if not (blow.resisted and blow.hit) or _is_only_resisted(blow):
+        return
+    yield _resistance_words(blow, what_is_resisted(blow.exchange.attack.weapon))
+
+
+def _is_only_resisted(blow: Blow) -> bool:
+    """Tell whether there is nothing to tell of a hit but its resistance roll."""
+    has_dice = any(not abilities.has_no_dice(blow, hit) for hit in blow.hits)
+    return blow.resisted is not None and not has_dice and not abilities.hold_taken(blow)
+
+
+def _resistance_words(blow: Blow, what: str) -> str:
+    """Say that the defender resists `what`, fails to, or is immune to it."""
+    assert blow.resisted
+    if abilities.figures_of(blow, Why.IMMUNE):
+        return f"{blow.exchange.defender} is immune to {what}"
+    return f"{blow.exchange.defender} {'resists' if blow.resisted.passed else 'fails to resist'} {what}"
 
 
 def _outcome_words(blow: Blow) -> str:
@@ -171,7 +222,9 @@ def _outcome_words(blow: Blow) -> str:
     if blow.exchange.scene.blast is not None:
         return f"{defender} is clear of {whose_weapon}"
     if blow.outcome == "miss":
-        return f"{whose_weapon} misses {defender}"
+        return f"{whose_weapon} {'fails against' if weapon.is_curse else 'misses'} {defender}"
+    if weapon.is_area:
+        return f"{defender} dives clear of {whose_weapon}"
     if blow.defense.by_pd:
         return f"{whose_weapon} is turned by {defender}'s Passive Defense"
     last_defense_tried = blow.plan.active[len(blow.defense.attempts) - 1]
@@ -180,8 +233,20 @@ def _outcome_words(blow: Blow) -> str:
 
 def _hit_headline(blow: Blow, hit: Hit, whose_weapon: str) -> str:
     """Say where a blow landed and what harm it did. `whose_weapon` is like `Viking's Axe`."""
-    defender = blow.exchange.defender
-    if blow.exchange.scene.blast is not None:
+    attacker, defender, weapon = blow.exchange.attacker, blow.exchange.defender, blow.exchange.attack.weapon
+    if _is_only_resisted(blow):
+        return _resistance_words(blow, whose_weapon)
+    if constricts(weapon):
+        return f"{attacker} constricts {defender}: {_harm_words(blow.hits)}"
+    if weapon.needs_hold:
+        return f"{attacker} worries {defender} with {weapon.name}: {_harm_words(blow.hits)}"
+    if weapon.grabs and not weapon.does_damage:
+        return f"{whose_weapon} {'takes' if abilities.hold_taken(blow) else 'cannot take'} hold of {defender}"
+    if all(abilities.has_no_dice(blow, each) for each in blow.hits):
+        return f"{whose_weapon} hits {defender}"
+    if weapon.is_unaimed and not weapon.is_area:
+        return f"{whose_weapon} strikes {defender}: {_harm_words(blow.hits)}"
+    if weapon.is_area or blow.exchange.scene.blast is not None:
         return f"{whose_weapon} catches {defender}{_hit_count_words(blow)}: {_harm_words(blow.hits)}"
     if len(grouped_hits(blow)) > 1:
         return f"{whose_weapon} hits {defender}{_hit_count_words(blow)}: {_harm_words(blow.hits)}"
@@ -219,6 +284,8 @@ def _turn_headline(blows: Sequence[Blow]) -> str:
     clauses = [f"{exchange.attacker} lands {landed} of {tried} on {exchange.defender}: {_harm_words(hits)}"]
     if state := _new_state_words(exchange.defending, blows[-1].defender_after):
         clauses.append(f"{exchange.defender} is {state}")
+    if answer := next((blow.aura_blow for blow in blows if blow.aura_blow), None):
+        return f"{' '.join(map(sentence, clauses))} {headline(answer)}"
     return " ".join(map(sentence, clauses))
 
 
@@ -246,7 +313,7 @@ def _remarks(blow: Blow) -> Iterator[str]:
 def _reminders(blow: Blow) -> Iterator[str]:
     """Yield reminders for the GM after a blow, such as attacks that are left or a weapon that is now unready."""
     weapon, after = blow.exchange.attack.weapon, blow.attacker_after
-    if after.attacks_left and not blow.defender_after.is_out and blow.exchange.scene.blast is None:
+    if after.attacks_left and not blow.defender_after.is_out and not is_in_an_area(blow):
         yield f"{blow.exchange.attacker} has {counted(after.attacks_left, 'more attack')} this turn"
     if DamageFlag.PER_POINT in weapon.damage.flags:
         yield f"this is the damage for {counted(weapon.damage.energy_step, 'point')} of energy; --points gives more"
@@ -288,7 +355,19 @@ def _new_state_words(before: State, after: State) -> str:
         (after.stunned and not before.stunned, "stunned"),
         (after.berserk and not before.berserk, "berserk"),
     )
+    changes += [affliction_words(each) for each in after.conditions if _is_new_or_longer(each, before)]
+    if after.grappled and (not before.grappled or after.holds != before.holds):
+        changes.append("held")
+    was_asleep = Condition.SLEEP in condition_names(before)
+    if was_asleep and Condition.SLEEP not in condition_names(after):
+        changes.insert(0, f"no longer {VICTIM_IS[Condition.SLEEP]}")
     return listed(changes)
+
+
+def _is_new_or_longer(affliction: Affliction, before: State) -> bool:
+    """Tell whether a fighter did not have this condition `before`, or had less of it left."""
+    turns_before = dict(before.conditions).get(affliction.condition, 0)
+    return turns_before is not None and (affliction.turns is None or affliction.turns > turns_before)
 
 
 def _attack_steps(blow: Blow) -> Iterator[Step]:
@@ -302,6 +381,9 @@ def _attack_steps(blow: Blow) -> Iterator[Step]:
         within = "" if blow.contact is Contact.HIT else f", past its reach of {blast_reach(blow.strike)}"
         source = exchange.attack.weapon.damage if exchange.scene.is_given else exchange.attack.weapon
         yield Step("Blast", f"{source}, at {counted(yards, 'yard')}{within}")
+        return
+    if exchange.attack.weapon.is_unaimed:
+        yield abilities.unaimed_attack_step(blow)
         return
     if f"attack{blow.label}" not in blow.rolls:
         yield Step("Attack", f"{opening}; below 3 there is no roll")
@@ -337,27 +419,22 @@ def _glance_margin_words(rolled: int, target: int) -> str:
 
 def _defense_steps(blow: Blow) -> Iterator[Step]:
     """Yield the lines for the defense: any Acrobatics, each active defense, weapon breakage, and PD alone."""
-    if blow.contact in MISSES or blow.exchange.scene.has_landed:
+    plan, weapon = blow.plan, blow.exchange.attack.weapon
+    allows_none = blow.exchange.scene.has_landed or weapon.automatic or weapon.is_curse
+    if blow.contact in MISSES or (allows_none and not plan.active):
         return
-    plan = blow.plan
     if not plan.active:
         is_critical = blow.contact is Contact.CRITICAL
         causes = ["a critical hit allows none"] if is_critical else phrases_for(blow.reasons, reasons.DEFENSE)
         yield Step("Defense", ": ".join(["none", *causes]))
-    for words in phrases_for(blow.reasons, reasons.acrobatics_wording(_rolled(blow, "acrobatics"))):
+    for words in phrases_for(blow.reasons, reasons.acrobatics_wording(die_of(blow, "acrobatics"))):
         yield Step("Acrobatics", words)
     yield from _active_defense_steps(blow)
-    for words in phrases_for(blow.reasons, reasons.breakage_wording(_rolled(blow, "break"))):
+    for words in phrases_for(blow.reasons, reasons.breakage_wording(die_of(blow, "break"))):
         yield Step("Breakage", words)
-    if plan.pd_alone and (rolled := _rolled(blow, "pd")):
+    if plan.pd_alone and (rolled := die_of(blow, "pd")):
         result = "turns the blow" if blow.defense.by_pd else "fails"
         yield Step("PD alone", f"{score_arithmetic(plan.pd_alone)}; rolled {rolled}: {result}")
-
-
-def _rolled(blow: Blow, name: str) -> int | None:
-    """Return what one of this blow's dice showed, or None if it was not rolled."""
-    die = blow.rolls.get(name + blow.label)
-    return die.value if die else None
 
 
 def _active_defense_steps(blow: Blow) -> Iterator[Step]:
@@ -374,6 +451,8 @@ def _active_defense_steps(blow: Blow) -> Iterator[Step]:
             result = "succeeds only by the shield's DB"
         elif attempt.succeeds and blow.incoming_hits > 1:
             result += f", and avoids {attempt.stops} of the {blow.incoming_hits} hits"
+        if dived := abilities.figures_of(blow, Why.DIVED):
+            result += f", and he dives to {counted(dived[0], 'yard')} from the blast"
         with_weapon = f"{defense.weapon.name}: " if defense.weapon else ""
         yield Step("Defense", f"{with_weapon}{score_arithmetic(defense.score)}; rolled {rolled}: {result}")
 

@@ -7,15 +7,19 @@ A "reason" is a note that the rules made as they resolved the blow. A "check" is
 from collections.abc import Iterable, Iterator
 
 from gambeson.engine.rollers import unnumbered
+from gambeson.model.abilities import Condition
 from gambeson.model.body import Place
 from gambeson.model.choices import ALL_OUT_ATTACKS, Effort, Maneuver
 from gambeson.model.damage import CARRIED_ROLES, HitRole
 from gambeson.model.harm import NORMAL_BLOW, Check, CheckKind, Critical, Fate, Pierce, Verdict
 from gambeson.model.reasons import Reason, Why
+from gambeson.model.weapon import Weapon
 from gambeson.report.blocks import Step, listed, score_arithmetic, those_that_apply
-from gambeson.report.blow import reasons
+from gambeson.report.blow import abilities, reasons
 from gambeson.report.blow import wound as wounds
 from gambeson.report.blow.reasons import phrases_for
+from gambeson.rules.abilities.grappling import constricts
+from gambeson.rules.abilities.resisting import comes_first
 from gambeson.rules.blow.hit import Hit
 from gambeson.rules.blow.resolution import Blow
 from gambeson.rules.blow.self_injury import SelfInjury, SelfInjuryCause
@@ -42,12 +46,14 @@ _VERDICTS = {
     (CheckKind.SPELL, Verdict.FAILED): "it fails",
     (CheckKind.SPELL, Verdict.FAILED_BADLY): "a critical failure, at the full cost",
     (CheckKind.RESIST, Verdict.PASSED): "resists",
-    (CheckKind.RESIST, Verdict.FAILED): "stunned",
+    (CheckKind.RESIST, Verdict.FAILED): "fails",
+    (CheckKind.RETCH, Verdict.FAILED): "retches",
+    (CheckKind.ESCAPE, Verdict.PASSED): "breaks free",
+    (CheckKind.ESCAPE, Verdict.FAILED): "still held",
     (CheckKind.QUICK_DRAW, Verdict.PASSED): "he may shoot at once",
     (CheckKind.QUICK_DRAW, Verdict.FAILED): "it takes the turn",
 }
-
-
+_DICE_OF_CHECKS = frozenset(CheckKind) - {CheckKind.RESIST}  # which has a line of its own
 _MANEUVERS_THAT_CHANGE_DAMAGE = {
     Maneuver.ALL_OUT_STRONG: "All-Out Attack (Strong)",
     Maneuver.COMMITTED_STRONG: "Committed Attack (Strong)",
@@ -58,7 +64,7 @@ _MANEUVERS_THAT_CHANGE_DAMAGE = {
 def hit_steps(blow: Blow) -> Iterator[Step]:
     """Yield the working of every hit of a blow, and of the checks and self-inflicted wounds that followed."""
     # The dice of the checks are in the order in which the checks were made, so each step takes the next.
-    check_dice = (die.value for name, die in blow.rolls.items() if unnumbered(name) in tuple(CheckKind))
+    check_dice = (die.value for name, die in blow.rolls.items() if unnumbered(name) in _DICE_OF_CHECKS)
     if not blow.hit or not _shares_reasons(blow, blow.hit):
         yield from _check_steps(blow.reasons, check_dice)
     for number, group in enumerate(grouped_hits(blow), start=1):
@@ -136,10 +142,17 @@ def location_roll_words(blow: Blow, label: str, place: Place) -> str:
     return f"{', '.join(dice)}: {place}" if dice else ""
 
 
-def check_words(check: Check, rolled: int, verdict: Verdict) -> str:
-    """Describe a check in full: its name, its score, the roll and the result."""
-    name = wounds.CHECK_NAMES[check.kind]
-    return f"{name}: {score_arithmetic(check.score)}; rolled {rolled}: {verdict_words(check, verdict)}"
+def check_words(check: Check, rolled: int, verdict: Verdict, *, other_roll: int | None = None) -> str:
+    """Describe a check in full: its name, its score, the roll and the result.
+
+    `other_roll` is the other side's, in a Quick Contest.
+    """
+    words = f"{wounds.CHECK_NAMES[check.kind]}: {score_arithmetic(check.score)}; rolled {rolled}"
+    if check.against:
+        words += f", against {score_arithmetic(check.against)}"
+    if other_roll:
+        words += f"; rolled {other_roll}"
+    return f"{words}: {verdict_words(check, verdict)}"
 
 
 def verdict_words(check: Check, verdict: Verdict) -> str:
@@ -160,20 +173,56 @@ def _check_steps(noted: Iterable[Reason], dice: Iterator[int]) -> Iterator[Step]
 
 
 def _steps_of_hit(blow: Blow, hit: Hit) -> Iterator[Step]:
-    """Yield the working of one hit: any critical, cover, damage, armor, the wound and its effects."""
-    dice = _dice_of_hit(blow, hit)
-    if "critical" in dice and _shares_reasons(blow, hit):
+    """Yield the working of one hit: any critical, cover and resistance, then the wound and any condition."""
+    weapon, dice = blow.exchange.attack.weapon, _dice_of_hit(blow, hit)
+    is_resisted = weapon.resist is not None and hit.strike.role is HitRole.HIT
+    dr_helps_to_resist = is_resisted and weapon.resist is not None and weapon.resist.adds_dr
+    has_dice = not abilities.has_no_dice(blow, hit)
+    if "critical" in dice and _shares_reasons(blow, hit) and weapon.does_damage:
         yield Step("Critical", f"rolled {dice['critical']} on the table: {_critical_words(hit.critical)}")
+    if dr_helps_to_resist or (has_dice and not _why_no_armor(weapon)):
+        yield from _cover_steps(blow, hit, dice)
+    if dr_helps_to_resist and not has_dice:
+        yield wounds.armor_step(hit)
+    if is_resisted and comes_first(weapon):
+        yield from abilities.resistance_steps(blow, hit)
+    effects = _effect_phrases(blow, hit)
+    if has_dice:
+        opening = _damage_roll_words(blow, hit, dice.get(damage_die(hit.strike), hit.strike.dice.maximum))
+        yield from wounds.wound_steps(hit, opening, effects, no_armor=_why_no_armor(weapon))
+    elif effects:
+        yield Step("Effects", "; ".join(effects))
+    if is_resisted and not comes_first(weapon):
+        yield from abilities.resistance_steps(blow, hit)
+    yield from abilities.condition_steps(blow, hit)
+
+
+def _why_no_armor(weapon: Weapon) -> str:
+    """Say why no armor or shield counts against a weapon, or return "" if they do."""
+    if weapon.is_gas:
+        return "none keeps out a gas"
+    return "none helps against an attack that can only be resisted" if weapon.is_curse else ""
+
+
+def _cover_steps(blow: Blow, hit: Hit, dice: dict[str, int]) -> Iterator[Step]:
+    """Yield the lines for a shield and for any other cover. `dice` are the hit's rolls."""
     for words in phrases_for(hit.reasons, reasons.COVER):
         yield Step("Cover", words + _cover_roll_words(blow, hit, dice.get("cover")))
     for words in phrases_for(hit.reasons, reasons.obstacle_wording(dice.get("obstacle"))):
         yield Step("Cover", words)
-    effects = [
-        *wounds.effect_phrases(hit),
-        *wounds.hp_phrases(hit.before, hit.victim, blow.exchange.defender, blow.exchange.rules),
-    ]
-    rolled = dice.get(damage_die(hit.strike), hit.strike.dice.maximum)
-    yield from wounds.wound_steps(hit, _damage_roll_words(blow, hit, rolled), effects)
+
+
+def _effect_phrases(blow: Blow, hit: Hit) -> list[str]:
+    """Return the phrases for what a hit does besides injury, less those that a resistance roll's own lines give."""
+    exchange = blow.exchange
+    resist, has_dice = exchange.attack.weapon.resist, not abilities.has_no_dice(blow, hit)
+    if resist or not has_dice:
+        told_elsewhere = (Why.RESISTANCE, Why.NO_POISON)
+        hit = hit._replace(reasons=[reason for reason in hit.reasons if reason.why not in told_elsewhere])
+    if resist and resist.inflicts is Condition.STUN and hit.resisted and not hit.resisted.passed:
+        hit = hit._replace(harm=hit.harm._replace(stuns=False))
+    losses = wounds.hp_phrases(hit.before, hit.victim, exchange.defender, exchange.rules) if has_dice else ()
+    return [*wounds.effect_phrases(hit), *losses]
 
 
 def _dice_of_hit(blow: Blow, hit: Hit) -> dict[str, int]:
@@ -198,6 +247,8 @@ def _damage_roll_words(blow: Blow, hit: Hit, rolled: int) -> str:
     bonuses_are_wasted = any(reason.why is Why.NOT_ST_BASED for reason in blow.reasons)
     if bonuses and strike.role is HitRole.HIT and not bonuses_are_wasted:
         words += f" with {listed(bonuses)}"
+    if constricts(attack.weapon):  # the contest gave the figure
+        return words
     if hit.critical.maximum:
         return f"{words} at its maximum, {rolled}"
     return f"{words} rolled {rolled}" if strike.dice.number else f"{words} is {rolled}"

@@ -140,6 +140,7 @@ DAMAGE: Wording = {
     Why.LEAST_DAMAGE: "raised to the minimum of {}".format,
     Why.CRITICAL_DAMAGE: "x{} for the critical".format,
     Why.HALF_DAMAGE: "halved at this range".format,
+    Why.HALF_RESISTED: "halved by the resistance roll".format,
     Why.OWN_DAMAGE: lambda rule, _, was, now, dice: f"made {now} by {rule}{_dice_of_rule(dice)}",
     Why.BLAST_DAMAGE: lambda yards: f"divided by 3 x {counted(yards, 'yard')}",
     Why.GLANCING_DAMAGE: lambda glances: (

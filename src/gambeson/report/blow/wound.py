@@ -43,6 +43,8 @@ CHECK_NAMES = {
     CheckKind.STUN: "roll to shake off stun",
     CheckKind.SPELL: "spell roll",
     CheckKind.RESIST: "resistance roll",
+    CheckKind.RETCH: "roll not to retch",
+    CheckKind.ESCAPE: "roll to break free",
     CheckKind.QUICK_DRAW: "roll to draw the bow quickly",
 }
 
@@ -121,22 +123,31 @@ def penetration_words(hit: Hit) -> str:
     return f"{pieces} cut" if damage_type == "cut" else f"{pieces} pierced"
 
 
-def wound_steps(hit: Hit, opening: str, results: list[str]) -> Iterator[Step]:
+def wound_steps(hit: Hit, opening: str, results: list[str], *, no_armor: str = "") -> Iterator[Step]:
     """Yield the lines of a wound's working: damage, armor, injury and effects.
 
     `opening` describes the damage roll, and `results` are the phrases for the last line.
+    `no_armor` says why armor does not count, if it does not.
     """
     yield from (Step("Rule", words) for words in phrases_for(hit.reasons, reasons.OWN_RULES))
     changes = list(phrases_for(hit.reasons, reasons.DAMAGE))
     total = f" = {hit.wound.damage}" if changes else ""
     yield Step("Damage", ", ".join([opening, *changes]) + total)
-    layers = [layer for layer in hit.layers if layer.dr or layer.ep or layer.book_dr]
-    yield Step("Armor", " + ".join(map(_layer_words, layers)) or "none")
-    yield from _armor_sums(hit.reasons)
+    if no_armor:
+        yield Step("Armor", no_armor)
+    else:
+        yield armor_step(hit)
+        yield from _armor_sums(hit.reasons)
     yield from (Step("Toughness", words) for words in phrases_for(hit.reasons, reasons.TOUGHNESS))
     yield Step("Wound", wound_working(hit))
     if results:
         yield Step("Effects", "; ".join(results))
+
+
+def armor_step(hit: Hit) -> Step:
+    """Return the line that lists the layers of armor which a hit meets."""
+    layers = [layer for layer in hit.layers if layer.dr or layer.ep or layer.book_dr]
+    return Step("Armor", " + ".join(map(_layer_words, layers)) or "none")
 
 
 def wound_working(hit: Hit) -> str:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from gambeson.exact.tactics import Move, answers
-from gambeson.model.action import Action, Attack
+from gambeson.model.action import Action, Attack, BreakFree, Cast
 from gambeson.model.choices import Maneuver
 from gambeson.model.scenario import Goal
 from gambeson.report import caveats, unmodeled
@@ -63,6 +63,10 @@ def move_json(move: Move) -> dict[str, Any]:
 
 def move_words(attack: Action) -> str:
     """Name a move as a player would declare it, like `Axe at the neck, Deceptive 1`."""
+    if isinstance(attack, BreakFree):
+        return "Break free"
+    if isinstance(attack, Cast) and attack.spell.casting:
+        return f"Concentrate on {attack.spell.name}"
     if not isinstance(attack, Attack):
         return "Get up or Ready" if attack.maneuver is Maneuver.READY else MANEUVERS[attack.maneuver]
     if attack.feint:
@@ -82,7 +86,8 @@ def move_words(attack: Action) -> str:
         (attack.telegraphic, "Telegraphic"),
         (attack.maneuver is not Maneuver.ATTACK, MANEUVERS[attack.maneuver]),
     )
-    return ", ".join([f"{attack.weapon} {where}", *those_that_apply(*extras)])
+    blow = str(attack.weapon) if attack.weapon.is_unaimed else f"{attack.weapon} {where}"
+    return ", ".join([blow, *those_that_apply(*extras)])
 
 
 def worth_words(move: Move, goal: Goal) -> str:

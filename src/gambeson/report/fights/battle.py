@@ -231,5 +231,5 @@ def _fighter_table(verdict: Assessment) -> Table:
         f"Each fighter's chances, under {verdict.rules}",
         ("Fighter", "Starts with", "Dies", "Maimed", "Out"),
         rows,
-        "Maimed is a crippled leg or weapon arm.",
+        "Maimed is a crippled leg or weapon arm. Out includes being helpless, as when paralyzed or held fast.",
     )

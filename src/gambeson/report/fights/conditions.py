@@ -3,8 +3,12 @@
 from collections.abc import Iterator, Mapping
 
 from gambeson.model.choices import Guard, Maneuver, Posture
+from gambeson.model.fighter import Fighter
 from gambeson.model.state import State
+from gambeson.report.abilities import VICTIM_IS, affliction_words
 from gambeson.report.blocks import counted, listed, spaced, those_that_apply
+from gambeson.rules.abilities.conditions import is_helpless_for_good
+from gambeson.rules.abilities.grappling import is_held_fast
 
 # The conditions that need other words to follow "he is".
 _AFTER_HE_IS = {
@@ -20,6 +24,10 @@ def conditions(state: State) -> Iterator[str]:
     if state.is_out:
         yield state.fate.word
     else:
+        yield from (
+            VICTIM_IS[each.condition] if each.turns is None else affliction_words(each)
+            for each in state.conditions
+        )
         yield from those_that_apply(
             (state.stunned, "surprised" if state.surprise else "stunned"),
             (state.recovering, "recovering from stun"),
@@ -54,6 +62,7 @@ def spent_this_turn(state: State, names: Mapping[str, str]) -> list[str]:
         (state.readying > 0, f"{counted(state.readying, 'turn')} into a longer Ready"),
         (state.shifting, f"{counted(state.shifting, 'turn')} into moving the shield"),
         (state.missile, f"holds a spell of {state.missile.energy if state.missile else 0} energy"),
+        (state.casting, f"{counted(state.casting.seconds if state.casting else 0, 'second')} into a spell"),
         (state.feint, f"has feinted {foe} for -{state.feint}"),
         (state.evaluated, f"+{state.evaluated} from evaluating {foe}"),
         (state.aimed, f"aimed at {foe} for {counted(state.aimed, 'turn')}"),
@@ -64,16 +73,33 @@ def spent_this_turn(state: State, names: Mapping[str, str]) -> list[str]:
 def change_words(before: State, now: State) -> str:
     """Say what has changed in a fighter, like `at 4 HP and stunned`, or return "" if nothing has.
 
-    Shock, lost balance and crippling are left out, since the blow's own words tell of them.
+    Shock, lost balance and crippling are left out, since the blow's own words tell of them. So is the time that
+    a condition has left to run.
     """
 
     def conditions_to_tell(state: State) -> list[str]:
-        return list(conditions(state._replace(shock=0, off_balance=False, crippled=())))
+        untimed = tuple(each._replace(turns=None) for each in state.conditions)
+        told = conditions(state._replace(shock=0, off_balance=False, crippled=(), conditions=untimed))
+        return list(dict.fromkeys(told))
 
     old, new = conditions_to_tell(before), conditions_to_tell(now)
     changes = []
     if now.hp != before.hp:
         changes.append(f"at {now.hp} HP")
     if new != old:
-        changes += [_AFTER_HE_IS.get(words, words) for words in new] or ["ready"]
+        may_end = [*(VICTIM_IS[each.condition] for each in before.conditions), "held"]
+        ended = [f"no longer {words}" for words in may_end if words in old and words not in new]
+        remaining = [_AFTER_HE_IS.get(words, words) for words in new]
+        changes += remaining if now.is_out else [*remaining, *ended] or ["ready"]
     return listed(changes)
+
+
+def why_helpless(fighter: Fighter, state: State) -> str:
+    """Say why a fighter who has not been killed or knocked out by wounds can fight no more, as a sentence."""
+    if is_helpless_for_good(fighter, state):
+        return f"{fighter} is helpless, and out of the fight."
+    if is_held_fast(fighter, state):
+        return f"{fighter} is held fast: he can neither break free nor hurt what holds him."
+    if state.uses or state.fp_lost:
+        return f"{fighter} has nothing left to fight with."
+    return f"{fighter} has no limb left to fight with."

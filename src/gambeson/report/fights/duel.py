@@ -16,14 +16,15 @@ from gambeson.fights.duel.duel import Duel, DuelResult
 from gambeson.fights.duel.menu import Breadth
 from gambeson.fights.duel.playbook import Cue
 from gambeson.fights.duel.playing import DuelStep
+from gambeson.fights.duel.solver import counted_abilities
 from gambeson.fights.results import confidence_interval
 from gambeson.model.choices import Defense, Posture
 from gambeson.model.fighter import Fighter
 from gambeson.model.weapon import Grip
-from gambeson.report import caveats, unmodeled
+from gambeson.report import caveats, unapplied_rules, unmodeled
 from gambeson.report.blocks import Report, Step, Table, counted, listed, percent, those_that_apply
 from gambeson.report.exact.tactics import move_words
-from gambeson.report.fights.conditions import change_words
+from gambeson.report.fights.conditions import change_words, why_helpless
 from gambeson.report.fights.sampling import WHY_FEWER_FIGHTS, chance_with_interval
 from gambeson.report.fights.story import step_lines
 from gambeson.rules.defense.scores import parrying_weapon
@@ -34,7 +35,7 @@ from gambeson.rules.fighter.stats import hit_points
 _PROSPECTS = {
     "dead": "is killed or mortally wounded",
     "unconscious": "is knocked out",
-    "disarmed": "is left helpless",
+    "disarmed": "is left conscious but helpless",
     "crippled": "has a leg or the weapon arm crippled",
 }
 
@@ -95,7 +96,7 @@ def _steps(results: Sequence[DuelResult], duels: Sequence[Duel]) -> Iterator[Ste
     if any(duel.rules.accumulates_harm for duel in duels):
         yield Step("Sampled", WHY_FEWER_FIGHTS)
     if any(result.too_large for result in results):
-        yield Step("Sampled", _TOO_LARGE)
+        yield Step("Sampled", _why_sampled(duels[0]))
     yield from dict.fromkeys(step for duel in duels for step in weapon_steps(duel.contenders))
     play_by_rules = {
         str(result.duel.rules): play_words(result.duel.contenders, result.breadth) for result in results
@@ -105,6 +106,16 @@ def _steps(results: Sequence[DuelResult], duels: Sequence[Duel]) -> Iterator[Ste
     elif duels[0].looks_ahead:
         yield Step("Play", next(iter(play_by_rules.values())))
     yield from unmodeled.step(words for duel in duels for words in _unmodeled(duel))
+
+
+def _why_sampled(duel: Duel) -> str:
+    """Say why a duel was fought many times instead of being solved: an ability, or else its size."""
+    abilities = dict.fromkeys(
+        f"{fighter}'s {weapon.name}" for fighter in _fighters(duel) for weapon in counted_abilities(fighter)
+    )
+    if not abilities:
+        return _TOO_LARGE
+    return f"a duel with {listed(abilities)} cannot be worked out exactly, so it was fought many times"
 
 
 def _chance_table(results: Sequence[DuelResult]) -> Table:
@@ -283,6 +294,8 @@ def story_lines(duel: Duel, duel_steps: Iterable[DuelStep]) -> Iterator[str]:
     if ending := playing.loser_after(duel, duel_step):
         loser, _how = ending
         winner = names[1] if loser == 0 else names[0]
+        if not before[loser].is_out:
+            yield why_helpless(duel.contenders[loser].fighter, before[loser])
         yield f"{winner} wins."
     else:
         yield "It is a draw."
@@ -315,7 +328,8 @@ def _fighters(duel: Duel) -> list[Fighter]:
 
 def _unmodeled(duel: Duel) -> list[str]:
     """List what could change this duel and is not modeled."""
-    return unmodeled.in_fight(_fighters(duel), duel.rules, is_played=True)
+    fighters = _fighters(duel)
+    return [*unmodeled.in_fight(fighters, duel.rules, is_played=True), *unapplied_rules.in_a_duel(fighters)]
 
 
 def _names(duel: Duel) -> tuple[str, str]:

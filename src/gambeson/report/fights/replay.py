@@ -7,24 +7,29 @@ acts, and `deeds` are his actions and rolls. Three lists give every fighter's lo
 
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
-from itertools import pairwise, product
+from itertools import pairwise, product, takewhile
 from typing import Any
 
 from gambeson.exact.tables import NONE
 from gambeson.fights.battle.ground import is_wall
 from gambeson.fights.battle.played import Deed, TurnRecord
 from gambeson.fights.battle.story import Story
-from gambeson.model.action import Preparation
+from gambeson.model.action import Attack, Preparation
 from gambeson.model.choices import ALL_OUT_ATTACKS, Maneuver
 from gambeson.model.harm import CheckKind
 from gambeson.model.scenario import Ground, Scenario
 from gambeson.report import caveats, unmodeled
-from gambeson.report.blocks import counted, score_arithmetic
+from gambeson.report.blocks import counted, listed, score_arithmetic
+from gambeson.report.blow.abilities import cost_steps, placing_words
+from gambeson.report.exact.tactics import move_words
 from gambeson.report.fights.battle import ground_words, unmodeled_in_battle
-from gambeson.report.fights.conditions import change_words
+from gambeson.report.fights.conditions import change_words, why_helpless
 from gambeson.report.fights.story import step_lines
-from gambeson.report.fights.story_facts import blows_json, deeds_json, fighters_json, state_json
+from gambeson.report.fights.story_facts import blows_json, deeds_json, fighters_json, is_catch, state_json
+from gambeson.rules.abilities.grappling import is_held_fast
+from gambeson.rules.blow.resolution import Blow
 from gambeson.rules.fighter import stats
+from gambeson.rules.fighter.flight import is_flying
 from gambeson.rules.fighter.hands import hands
 from gambeson.rules.fighter.healing import HealingResult
 
@@ -96,7 +101,7 @@ def story_json(story: Story) -> dict[str, Any]:
             "maneuver": _maneuver(entry),
             "path": entry.path,
             "after_wait": any(
-                deed.step.blow and deed.before.maneuver is Maneuver.WAIT for deed in entry.deeds
+                _is_attack(deed) and deed.before.maneuver is Maneuver.WAIT for deed in entry.deeds
             ),
             "deeds": deeds_json(story, entry.man, entry.deeds),
             "blows": blows_json(story, entry.deeds),
@@ -244,12 +249,12 @@ def _turn_lines(story: Story, before: TurnRecord, entry: TurnRecord) -> list[str
     """Return the lines for one fighter's turn. The first says what he did and what came of it; the rest is working."""
     sentences, working = list[str](), list[str]()
     movement = _movement(story, before, entry)
-    for deed in entry.deeds:
+    for index, deed in enumerate(entry.deeds):
         if deed.step.action and movement:  # he moves after his opening rolls, and before his first action
             sentences.append(movement)
             movement = None
-        lines = _deed_lines(story, entry.man, deed)
-        if deed.step.blow:
+        lines = _deed_lines(story, entry, index)
+        if deed.step.blow or deed.step.placing:
             headline, *details = lines
             sentences.append(headline)
             working += details
@@ -266,7 +271,10 @@ def _movement(story: Story, before: TurnRecord, entry: TurnRecord) -> str | None
     position = entry.positions[entry.man]
     _q, _r, facing = position
     _q, _r, old_facing = before.positions[entry.man]
-    if entry.path:
+    state = before.states[entry.man]
+    if entry.path and is_flying(story.fighters[entry.man], state) and state.posture.is_upright:
+        verb = "flies to"
+    elif entry.path:
         verb = "goes to" if len(entry.path) > 1 else "steps to"
     elif facing != old_facing:
         verb = "turns, at"
@@ -281,21 +289,60 @@ def _aftermath(story: Story, before: TurnRecord, entry: TurnRecord) -> Iterator[
         (old_q, old_r, _), (q, r, _) = before.positions[number], entry.positions[number]
         if number != entry.man and (q, r) != (old_q, old_r):
             yield f"{fighter} {_giving_ground(entry, number)} to {_position_words(entry.positions[number])}."
-        if words := change_words(before.states[number], entry.states[number]):
+        old, new = before.states[number], entry.states[number]
+        if words := change_words(old, new):
             yield f"{fighter} is {words}."
-        if before.in_fight[number] and not entry.in_fight[number] and not entry.states[number].is_out:
-            yield f"{fighter} has no limb left to fight with."
+        has_dropped_out = before.in_fight[number] and not entry.in_fight[number] and not new.is_out
+        if has_dropped_out or (is_held_fast(fighter, new) and not is_held_fast(fighter, old)):
+            yield why_helpless(fighter, new)
+    yield from _releases(story, before, entry)
 
 
-def _deed_lines(story: Story, man: int, deed: Deed) -> list[str]:
-    """Return the lines for one action, or for the rolls between actions, of the fighter numbered `man`."""
-    fighter, action = story.fighters[man], deed.step.action
+def _releases(story: Story, before: TurnRecord, entry: TurnRecord) -> Iterator[str]:
+    """Yield a sentence for each victim who was let go in this turn because his holder fell."""
+    fallen = {fighter.id for fighter, is_in in zip(story.fighters, entry.in_fight, strict=True) if not is_in}
+    for number, victim in enumerate(story.fighters):
+        for hold in before.states[number].holds:
+            if hold.holder in fallen and entry.in_fight[number]:
+                yield f"{hold.holder} lets go of {victim}."  # in a story, a man's id is his name
+
+
+def _is_attack(deed: Deed) -> bool:
+    """Tell whether a deed is a blow or the placing of an area. The area's own blows are no further attacks."""
+    return deed.step.placing is not None or (deed.step.blow is not None and not is_catch(deed))
+
+
+def _placing_lines(story: Story, entry: TurnRecord, index: int) -> list[str]:
+    """Return the lines for the deed at `index`, which places an area: where it goes, who is in it, and the working."""
+    deed, user = entry.deeds[index], story.fighters[entry.man]
+    attack, placing = deed.step.action, deed.step.placing
+    assert isinstance(attack, Attack) and placing
+    weapon, target = attack.weapon, story.fighters[deed.target]
+    astray = f", and is {counted(placing.scatter, 'yard')} off" if placing.scatter else ""
+    use = f"aims {weapon.name} at {target}{astray}" if weapon.ranged else f"lets loose {weapon.name}"
+    later_actions = (each for each in entry.deeds[index + 1 :] if each.step.action)
+    caught = listed(story.fighters[each.target].name for each in takewhile(is_catch, later_actions))
+    lines = [f"{user} {use}. It reaches {caught or 'nobody'}.", f"Move: {move_words(attack)}"]
+    if placing.skill:
+        rolled = deed.rolls["attack"].value
+        lines.append(f"Attack: {placing_words(weapon, placing.skill, rolled, placing.scatter)}")
+    costs = cost_steps(user, weapon, deed.before, deed.step.actor_state)
+    return [*lines, *(f"{stage}: {words}" for stage, words in costs)]
+
+
+def _deed_lines(story: Story, entry: TurnRecord, index: int) -> list[str]:
+    """Return the lines for the deed at `index` in a turn, which is one action or the rolls between actions."""
+    deed = entry.deeds[index]
+    fighter, action = story.fighters[entry.man], deed.step.action
     if healing := deed.step.healing:
         rolled = deed.rolls[CheckKind.SPELL].value
         return [_healing_words(fighter.name, story.fighters[deed.target].name, healing, rolled)]
-    lines = step_lines(fighter, deed.before, deed.step, deed.rolls)
+    if deed.step.placing:
+        lines = _placing_lines(story, entry, index)
+    else:
+        lines = step_lines(fighter, deed.before, deed.step, deed.rolls)
     starts_maneuver = not deed.before.attacks_left  # and is not a later attack of the same one
-    if deed.step.blow and action and starts_maneuver:
+    if _is_attack(deed) and action and starts_maneuver:
         how = (
             "has been waiting for this"
             if deed.before.maneuver is Maneuver.WAIT
@@ -321,19 +368,26 @@ def _healing_words(caster: str, patient: str, healing: HealingResult, rolled: in
 
 
 def _giving_ground(entry: TurnRecord, number: int) -> str:
-    """Return the words for why this fighter left his hex in another's turn: a retreat, knockback, or both."""
+    """Return the words for why this fighter left his hex in another's turn: a retreat, a dive or knockback."""
     blows = [deed.step.blow for deed in entry.deeds if deed.step.blow and deed.target == number]
     is_knocked = any(hit.harm.knockback for blow in blows for hit in blow.hits)
+    if any(blow.exchange.reply.drop and _has_defended(blow) for blow in blows):
+        return "dived, and is knocked back" if is_knocked else "dived"
     if not is_knocked:
         return "retreated"
     has_retreated = any(blow.exchange.reply.retreat and blow.defense.attempts for blow in blows)
     return "retreated, and is knocked back" if has_retreated else "is knocked back"
 
 
+def _has_defended(blow: Blow) -> bool:
+    """Tell whether a defense roll succeeded. Against a blast, that gains distance though it stops nothing."""
+    return any(attempt.succeeds for attempt in blow.defense.attempts)
+
+
 def _maneuver(entry: TurnRecord) -> Maneuver:
     """Return the maneuver to report for a turn: that of his first blow, or else of his first action."""
     actions = [deed.step.action for deed in entry.deeds if deed.step.action]
-    attacks = [deed.step.action for deed in entry.deeds if deed.step.action and deed.step.blow]
+    attacks = [deed.step.action for deed in entry.deeds if deed.step.action and _is_attack(deed)]
     if attacks:
         return attacks[0].maneuver
     if actions:
@@ -352,15 +406,25 @@ def _position_words(stand: Sequence[int]) -> str:
     return f"({q}, {r}) facing {facing}"
 
 
+def _held_fast(story: Story) -> list[int]:
+    """Return the numbers of the men who end the battle in a hold that they can neither break nor strike back at."""
+    men = zip(story.fighters, story.entries[-1].states, strict=True)
+    return [number for number, (fighter, state) in enumerate(men) if is_held_fast(fighter, state)]
+
+
 def _ending(story: Story) -> str:
     """Return the sentences that say who won, how long it took, and what each side lost."""
     sides = story.battle.scenario.sides
     losses = "; ".join(f"{side.name}, {story.losses(n)} of {side.size}" for n, side in enumerate(sides))
+    held = _held_fast(story)
+    if held:
+        losses += f". Held fast: {listed(story.fighters[number].name for number in held)}"
     if story.winner == NONE:
         return f"It is a draw after {counted(story.turns, 'turn')}. Out of the fight: {losses}."
     loser = 1 - story.winner
     beaten = sides[loser]
-    has_fled = story.losses(loser) < beaten.size
+    losers_held = sum(story.battle.soldiers[number].side == loser for number in held)
+    has_fled = story.losses(loser) + losers_held < beaten.size
     flight = f" {beaten.name}: the rest break, and leave the field." if has_fled else ""
     length = counted(story.turns, "turn")
     return f"The battle goes to {sides[story.winner].name}, in {length}. Out of the fight: {losses}.{flight}"

@@ -8,12 +8,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from gambeson.engine.chance import Rolled
-from gambeson.model.action import Action, Cast, ChangePosture
+from gambeson.model.action import Action, BreakFree, Cast, ChangePosture
 from gambeson.model.choices import Maneuver, Posture
 from gambeson.model.fighter import Fighter
 from gambeson.model.state import State
 from gambeson.report import caveats
-from gambeson.report.blow.attack import blow_report
+from gambeson.report.blow.attack import blow_report, is_in_an_area
 from gambeson.report.blow.hit import check_words
 from gambeson.report.exact.tactics import move_words
 from gambeson.report.labels import MANEUVERS
@@ -22,7 +22,7 @@ from gambeson.rules.fighter.hands import in_hand
 from gambeson.rules.turn import turn
 
 _DOING = {Maneuver.AIM: "aims", Maneuver.WAIT: "Waits", Maneuver.MOVE: "moves"}
-_OMITTED_STEPS = ("Rules", "Rolled", "Not modeled", caveats.DOUBT)
+_OMITTED_STEPS = ("Rules", "Rolled", "Area", "Not modeled", caveats.DOUBT)
 
 
 def step_lines(
@@ -35,13 +35,16 @@ def step_lines(
     if step.blow:
         report = blow_report(replace(step.blow, rolls=rolls))
         working = (f"{stage}: {words}" for stage, words in report.steps if stage not in _OMITTED_STEPS)
-        return [report.headline, f"Move: {move_words(step.blow.exchange.attack)}", *working]
-    checks = []
-    for reason, rolled in zip(
-        step.checks, rolls.values(), strict=True
-    ):  # with no blow, each die is a check's
+        exchange = step.blow.exchange
+        if is_in_an_area(step.blow):
+            return [report.headline, f"Caught: {exchange.defender}", *working]
+        return [report.headline, f"Move: {move_words(exchange.attack)}", *working]
+    checks, dice = [], (rolled.value for rolled in rolls.values())  # with no blow, each die is a check's
+    for reason in step.checks:
         check, verdict = reason.figures
-        checks.append(f"{fighter}'s {check_words(check, rolled.value, verdict)}.")
+        rolled = next(dice)
+        other_roll = next(dice) if check.against else None
+        checks.append(f"{fighter}'s {check_words(check, rolled, verdict, other_roll=other_roll)}.")
     if not step.action:
         return checks
     return [f"{fighter} {_action_words(fighter, before, step.actor_state, step.action)}.", *checks]
@@ -51,6 +54,11 @@ def _action_words(fighter: Fighter, before: State, after: State, action: Action 
     """Return the words that follow his name for an action that is not a blow, such as "stands up"."""
     if not action or action.maneuver is Maneuver.DO_NOTHING:
         return "does nothing"
+    if isinstance(action, BreakFree):
+        return "struggles"
+    if isinstance(action, Cast) and action.spell.casting:
+        seconds = after.casting.seconds if after.casting else 1
+        return f"concentrates on {action.spell.name}: second {seconds} of {action.spell.casting}"
     if isinstance(action, Cast):
         spent = magic.energy_left(fighter, before) - magic.energy_left(fighter, after)
         size = f"it now holds {after.missile.energy} energy" if after.missile else "nothing comes of it"

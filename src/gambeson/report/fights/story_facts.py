@@ -1,6 +1,6 @@
 """The facts in a story's JSON that let a reader judge the play: who the fighters are, their states, and their deeds."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 from gambeson.exact.tables import NONE
@@ -15,6 +15,9 @@ from gambeson.model.scenario import Orders
 from gambeson.model.state import State
 from gambeson.model.traits import Trait
 from gambeson.model.weapon import THROWN, Grip, Style, Weapon
+from gambeson.report.blow.abilities import hold_taken, resistance_json
+from gambeson.report.blow.attack import is_in_an_area
+from gambeson.rules.abilities.grappling import is_held_fast
 from gambeson.rules.armor.layers import armor_totals, coverage_against
 from gambeson.rules.blow.resolution import Blow
 from gambeson.rules.blow.strikes import area_reach
@@ -130,6 +133,7 @@ def state_json(fighter: Fighter, state: State, rules: Ruleset) -> dict[str, Any]
         "conditions": [each.condition for each in state.conditions],
         "held": state.grappled,
         "holders": [hold.holder for hold in state.holds],
+        "held_fast": is_held_fast(fighter, state),
         "berserk": state.berserk,
         "crippled": list(state.useless),
         "lame": is_lame(fighter, state),
@@ -137,6 +141,7 @@ def state_json(fighter: Fighter, state: State, rules: Ruleset) -> dict[str, Any]
         "ready": state.weapon_ready,
         "loaded": shots_left(held.weapon, state) > 0 if held.weapon.ranged else None,
         "spell": {"name": held_spell, "energy": state.missile.energy} if state.missile else None,
+        "casting": state.casting and {"name": state.casting.spell, "seconds": state.casting.seconds},
         "aimed": state.aimed,
         "usable": [str(weapon) for weapon in usable],
         "at_once": [str(weapon) for weapon in usable if is_at_once(weapon)],
@@ -201,11 +206,18 @@ def blows_json(story: Story, deeds: list[Deed]) -> list[dict[str, Any]]:
             "outcome": blow.outcome,
             "injury": blow.injury,
             "knockback": max((hit.harm.knockback for hit in blow.hits), default=0),
+            "resistance": resistance_json(replace(blow, rolls=deed.rolls)),
+            "seizes": hold_taken(blow) is not None,
             "meets_aura": blow.aura_blow is not None,
         }
         for deed in deeds
         if (blow := deed.step.blow)
     ]
+
+
+def is_catch(deed: Deed) -> bool:
+    """Tell whether a deed is no action of its own, but an area's blow at one of the men in it."""
+    return deed.step.blow is not None and is_in_an_area(deed.step.blow)
 
 
 def _dr_where_aimed(blow: Blow) -> int:
@@ -240,7 +252,7 @@ def _attack_name(attack: Attack, deed: Deed) -> str:
     """Return what an attack was: placing an `area`, a `catch` by one, or a `squeeze`, `feint`, `shoot` or `strike`."""
     if deed.step.placing:
         return "area"
-    if (blow := deed.step.blow) and (blow.exchange.scene.caught or blow.exchange.scene.has_landed):
+    if is_catch(deed):
         return "catch"
     if attack.weapon.needs_hold:
         return "squeeze"
