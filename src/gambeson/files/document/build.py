@@ -88,7 +88,10 @@ def _with_missing_means(fighter: Fighter, file: FighterFile) -> Fighter:
     unusable = {
         name: why for name, why in file.unusable.items() if not has_weapon_named(fighter.weapons, name)
     }
-    fighter = replace(fighter, unusable=unusable)
+    # A trait such as Affliction is played once it has an attack of its name.
+    abilities = [weapon for weapon in fighter.weapons if weapon.resist or weapon.aura]
+    not_played = tuple(trait for trait in fighter.unmodeled if not has_weapon_named(abilities, trait.name))
+    fighter = replace(fighter, unusable=unusable, unmodeled=not_played)
     missing, confirmed = missing_means(fighter), set(map(slug, file.confirmed))
     return replace(
         fighter,

@@ -16,8 +16,10 @@ from gambeson.model.ruleset import Ruleset
 from gambeson.model.traits import Trait
 from gambeson.model.weapon import Grip, Weapon
 from gambeson.names import normalized_text, slug
+from gambeson.rules.abilities.costs import energy_cost
 from gambeson.rules.fighter.stats import damage_dice
 
+_UNPLAYED_SPELLS = "Some spells are not played. Only healing, damaging spells, Sleep, Daze and the stuns are."
 _SERIOUS_MAGERY = 3
 _FEEBLE_DAMAGE = 3.5  # nothing that does less than one die is what a monster lives by
 # "2d", "2d+1", "6dx2"
@@ -29,7 +31,6 @@ _HOLDS = r"grapple|\bstuck\b|constrict|engulf|swallow|entangl"
 _SPECIAL_ATTACK = re.compile(
     rf"{_DISABLES}|engulf|entangl|\btox|poison|venom|\bgas\b|gaze|breath|\bweb|resist|drain|\bstun|blind|\baura"
 )
-_DISABLES_OR_HOLDS = re.compile(f"{_DISABLES}|{_HOLDS}")
 # Entries that are not attacks to play: a grapple, control points, or a mode like "(parry)".
 _WRESTLING_OR_DEFENSE = re.compile(r"grapple|\bctrl\b|\bcontrol'|\bparry\)|\bblock\)")
 
@@ -39,7 +40,7 @@ def missing_means(fighter: Fighter) -> list[MissingMeans]:
     traits = [
         means for means in _unplayed_traits(fighter) if not has_weapon_named(fighter.weapons, means.name)
     ]
-    missing = [*_unplayed_attacks(fighter), *traits, *_half_played_attacks(fighter)]
+    missing = [*_unplayed_attacks(fighter), *traits, *_half_played_attacks(fighter), *_unaffordable(fighter)]
     return list(dict.fromkeys(missing or _lack_of_weapons(fighter)))
 
 
@@ -51,8 +52,13 @@ def has_weapon_named(weapons: Iterable[Weapon], name: str) -> bool:
 def _unplayed_attacks(fighter: Fighter) -> Iterator[MissingMeans]:
     """Yield each attack that could not be read, and that could matter more than the best one that could."""
     best = max((_mean_damage(fighter, weapon) for weapon in _proper_weapons(fighter)), default=0)
+    can_hold = any(weapon.grabs for weapon in fighter.weapons)
     for name, why in fighter.unusable.items():
-        if _could_matter_more(normalized_text(f"{name} {why}"), best):
+        words = normalized_text(f"{name} {why}")
+        # What the sheet says beside an attack may well mention a grapple, and still be about something else.
+        is_wrestling = _WRESTLING_OR_DEFENSE.search(words.partition("the sheet says")[0])
+        is_part_of_a_hold = can_hold and "constriction attack" in words
+        if not is_wrestling and not is_part_of_a_hold and _could_matter_more(words, best):
             yield MissingMeans(name, f"{name} is not played: {why}")
 
 
@@ -61,8 +67,6 @@ def _could_matter_more(words: str, best_damage: float) -> bool:
 
     Tell whether it could matter more than `best_damage`, the mean damage of his best playable attack.
     """
-    if _WRESTLING_OR_DEFENSE.search(words):
-        return False
     if re.search(_DISABLES, words):
         return True
     if dice := _DICE.search(words):
@@ -74,31 +78,50 @@ def _could_matter_more(words: str, best_damage: float) -> bool:
 
 
 def _unplayed_traits(fighter: Fighter) -> Iterator[MissingMeans]:
-    """Yield the traits that he may well fight by, such as spells or extra arms, and that are not played."""
-    held = {weapon.id for weapon in fighter.weapons if weapon.grip is Grip.HELD}
+    """Yield the traits that he may well fight by, such as spells, and that are not played."""
     for trait in fighter.unmodeled:
-        name = slug(trait.name)
-        if name in ("spells", "other-spells"):
+        if slug(trait.name) in ("spells", "other-spells"):
             if trait.is_main or fighter.level(Trait.MAGERY) >= _SERIOUS_MAGERY:
-                yield MissingMeans("Spells", "Spells are not played, except for missiles and healing.")
+                yield MissingMeans("Spells", _UNPLAYED_SPELLS)
         elif trait.is_main:
             yield MissingMeans(trait.name, f"{trait.name} is not played.")
-        elif name.startswith("extra-arm") and Trait.EXTRA_ATTACK in fighter.traits and len(held) > 2:
-            yield MissingMeans(trait.name, "Fighting with a weapon in each extra arm is not played.")
+    if Trait.CONSTRICTION in fighter.traits and not any(weapon.squeezes for weapon in fighter.weapons):
+        sentence = "Constriction Attack is not played, since no attack grabs and squeezes."
+        yield MissingMeans(str(Trait.CONSTRICTION), sentence)
 
 
 def _half_played_attacks(fighter: Fighter) -> Iterator[MissingMeans]:
     """Yield the attacks that are played as plain blows, although their point is something else."""
     for weapon in fighter.weapons:
-        if weapon.damage.flags & {DamageFlag.CONE, DamageFlag.AREA}:
-            sentence = f"{weapon.name} covers an area, but is played against one foe at a time."
+        if weapon.damage.flags & {DamageFlag.CONE, DamageFlag.AREA} and not weapon.is_area:
+            sentence = (
+                f"{weapon.name} covers an area of unknown size, so it is played against one foe at a time."
+            )
             yield MissingMeans(weapon.name, sentence)
-    if fighter.weapons:
-        usual = fighter.weapons[0]  # the one in hand
-        for words in (*usual.unmodeled, usual.damage.rider):
-            if _DISABLES_OR_HOLDS.search(normalized_text(words)):
-                yield MissingMeans(usual.name, f"Only the damage of {usual.name} is played, and not {words}.")
-                break
+        is_main = weapon is fighter.weapons[0] or weapon.is_area or weapon.is_rationed
+        if is_main and (words := _unplayed_effect(weapon)):
+            yield MissingMeans(weapon.name, f"Only the damage of {weapon.name} is played, and not {words}.")
+
+
+def _unplayed_effect(weapon: Weapon) -> str | None:
+    """Return the sheet's words for a way to disable or hold a foe that the weapon has not been given, if any."""
+    inflicts = weapon.resist and weapon.resist.inflicts
+    for text in (*weapon.unmodeled, weapon.damage.rider):
+        words = normalized_text(text)
+        if (re.search(_DISABLES, words) and not inflicts) or (re.search(_HOLDS, words) and not weapon.grabs):
+            return text
+    return None
+
+
+def _unaffordable(fighter: Fighter) -> Iterator[MissingMeans]:
+    """Yield the abilities that cost more FP than he has when he is rested."""
+    most = fighter.fp + fighter.level(Trait.ENERGY_RESERVE)
+    for weapon in fighter.weapons:
+        if (cost := energy_cost(weapon)) > most:
+            sentence = (
+                f"{weapon.name} costs {cost} FP, and {fighter.name} has only {most}, so it is never used."
+            )
+            yield MissingMeans(weapon.name, sentence)
 
 
 def _lack_of_weapons(fighter: Fighter) -> Iterator[MissingMeans]:
@@ -112,8 +135,14 @@ def _lack_of_weapons(fighter: Fighter) -> Iterator[MissingMeans]:
 
 
 def _proper_weapons(fighter: Fighter) -> list[Weapon]:
-    """Return the fighter's weapons other than shield bashes and spells."""
-    return [weapon for weapon in fighter.weapons if weapon.grip is not Grip.SHIELD and not weapon.spell]
+    """Return the fighter's weapons other than shield bashes, spells, and grabs that do no harm."""
+    return [
+        weapon
+        for weapon in fighter.weapons
+        if weapon.grip is not Grip.SHIELD
+        and not weapon.is_cast
+        and (weapon.does_damage or weapon.resist or weapon.squeezes)
+    ]
 
 
 def _mean_damage(fighter: Fighter, weapon: Weapon) -> float:

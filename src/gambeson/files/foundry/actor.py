@@ -22,9 +22,10 @@ from gambeson.files.foundry.rows import Actor, FoundryExport, Value, walk
 from gambeson.files.foundry.traits import read_traits
 from gambeson.files.gcs.armor import not_applied
 from gambeson.files.gcs.rows import LOWERING_MODIFIER
-from gambeson.files.sheets.attacks import Wielder, note_unarmed, weapons_from, without_death_blasts
+from gambeson.files.sheets.attacks import note_unarmed, weapons_from, without_death_blasts
 from gambeson.files.sheets.bonuses import DefenseBonuses
 from gambeson.files.sheets.locations import body_of
+from gambeson.files.sheets.modes import Wielder
 from gambeson.files.sheets.spells import with_reserve, with_spells
 from gambeson.files.text import Document
 from gambeson.files.validation import validate
@@ -81,6 +82,7 @@ def _document(name: str, actor: Actor, export: FoundryExport, answers: Document)
     traits["unmodeled"] += [*not_applied(notes), *defenses.loose_defenses(actor, shield)]
 
     muscle = dict(_muscle(actor))
+    will = figures.leading_number(actor.attributes.get("WILL", Value()).imported)
     wielder = Wielder(
         bonuses=bonuses,
         st=scores["st"],
@@ -92,6 +94,9 @@ def _document(name: str, actor: Actor, export: FoundryExport, answers: Document)
         fast_draws=tuple(
             row.name.partition("(")[2] for row in walk(actor.skills) if row.name.startswith("Fast-Draw")
         ),
+        will=will or scores["iq"],
+        skills={row.name: row.skill for row in walk(actor.skills)},
+        remarks="\n".join(row.notes for row in walk(actor.notes)),
     )
     modes = without_death_blasts(attack_modes(actor, actor_traits, wielder, notes), traits["unmodeled"])
     if spare := list(dict.fromkeys(spare_weapons(actor))):
@@ -104,7 +109,7 @@ def _document(name: str, actor: Actor, export: FoundryExport, answers: Document)
         **guesses.sex_and_hand(actor.traits.gender, actor.traits.hand, notes),
         **{key: str(dice) for key, dice in muscle.items()},
         "dodge_bonus": defenses.dodge_bonus(actor, whole_speed, included_db, listed, bonuses, notes),
-        "will": figures.leading_number(actor.attributes.get("WILL", Value()).imported),
+        "will": will,
         **{field: _skill(actor, skill) for field, skill in SKILLS.items()},
         **traits,
         **wits_field((row.name for row in walk(actor.ads)), scores["iq"]),
@@ -124,7 +129,7 @@ def _document(name: str, actor: Actor, export: FoundryExport, answers: Document)
         **{key: value for key, value in optional.items() if value or key == "current_reserve"},
         **note_fields(notes),
     }
-    return with_spells(document, spell_levels(actor))
+    return with_spells(document, spell_levels(actor), wielder)
 
 
 def _pool(key: str, pool: Value, when_low: str, notes: list[str]) -> Document:

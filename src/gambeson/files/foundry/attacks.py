@@ -13,7 +13,7 @@ from gambeson.files.document.traits import ListedTrait
 from gambeson.files.foundry.rows import HIGHEST_DEFENSE_MODIFIER, Actor, FoundryRow, walk
 from gambeson.files.foundry.traits import ActorTrait, notes_and_modifiers
 from gambeson.files.gcs.load import pounds
-from gambeson.files.sheets.attacks import AttackMode, Wielder
+from gambeson.files.sheets.modes import AttackMode, Wielder
 from gambeson.model.weapon import Grip
 from gambeson.names import normalized_text
 
@@ -141,7 +141,11 @@ def _from_trait(mode: AttackMode, owner: ActorTrait, actor: Actor) -> AttackMode
     prose = "" if listed.notes in mode.notes else listed.notes
     modifiers = tuple(modifier for modifier in listed.modifiers if modifier.name not in listed.name)
     mode = replace(
-        mode, notes=f"{mode.notes} {prose}".strip(), features=_features(modifiers), group=owner.group
+        mode,
+        notes=f"{mode.notes} {prose}".strip(),
+        features=_features(modifiers),
+        group=owner.group,
+        trait_level=listed.level or 0,
     )
     is_innate = re.search(_NOT_BY_MUSCLE, normalized_text(f"{mode} {listed.text if listed.level else ''}"))
     return _as_natural_attack(mode, actor, is_by_muscle=not is_innate)

@@ -152,6 +152,7 @@ class Actor(ForeignTable):
     equipment: Equipment = Equipment()
     ads: Rows = Field(default=[])
     skills: Rows = Field(default=[])
+    notes: Rows = Field(default=[])
     melee: Rows = Field(default=[])
     ranged: Rows = Field(default=[])
     hitlocations: Rows = Field(default=[])

@@ -49,7 +49,9 @@ def read_traits(actor: Actor, notes: list[str]) -> list[ActorTrait]:
         if _only_groups(row):
             continue
         # The importer keeps a trait that is switched off in GCS, and only its cost of 0 shows that.
-        if has_costs and row.points == 0 and row.pages and (recognized := traits_in([row.name])):
+        recognized = traits_in([row.name])
+        costs_points = recognized and Trait.NO_LEGS not in recognized  # most kinds of No Legs are free
+        if has_costs and row.points == 0 and row.pages and costs_points:
             switched_off[next(iter(recognized))].append(row.name)
         else:
             traits.append(ActorTrait(_listed(row), groups.get(id(row), "")))

@@ -286,6 +286,18 @@ class SheetCalc(ForeignTable):
     lifting_st_bonus: Number = 0
 
 
+class GcsNote(ForeignTable):
+    """One of a sheet's general notes, or a container of them."""
+
+    text: str = _aliased("markdown", "text")
+    children: list["GcsNote"] = []
+
+    @property
+    def whole_text(self) -> str:
+        """Its text, followed by that of the notes inside it."""
+        return "\n".join([self.text, *(child.whole_text for child in self.children)])
+
+
 class GcsSheet(ForeignTable):
     """The top level of a GCS character file."""
 
@@ -299,6 +311,7 @@ class GcsSheet(ForeignTable):
     spells: list[GcsRow] = []
     equipment: list[GcsRow] = []
     other_equipment: list[GcsRow] = []
+    notes: list[GcsNote] = []
     calc: SheetCalc | None = None
     third_party: dict[str, Any] = {}
 

@@ -25,14 +25,9 @@ from gambeson.files.gcs.armor import natural_armor, not_applied, worn_armor
 from gambeson.files.gcs.body import location_ids, read_body
 from gambeson.files.gcs.rows import LOWERING_MODIFIER, GcsRow, GcsSheet, WeaponMode, enabled, walk
 from gambeson.files.gcs.shields import GcsShield, carried_shields, included_db, shield_entry
-from gambeson.files.sheets.attacks import (
-    AttackMode,
-    Wielder,
-    note_unarmed,
-    weapons_from,
-    without_death_blasts,
-)
+from gambeson.files.sheets.attacks import note_unarmed, weapons_from, without_death_blasts
 from gambeson.files.sheets.bonuses import DefenseBonuses
+from gambeson.files.sheets.modes import AttackMode, Wielder
 from gambeson.files.sheets.spells import with_reserve, with_spells
 from gambeson.files.text import Document
 from gambeson.files.validation import validate
@@ -122,15 +117,14 @@ class _GcsReader:
             **self._pool("hp", base="st", when_low="wounded"),
             **self._pool("fp", base="ht", when_low="tired"),
             "iq": max(0, min(limits.MODIFIER, int(self._value("iq", 10)))),
-            "will": max(0, min(limits.MODIFIER, int(self._value("will", self._value("iq", 10))))),
+            "will": self._will(),
             "basic_speed": speed,
             "move": max(0, min(limits.FIGURE, int(move))),
             **{key: value for key, value in optional.items() if value or key == "current_reserve"},
             **note_fields(notes),
         }
-        return with_spells(
-            document, {row.name: int(row.calc.level) for row in walk(sheet.spells) if not row.children}
-        )
+        spells = {row.name: int(row.calc.level) for row in walk(sheet.spells) if not row.children}
+        return with_spells(document, spells, wielder)
 
     def _wielder(
         self, bonuses: DefenseBonuses, shields: list[GcsShield], traits: list[ListedTrait]
@@ -147,12 +141,21 @@ class _GcsReader:
             dx=int(self._value("dx")),
             weapon_master=weapon_master_specialty(traits),
             fast_draws=tuple(row.fill(row.specialization) for row in fast_draws),
+            will=self._will(),
+            skills={
+                f"{row.name} ({row.fill(row.specialization)})": int(row.calc.level)
+                for row in walk(self.sheet.skills)
+            },
+            remarks="\n".join(note.whole_text for note in self.sheet.notes),
         )
 
     def _value(self, attribute: str, default: float = 0) -> float:
         """Return the score that GCS computed for an attribute, or `default` if the sheet lacks it."""
         row = self.attributes.get(attribute)
         return row.calc.value if row and row.calc else default
+
+    def _will(self) -> int:
+        return max(0, min(limits.MODIFIER, int(self._value("will", self._value("iq", 10)))))
 
     def _bonus(self, attribute: str) -> float:
         """Add up the bonuses to an attribute from all traits, skills, spells and equipped items."""
@@ -303,6 +306,7 @@ class _GcsReader:
                     weight=load.unit_weight(row) if is_item else 0,
                     features=features,
                     notes=row.fill(" ".join(filter(None, [mode.usage_notes, row_notes]))),
+                    trait_level=0 if is_item else int(row.level),
                     group=groups.get(id(row), ""),
                     has_mastery=self._shows_mastery(row, is_item),
                     parry=mode.calc.parry,

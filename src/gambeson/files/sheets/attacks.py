@@ -7,9 +7,9 @@ is to have an effect in our calculations. A "doubt" is a note that asks the user
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby
 from typing import NamedTuple
@@ -19,7 +19,9 @@ from gambeson.engine.dice import THREE_DICE, Dice
 from gambeson.errors import BadInput
 from gambeson.files.document import figures, guesses
 from gambeson.files.document.notes import DoubtfulNote
-from gambeson.files.sheets.bonuses import DefenseBonuses
+from gambeson.files.document.schema import WeaponEntry
+from gambeson.files.sheets.abilities.creature import with_creature_abilities
+from gambeson.files.sheets.abilities.reading import Ability, has_resistance_roll, read_ability
 from gambeson.files.sheets.features import (
     is_death_blast,
     is_linked_line,
@@ -27,71 +29,17 @@ from gambeson.files.sheets.features import (
     with_features,
 )
 from gambeson.files.sheets.mastery import seems_included, specialty_covers
-from gambeson.files.text import Document, unused_name
-from gambeson.model.damage import CR, CUT, FAT, IGNORES_DR, IMP, Damage, DamageFlag
+from gambeson.files.sheets.modes import AttackMode, Wielder
+from gambeson.files.text import Document, unused_name, without
+from gambeson.files.validation import validate
+from gambeson.model.damage import CR, CUT, FAT, IGNORES_DR, IMP, NO_DAMAGE, Damage, DamageFlag
 from gambeson.model.tags import tags_by_name
 from gambeson.model.weapon import BARE_HANDED, GUNFIRE, Missile, Style
 from gambeson.names import normalized_text
 from gambeson.rules.fighter.stats import mastery_bonus
 from gambeson.rules.success import succeeds
 
-_DAGGER = "\u2020"  # after a weapon's ST: it takes two hands
-_DOUBLE_DAGGER = "\u2021"  # after a weapon's ST: it takes two hands, and is unready after an attack
 _LONGEST_QUOTE = 40  # characters of a sheet's text that a message repeats
-
-
-@dataclass(frozen=True, kw_only=True)
-class AttackMode:
-    """One line of a sheet's weapon table, mostly as the text that it holds."""
-
-    name: str
-    id: str = field(default="", compare=False)  # of its owner's row, if the sheet has those
-    mode: str
-    level: int
-    damage: str
-    skill: str = ""  # the name of the skill that it uses
-    is_ranged: bool = False
-    is_spell: bool = False
-    spell_level: int = 0
-    is_shield: bool = False
-    is_item: bool | None = None  # None if the sheet does not say
-    parry: str = ""  # the final score
-    swung: bool | None = None  # True for swing damage, False for thrust, None for neither or unknown
-    strength: str = ""
-    reach: str = ""
-    range: str = ""
-    accuracy: str = ""
-    bulk: str = ""
-    rate_of_fire: str = ""
-    recoil: str = ""
-    shots: str = ""
-    weight: float = 0
-    features: tuple[str, ...] = ()  # the names of its owner's modifiers, each with its notes
-    notes: str = ""
-    group: str = ""  # the name of the container that its owner is in
-    has_mastery: bool | None = None  # whether its damage includes Weapon Master's, if the sheet shows that
-    riders: tuple["AttackMode", ...] = ()  # the lines that are linked to it, or are its follow-ups
-
-    def __str__(self) -> str:
-        return f"{self.name} ({self.mode})" if self.mode else self.name
-
-    @property
-    def two_handed(self) -> bool:
-        return _DAGGER in self.strength or _DOUBLE_DAGGER in self.strength
-
-
-@dataclass(frozen=True)
-class Wielder:
-    """What reading a weapon needs to know of its owner."""
-
-    bonuses: DefenseBonuses
-    st: int
-    has_shield: bool
-    db: int = 0  # the shield's DB that the stored parries include
-    muscle: Mapping[str, Dice] = field(default_factory=dict)  # "thr" and "sw", for damage written `sw+2`
-    dx: int = 10
-    weapon_master: str | None = None  # the specialty of his Weapon Master, if he has that
-    fast_draws: tuple[str, ...] = ()  # his specialties of Fast-Draw
 
 
 class _MasteryDue(NamedTuple):
@@ -135,31 +83,100 @@ def weapons_from(modes: Iterable[AttackMode], wielder: Wielder, notes: list[str]
     worths: list[Fraction] = []
     for mode in _with_mastery(_attach_riders(list(dict.fromkeys(modes))), wielder, notes):
         try:
-            damage, unapplied = _with_riders(mode)
-            features = with_features(damage, mode.features, mode.notes, is_item=bool(mode.is_item))
+            entry, damage = _read_attack(mode, wielder, notes)
         except BadInput as reason:
-            carried = "".join(f" It carries {rider.damage[:_LONGEST_QUOTE]!r}." for rider in mode.riders)
-            unusable[unused_name(str(mode), unusable)] = f"{reason}{carried}"
+            unusable[unused_name(str(mode), unusable)] = f"{reason}{_own_words(mode)}"
             continue
-        damage = features.damage
-        if unexplained := modifiers_without_figures(damage, mode.features, mode.notes):
-            sentence = (
-                f"The sheet does not say what {' or '.join(unexplained)} does for {mode.name}, "
-                f"so its damage is taken as plain {damage}."
-            )
-            notes.append(DoubtfulNote(sentence, "weapon", mode.name, "damage"))
-        if features.unread:
-            notes.append(f'{mode.name} has a note that changes nothing here: "{features.unread}".')
-        unapplied += (*features.unapplied, *_unread_fields(mode, damage))
-        entry = _entry(mode, damage, wielder, notes)
-        if unapplied:
-            entry["unmodeled"] = unapplied
         entries.append(entry)
         worths.append(_worth(mode, damage, entry, wielder))
     if entries:
         best = entries.pop(worths.index(max(worths)))
         entries.insert(0, best)
-    return {"weapon": entries, "unusable": unusable}
+    return {"weapon": with_creature_abilities(entries, wielder), "unusable": unusable}
+
+
+def _own_words(mode: AttackMode) -> str:
+    """Return sentences that quote what else the sheet says of an attack, so that the GM can complete it."""
+    carried = "".join(f" It carries {rider.damage[:_LONGEST_QUOTE]!r}." for rider in mode.riders)
+    parts = [mode.notes.rstrip(". "), *(feature.rstrip(": ") for feature in mode.features)]
+    says = " ".join("; ".join(filter(None, parts)).split())
+    return f'{carried} The sheet says "{says}".' if says else carried
+
+
+def _read_attack(mode: AttackMode, wielder: Wielder, notes: list[str]) -> tuple[Document, Damage]:
+    """Return an attack's weapon entry and its damage, or raise `BadInput` with the reason why it cannot be played."""
+    mode = _with_rolls_of_riders(mode)
+    if not _can_parse(Damage.parse, mode.damage):
+        return _read_harmless_attack(mode, wielder, notes), NO_DAMAGE
+    printed, unapplied = _with_riders(mode)
+    damage = with_features(printed, mode.features, mode.notes, is_item=bool(mode.is_item)).damage
+    ability = read_ability(mode, damage, wielder)
+    entry = _entry_with_ability(mode, printed, damage, ability, wielder, notes)
+    if unexplained := modifiers_without_figures(damage, ability.modifiers, mode.notes):
+        sentence = (
+            f"The sheet does not say what {' or '.join(unexplained)} does for {mode.name}, "
+            f"so its damage is taken as plain {damage}."
+        )
+        notes.append(DoubtfulNote(sentence, "weapon", mode.name, "damage"))
+    if unapplied:
+        entry["unmodeled"] = [*unapplied, *entry.get("unmodeled", ())]
+    return entry, damage
+
+
+def _read_harmless_attack(mode: AttackMode, wielder: Wielder, notes: list[str]) -> Document:
+    """Return the entry of an attack with no damage, which must grab or inflict a condition to be played."""
+    ability = read_ability(mode, None, wielder)
+    if ability.needs_damage or mode.riders:
+        raise BadInput(f"its damage, {mode.damage[:_LONGEST_QUOTE]!r}, is not dice of a type that wounds.")
+    return _entry_with_ability(mode, NO_DAMAGE, NO_DAMAGE, ability, wielder, notes)
+
+
+def _entry_with_ability(
+    mode: AttackMode, printed: Damage, damage: Damage, ability: Ability, wielder: Wielder, notes: list[str]
+) -> Document:
+    """Return an attack's whole entry, listing what is not played under `unmodeled`.
+
+    `printed` is the damage on its line, and `damage` is that with its modifiers and notes applied.
+    """
+    if mode.level <= 0 and ability.needs_skill:
+        raise BadInput(
+            f"the sheet gives it no skill level, though its damage is {mode.damage[:_LONGEST_QUOTE]!r}."
+        )
+    mode = replace(mode, is_ranged=ability.is_ranged, range=ability.fields.get("range", mode.range))
+    if ability.fields.keys() & {"cone", "radius"}:  # these fields take the place of the flags
+        damage = damage._replace(flags=damage.flags - {DamageFlag.CONE, DamageFlag.AREA})
+    its_notes: list[str] = [*ability.doubts]
+    entry = _entry(mode, damage, wielder, its_notes) | ability.fields
+    if damage == NO_DAMAGE:
+        entry = without(entry, "damage", "swung", "st_based")
+    if not ability.needs_skill:
+        entry = without(entry, "skill")
+    if ability.fields:
+        _check_is_playable(entry)
+    left = with_features(printed, ability.modifiers, ability.notes, is_item=bool(mode.is_item))
+    if left.unread:
+        its_notes.append(f'{mode.name} has a note that changes nothing here: "{left.unread}".')
+    if unapplied := [*left.unapplied, *_unread_fields(mode, damage)]:
+        entry["unmodeled"] = unapplied
+    notes += its_notes
+    return entry
+
+
+def _check_is_playable(entry: Document) -> None:
+    """Raise `BadInput` if the ability that was read contradicts itself, or is past a limit."""
+    try:
+        validate(WeaponEntry, entry)
+    except BadInput as error:
+        raise BadInput(f"its ability cannot be played as it stands ({str(error).rstrip('.')}).") from None
+
+
+def _with_rolls_of_riders(mode: AttackMode) -> AttackMode:
+    """Return the attack with the notes of its first follow-up among its own, if they give a roll to resist."""
+    if not mode.riders or mode.riders[0].notes == mode.notes or not has_resistance_roll(mode.riders[0].notes):
+        return mode
+    first, *others = mode.riders
+    notes = "; ".join(filter(None, [mode.notes, first.notes]))
+    return replace(mode, notes=notes, riders=(replace(first, notes=""), *others))
 
 
 _USED_SPARINGLY = {DamageFlag.NO_WOUNDING, DamageFlag.EXPLOSION}
@@ -270,14 +287,18 @@ def _mastery(mode: AttackMode, wielder: Wielder) -> _MasteryDue | None:
 
 def _worth(mode: AttackMode, damage: Damage, entry: Document, wielder: Wielder) -> Fraction:
     """Rate an attack, to choose the weapon in hand: its mean damage for each attempt, reduced for drawbacks."""
+    if damage == NO_DAMAGE or entry.get("aura"):
+        return Fraction(0)
     muscle = wielder.muscle.get(damage.muscle or "", Dice(0))
     mean = max(Fraction(1, 2), damage.dice.mean + muscle.mean)
-    worth = mean * THREE_DICE.chances.mean(lambda rolled: succeeds(rolled, mode.level))
-    if (
-        mode.is_shield or mode.is_spell or damage.type is FAT or damage.flags & _USED_SPARINGLY
-    ):  # a last resort
+    worth = mean
+    if "skill" in entry:
+        worth *= THREE_DICE.chances.mean(lambda rolled: succeeds(rolled, mode.level))
+    is_rationed = entry.keys() & {"fp_cost", "uses", "recharge"}
+    is_last_resort = mode.is_shield or mode.is_spell or damage.type is FAT or damage.flags & _USED_SPARINGLY
+    if is_rationed or is_last_resort:
         worth /= 10
-    if mode.is_ranged and entry["missile"] not in GUNFIRE:  # a shot every third turn, or only one
+    if "missile" in entry and entry["missile"] not in GUNFIRE:  # a shot every third turn, or only one
         worth /= 3
     if entry.get("style") in BARE_HANDED and damage.type is CR:  # a weapon is preferred to a fist
         worth /= 3
@@ -288,16 +309,7 @@ def _worth(mode: AttackMode, damage: Damage, entry: Document, wielder: Wielder) 
 
 def _usable_damage(mode: AttackMode) -> Damage:
     """Parse an attack's damage, or raise `BadInput` with the reason why the attack cannot be played."""
-    try:
-        damage = Damage.parse(mode.damage)
-    except BadInput:
-        raise BadInput(
-            f"its damage, {mode.damage[:_LONGEST_QUOTE]!r}, is not dice of a type that wounds."
-        ) from None
-    if mode.level <= 0:
-        raise BadInput(
-            f"the sheet gives it no skill level, though its damage is {mode.damage[:_LONGEST_QUOTE]!r}."
-        )
+    damage = Damage.parse(mode.damage)
     if mode.is_spell and re.search(r"point|energy", damage.rider):
         raise BadInput(
             f"its damage, {mode.damage[:_LONGEST_QUOTE]!r}, depends on energy in a way that cannot be read."
@@ -330,7 +342,7 @@ def _entry(mode: AttackMode, damage: Damage, wielder: Wielder, notes: list[str])
         "spell": spell_level,
         "two_handed": mode.two_handed,
         "st": figures.leading_number(mode.strength),
-        "unwieldy": _DOUBLE_DAGGER in mode.strength and not mode.is_ranged,
+        "unwieldy": mode.unwieldy,
         "weight": 0 if mode.is_ranged else min(mode.weight, limits.FIGURE),
         "tags": sorted(tags),
         **(_ranged_fields(mode, damage, wielder, notes) if mode.is_ranged else _melee_fields(mode, wielder)),

@@ -28,6 +28,10 @@ class DefenseBonuses:
         # A stand-in who has only the traits, for the rules to work out defenses on.
         self._fighter = Fighter("", body_plan("humanoid"), traits=traits_in(traits))
 
+    def has(self, trait: Trait) -> bool:
+        """Tell whether this is among the fighter's traits."""
+        return trait in self._fighter.traits
+
     def dodge(self, stored: int, basic_speed: float, encumbrance: int = 0) -> int:
         """Return the stored Dodge minus the one that the formula gives."""
         fighter = replace(self._fighter, basic_speed=Fraction(basic_speed), encumbrance=encumbrance)

@@ -38,7 +38,8 @@ _IN_TRAIT_FIGURES = (
     r"melee attack|ranged|(?:reduced|increased|extra) (?:range|damage|1/2d|recoil)|(?:in)?accura|rapid fire|jet|"
     r"variable|always on|(?:no|low) signature|partial dice|st-based|provided by|.*\b(?:hands|feet)\b|long\b|"
     r"(?:blunt|sharp|crushing|cutting|impaling|burning|toxic|corrosi\w+|fatigue|(?:\w+ )?piercing)\b|cannot parry|"
-    r"gadget|alternative|innate attack|psionic$|magical$|(?:de)?creased damage|damage ?[+-] ?\d"
+    r"gadget|alternative|innate attack|psionic$|magical$|(?:de)?creased damage|"
+    r"damage reduction \d|reduced max range|damage ?[+-] ?\d"
 )
 # "follow-up", "follow up", "link" or "linked".
 _LINK_WORD = r"(?P<joint>follow[ -]?up|link(?:ed)?)"
@@ -47,6 +48,8 @@ _RIDER = (
     r"(?P<amount>\d+d(?:[+-]\d+)?|\d+)(?: ?\((?P<divisor>[\d.]+)\))? ?(?:points? (?:of )?|hp (?:of )?)?"
     r"(?P<type>cr|cut|imp|pi|burn|cor|tox|fat)[a-z]*\b(?P<explodes> ex\b)?(?: damage)?"
 )
+# "Follow-Up: 1 FP". Group 1 is all but the "FP".
+_FOLLOW_UP_FP = re.compile(r"(follow[ -]?up:? \d+(?:d(?:[+-]\d+)?)?) FP\b", re.IGNORECASE)
 # "ignores DR", "ignore all armor" or "irresistible attack".
 _IGNORES_DR_WORDS = r"(?:irresistible(?: attack)?\W*)?ignores? (?:all )?(?:dr|armor)|irresistible(?: attack)?"
 # Signs that a note could change a fight: any number, or a word such as "stun" or "poison".
@@ -93,6 +96,12 @@ def modifiers_without_figures(damage: Damage, modifiers: Sequence[str], notes: s
         if (normalized_text(name) in ("armor divisor", "cosmic") and damage.divisor == 1)
         or (re.fullmatch(_LINK_WORD, normalized_text(name)) and not is_explained)
     ]
+
+
+def says_more_than_damage(words: str) -> bool:
+    """Tell whether lower-case words could change a fight, apart from any damage that they give as a follow-up."""
+    rest = re.sub(rf"{_LINK_WORD}(?:[^.;\d]{{0,30}}{_RIDER})?|{_IGNORES_DR_WORDS}", " ", words)
+    return bool(re.search(_MAY_MATTER, rest))
 
 
 def is_death_blast(description: str) -> bool:
@@ -155,6 +164,7 @@ def _with_prose(damage: Damage, prose: str, link_word: str) -> tuple[Damage, str
     `link_word` is a `follow-up` or `link` from a modifier. With one, bare dice in the prose count as that.
     """
     rest, ignores_dr = re.subn(_IGNORES_DR_WORDS, "", " ".join(prose.split()), flags=re.IGNORECASE)
+    rest = _FOLLOW_UP_FP.sub(r"\1 fatigue", rest)
     if ignores_dr:
         damage = damage._replace(divisor=IGNORES_DR)
     # The link word comes shortly before the damage or shortly after it, in the same clause.

@@ -23,15 +23,10 @@ from gambeson.files.document.traits import (
     weapon_master_specialty,
     wits_field,
 )
-from gambeson.files.sheets.attacks import (
-    AttackMode,
-    Wielder,
-    note_unarmed,
-    weapons_from,
-    without_death_blasts,
-)
+from gambeson.files.sheets.attacks import note_unarmed, weapons_from, without_death_blasts
 from gambeson.files.sheets.bonuses import DefenseBonuses
 from gambeson.files.sheets.locations import body_fields, body_of, place_name
+from gambeson.files.sheets.modes import AttackMode, Wielder
 from gambeson.files.sheets.spells import with_spells
 from gambeson.files.text import Document, limit_nesting
 from gambeson.model.armor import ArmorKind
@@ -129,7 +124,7 @@ class _Gca5Reader:
         body = body_fields(_text(self.character, "bodytype"), lines)
         shield = self._shield(bonuses)
         weapon_master = weapon_master_specialty(map(self._listed, self.traits))
-        skills = self.character.iterfind("traits/skills/trait")
+        skills = self.character.findall("traits/skills/trait")
         fast_draws = tuple(_text(skill, "nameext") for skill in skills if _text(skill, "name") == "Fast-Draw")
         wielder = Wielder(
             bonuses=bonuses,
@@ -138,6 +133,13 @@ class _Gca5Reader:
             dx=attributes["dx"],
             weapon_master=weapon_master,
             fast_draws=fast_draws,
+            will=self._score("Will") or attributes["iq"],
+            skills={
+                f"{_text(skill, 'name')} ({_text(skill, 'nameext')})": figures.leading_number(
+                    _text(skill, "level")
+                )
+                for skill in skills
+            },
         )
         modes = without_death_blasts(self._attack_modes(wielder), traits["unmodeled"])
         self._note_spare_weapons(modes)
@@ -173,6 +175,7 @@ class _Gca5Reader:
         return with_spells(
             document,
             {_text(spell, "name"): figures.leading_number(_text(spell, "level")) for spell in spells},
+            wielder,
         )
 
     def _score(self, name: str) -> int:

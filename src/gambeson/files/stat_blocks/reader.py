@@ -15,9 +15,10 @@ from gambeson.data.bodies import body_plan
 from gambeson.errors import prefix_errors
 from gambeson.files.document.notes import note_fields
 from gambeson.files.document.traits import SKILLS, trait_fields, wits_field
-from gambeson.files.sheets.attacks import Wielder, weapons_from
+from gambeson.files.sheets.attacks import weapons_from
 from gambeson.files.sheets.bonuses import DefenseBonuses
-from gambeson.files.sheets.spells import with_spells
+from gambeson.files.sheets.modes import Wielder
+from gambeson.files.sheets.spells import is_played_by_name, with_spells
 from gambeson.files.stat_blocks import attributes, leftovers
 from gambeson.files.stat_blocks.attacks.reader import Armament, read_attacks
 from gambeson.files.stat_blocks.attributes import Scores
@@ -103,7 +104,13 @@ def _fields(block: Block) -> Document:
     parries = Parries(block, printed_defenses, defenses, armament).by_weapon()
     shield_entry = defenses.shield(max([scores.dx, *(each.mode.level for each in armament.attacks)]))
     wielder = Wielder(
-        DefenseBonuses(listed["traits"]), scores.st, has_shield=bool(shield_entry), dx=scores.dx
+        DefenseBonuses(listed["traits"]),
+        scores.st,
+        has_shield=bool(shield_entry),
+        dx=scores.dx,
+        will=scores.will or scores.iq,
+        skills={str(each): each.level for each in skills},
+        remarks=block.text,
     )
     optional = {
         "dodge_bonus": dodge_bonus,
@@ -121,7 +128,7 @@ def _fields(block: Block) -> Document:
         **attributes.movement_fields(block, movement, defenses.load),
     }
     for spell in spells:
-        if spell.name in ("minor healing", "major healing"):
+        if is_played_by_name(spell.name):
             use_skill(block, spell)
     leftovers.doubt_what_is_left(block, armament.are_printed)
     optional |= {
@@ -129,7 +136,7 @@ def _fields(block: Block) -> Document:
         "unmodeled": list(dict.fromkeys([*listed["unmodeled"], *block.unmodeled])),
     }
     document |= {key: value for key, value in optional.items() if value}
-    return with_spells(document, {each.name: each.level for each in spells})
+    return with_spells(document, {each.name: each.level for each in spells}, wielder)
 
 
 def _is_quadruped(trait: TraitItem) -> bool:

@@ -27,6 +27,13 @@ SKILLS = {
     "parry_missiles": "Parry Missile Weapons",
 }
 _TAGGED_TRAITS = (Trait.VULNERABILITY, Trait.UNKILLABLE, Trait.SUPERNATURAL_DURABILITY)
+_IMMUNITIES = {
+    Trait.IMMUNE_TO_POISON: "poison|toxin",
+    Trait.IMMUNE_TO_METABOLIC_HAZARDS: "metabolic",
+    Trait.IMMUNE_TO_MIND_CONTROL: "mind[ -]control",
+}
+# "Can be killed only after...", "can only be destroyed by..." or "dies only when...".
+_DIES_ONLY = r"(?:killed|slain|destroyed|dies?) only|only be (?:killed|slain|destroyed)"
 _REGENERATION = {"Extreme": 10, "Very Fast": 1}  # HP a second; the slower ones do nothing in a fight
 _SPECIALTY_LENGTH = 60  # how much of a Weapon Master's notes is searched for its weapons
 _PLAUSIBLE_TAG_LENGTHS = range(3, 25)
@@ -46,7 +53,7 @@ _MUNDANE = (  # which monsters' books list as well
 _EXOTIC = (
     r"brachiator|lifebane|limited-camouflage|ultrahearing|spider-climb|extra-flexible|modular-abilit|"
     r"weirdness-magnet|duplication|elastic-skin|healing$|jumper|mana-(?:damper|enhancer)|mind-(?:probe|reading|shield)|"
-    r"permeation|psi-static|snatcher|temperature-control|temporal-inertia|quadruped|vermiform|invertebrate"
+    r"permeation|psi-static|snatcher|temperature-control|temporal-inertia|quadruped|invertebrate"
 )
 
 
@@ -63,11 +70,23 @@ def traits_in(texts: Iterable[str]) -> dict[Trait, int]:
                 level = _level(trait, match[1] or (after_brackets[1] if after_brackets else None), text)
                 if level or trait is Trait.MAGERY:
                     levels[trait] = level
-        # "Immunity to Poison", or "Resistant (Poison, Immunity)".
-        if re.match(r"immun|resistan.*immun", words):
-            hazards = {Trait.IMMUNE_TO_POISON: "poison|toxin", Trait.IMMUNE_TO_METABOLIC_HAZARDS: "metabolic"}
-            levels |= {trait: 1 for trait, hazard in hazards.items() if re.search(hazard, words)}
+        if re.match("immun|resistan", words):
+            levels.pop(Trait.RESISTANT_TO_POISON, None)
+            levels |= _resistances(text)
+        elif re.match("flight-.*(?:winged|wings)", words):
+            levels[Trait.WINGS] = 1
     return levels
+
+
+def _resistances(text: str) -> dict[Trait, int]:
+    """Return the traits in `Immunity to Poison`, `Resistant (Poison, Immunity)` or `Resistant (Poison, +8)`."""
+    words = normalized_text(text)
+    if "immun" in words:
+        return {trait: 1 for trait, hazard in _IMMUNITIES.items() if re.search(hazard, words)}
+    if not re.search("poison|toxin|metabolic", words) or "ingested" in words:
+        return {}
+    bonus = re.search(r"\b[1-9]\d?\b", words)
+    return {Trait.RESISTANT_TO_POISON: int(bonus[0]) if bonus else Trait.RESISTANT_TO_POISON.row.usual_level}
 
 
 def tags_against(text: str) -> frozenset[str]:
@@ -97,6 +116,8 @@ def trait_fields(traits: Iterable[ListedTrait], notes: list[str]) -> Document:
                     "Unkillable has an Achilles' Heel that the sheet does not name, so nothing counts as one."
                 )
                 notes.append(DoubtfulNote(sentence, "traits", str(trait)))
+            if _has_special_death(trait, listed):
+                not_understood.append(f'A special way of dying ("{listed.notes or listed.name}")')
             if trait is Trait.VULNERABILITY and not tags:
                 not_understood.append(f"{listed.name} (the sheet does not say to what)")
             else:
@@ -113,11 +134,13 @@ def trait_fields(traits: Iterable[ListedTrait], notes: list[str]) -> Document:
 
 
 def _combined_level(trait: Trait, listed: ListedTrait, level_in_name: int, level_so_far: int) -> int:
-    """Return a trait's level after one more entry for it. Extra Attacks add up, and most others take the highest."""
+    """Return a trait's level after one more entry for it. Extra Attacks and Arms add up; most take the highest."""
     if trait is Trait.BERSERK:
         return listed.self_control or level_in_name
-    if trait is Trait.EXTRA_ATTACK:
+    if trait in (Trait.EXTRA_ATTACK, Trait.EXTRA_ARMS):
         return level_so_far + max(level_in_name, listed.level or 0)
+    if trait is Trait.RESISTANT_TO_POISON:
+        return max(level_so_far, listed.level or level_in_name)
     is_rate_or_multiplier = trait in (Trait.REGENERATION, Trait.STATED_REGENERATION, Trait.VULNERABILITY)
     if trait.row.least_level and not is_rate_or_multiplier:
         return max(level_so_far, level_in_name, listed.level or 0)
@@ -167,6 +190,13 @@ def _has_unnamed_heel(listed: ListedTrait) -> bool:
     """Tell whether the sheet mentions an Achilles' Heel, and has no word on what it is."""
     words = normalized_text(listed.text)
     return "achilles" in words and not re.search(r"[a-z]", re.sub(f"unkillable|{_JARGON}", "", words))
+
+
+def _has_special_death(trait: Trait, listed: ListedTrait) -> bool:
+    """Tell whether the sheet says that he dies only in some way other than by a substance such as silver."""
+    words = normalized_text(listed.text)
+    is_undying = trait in (Trait.UNKILLABLE, Trait.SUPERNATURAL_DURABILITY)
+    return is_undying and bool(re.search(_DIES_ONLY, words)) and not known_tags(words)
 
 
 def _is_uncounted_exotic(listed: ListedTrait) -> bool:
@@ -267,7 +297,10 @@ _OFTEN_LIMITED = {Trait.REGENERATION, Trait.STATED_REGENERATION, Trait.DAMAGE_RE
 # Each pattern is matched at the start of a modifier's name, so "" accepts all and "(?!...)" all but those.
 _KINDS = {
     **dict.fromkeys((Trait.REGENERATION, Trait.STATED_REGENERATION), _SPEEDS),
-    **dict.fromkeys((Trait.IMMUNE_TO_POISON, Trait.IMMUNE_TO_METABOLIC_HAZARDS, Trait.WEAPON_MASTER), ""),
+    **dict.fromkeys((*_IMMUNITIES, Trait.RESISTANT_TO_POISON, Trait.WEAPON_MASTER), ""),
+    Trait.FLIGHT: r"winged|small wings|lighter than air|low ceiling|(?:air )?move",
+    Trait.NO_LEGS: r"aerial|slithers|bounces|rolls|(?:semi-)?aquatic|tracked|wheeled",
+    Trait.MAGIC_RESISTANCE: r"improved",
     **dict.fromkeys(_TAGGED_TRAITS, r"(?!hindrance|trigger|reincarnation|fatigue only|limited)"),
     **dict.fromkeys(
         (Trait.MAGERY, Trait.ENERGY_RESERVE), r"(?:magic(?:al)?|holy|unholy|divine|druidic|clerical)$"
@@ -298,7 +331,7 @@ def _by_name(listed: ListedTrait) -> dict[Trait, int]:
     names = " ".join([listed.name, *(each.name for each in listed.modifiers)])
     if re.match("injury-tolerance|fragile|vulnerab|regenerat", slug(listed.name)):
         return traits_in([f"{names} {listed.notes}"])
-    if re.match("immun|resistan", slug(listed.name)):
+    if re.match("immun|resistan|flight", slug(listed.name)):
         return traits_in([names])
     if slug(listed.name) == "magery" and listed.level == 0:
         return {Trait.MAGERY: 0}

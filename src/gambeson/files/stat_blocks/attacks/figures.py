@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from gambeson import limits
-from gambeson.files.sheets.attacks import AttackMode
+from gambeson.files.sheets.modes import AttackMode
 from gambeson.files.stat_blocks.attacks import armory, damage
 from gambeson.files.stat_blocks.attacks.damage import WeaponField
 from gambeson.files.stat_blocks.attacks.levels import Levels

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gambeson.engine.dice import Dice
-from gambeson.files.sheets.attacks import AttackMode
+from gambeson.files.sheets.modes import AttackMode
 from gambeson.files.stat_blocks.attacks.damage import type_named
 from gambeson.files.stat_blocks.attacks.figures import StatBlockAttack
 from gambeson.files.stat_blocks.attacks.levels import KICK_PENALTY, Levels
