@@ -21,6 +21,7 @@ from gambeson.model.choices import Maneuver
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.scenario import Orders
 from gambeson.model.state import State
+from gambeson.model.weapon import Weapon
 from gambeson.rules.defense.status import DefenseStatus
 
 _CLOSE_SHARE = 0.8  # the runner-up is worked out too, if its rough worth is at least this share of the best
@@ -65,12 +66,18 @@ class Chooser:
         maneuvers = (
             [state.maneuver] if state.attacks_left else [orders.usual_maneuver, Maneuver.ALL_OUT_ATTACK]
         )
-        rapid_choices = [True, False] if state.split or orders.rapid_strike else [False]
+        is_rapid = bool(state.split or orders.rapid_strike)
         for maneuver in maneuvers:
-            for is_rapid in rapid_choices:
-                if modes := self.modes(state, maneuver, is_rapid):
-                    return tuple(modes)
+            if modes := self.modes_or_single(state, maneuver, is_rapid):
+                return modes
         return ()
+
+    def modes_or_single(
+        self, state: State, maneuver: Maneuver, is_rapid: bool, weapons: tuple[Weapon, ...] = ()
+    ) -> tuple[StrikingMode, ...]:
+        """Return the legal modes for a maneuver. If no Rapid Strike is legal, a single blow will do."""
+        modes: tuple[StrikingMode, ...] = self.modes(state, maneuver, is_rapid, weapons)
+        return self.modes(state, maneuver, False, weapons) if is_rapid and not modes else modes
 
     def contexts(
         self,

@@ -144,11 +144,8 @@ class BlowPlanner:
         chooser, attack = self._chooser(plan.attacker, plan.defender), plan.attack
         maneuver = state.maneuver if state.attacks_left else attack.maneuver
         weapon = as_now_held(plan.attacker, attack.weapon, state)
-        for is_rapid in dict.fromkeys([bool(state.split or attack.rapid_strike), False]):
-            if modes := chooser.modes(state, maneuver, is_rapid, (weapon,)):
-                first_mode: StrikingMode = modes[0]
-                return first_mode
-        return None
+        modes = chooser.modes_or_single(state, maneuver, bool(state.split or attack.rapid_strike), (weapon,))
+        return modes[0] if modes else None
 
     def fitted(
         self, plan: BlowPlan, mode: StrikingMode, status: DefenseStatus, can_retreat: bool
@@ -205,11 +202,12 @@ class BlowPlanner:
         kind, _weapon, state = self.arms[arms]
         orders = kind.contender.orders
         held = tuple(as_now_held(kind, weapon, state) for weapon in weapons)
-        maneuvers = self._maneuvers(arms, blow)
-        for is_rapid in dict.fromkeys([bool(orders.rapid_strike), False]):
-            if modes := [mode for each in maneuvers for mode in chooser.modes(state, each, is_rapid, held)]:
-                return modes
-        return []
+        is_rapid = bool(orders.rapid_strike)
+        return [
+            mode
+            for maneuver in self._maneuvers(arms, blow)
+            for mode in chooser.modes_or_single(state, maneuver, is_rapid, held)
+        ]
 
     def _maneuvers(self, arms: int, blow: int) -> list[Maneuver]:
         """Return the maneuvers that make that kind of blow, and that his orders leave open."""
