@@ -97,12 +97,16 @@ def take_hold(
     """Add to the defender's events that he is seized, if the blow lands. It need not get through his armor."""
     if not lands:
         return to_defender
-    if Trait.DIFFUSE in defender.traits:
+    if not can_be_held(defender):
         note(Why.TOO_DIFFUSE_TO_HOLD)
         return to_defender
     hold = hold_of(attacker, weapon, defender, rules)
     note(Why.SEIZED, hold)
     return *to_defender, Seized(hold)
+
+
+def can_be_held(fighter: Fighter) -> bool:
+    return Trait.DIFFUSE not in fighter.traits
 
 
 def hold_of(holder: Fighter, weapon: Weapon, victim: Fighter, rules: Ruleset) -> Hold:

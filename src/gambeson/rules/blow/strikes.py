@@ -76,6 +76,8 @@ def _added_by_maneuver(
     note: Note, weapon: Weapon, dice: Dice, maneuver: Maneuver, effort: Effort | None, rules: Ruleset
 ) -> int:
     """Return the damage that a Strong attack or Mighty Blows adds, or that a Defensive Attack takes off."""
+    if not weapon.does_damage:
+        return 0
     bonus = edition_of(rules).strong_bonus(dice)
     if maneuver is Maneuver.DEFENSIVE_ATTACK:
         return -bonus
