@@ -16,6 +16,7 @@ from gambeson.engine.chance import Chances
 from gambeson.engine.enumeration import Enumerator
 from gambeson.engine.stages import Facts, Stage, with_stage
 from gambeson.engine.wiring import Question
+from gambeson.errors import BadInput
 from gambeson.exact.several_hits import HitTotals, Mark, SampledHits, SeveralHits, TooManySteps
 from gambeson.model.action import Attack
 from gambeson.model.choices import Posture
@@ -24,12 +25,16 @@ from gambeson.model.reasons import Score
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.situation import Situation
 from gambeson.model.state import State
+from gambeson.model.weapon import Weapon
+from gambeson.rules.abilities.areas import touches_aura
+from gambeson.rules.abilities.grappling import can_be_held
 from gambeson.rules.blow import order
 from gambeson.rules.blow.attack import MISSES
 from gambeson.rules.blow.exchange import Exchange, declare
 from gambeson.rules.blow.order import BlowShape, BlowStages
 from gambeson.rules.blow.resolution import shared_facts
 from gambeson.rules.defense.offers import ActiveDefense
+from gambeson.rules.turn.consequences import advance
 from gambeson.rules.turn.whole_turn import first_blow
 
 # A figure may also read `victim`, the defender's state, and `cap`, the most injury that a blow counts for.
@@ -52,6 +57,7 @@ class _MeanProperty(Stage):
 
 _INJURY = Stage("figure", lambda wound: wound.injury if wound else 0)
 _CAPPED_INJURY = Stage("figure", lambda wound, cap: min(wound.injury, cap) if wound else 0)
+_UNRESISTED = Stage("figure", lambda resisted: resisted is not None and not resisted.passed)
 
 
 class Odds:
@@ -87,6 +93,22 @@ class Odds:
     knockdown = _MeanProperty(lambda victim: victim.is_down)  # supposing that he was standing
     fatigue = _MeanProperty(lambda wound: wound.fatigue, when="wound")  # the mean FP lost, and not a chance
     meets_pd = _MeanProperty(lambda passive: bool(passive))
+
+    @property
+    def unresisted(self) -> Fraction:
+        """The chance that the defender has to roll to resist, and fails."""
+        return self.mean(_UNRESISTED) if self.attack.weapon.resist else Fraction(0)
+
+    @property
+    def inflicts(self) -> Fraction:
+        """The chance that the weapon's condition, such as paralysis, is inflicted."""
+        resist = self.attack.weapon.resist
+        return self.unresisted if resist and resist.inflicts else Fraction(0)
+
+    @property
+    def grabs(self) -> Fraction:
+        """The chance that the blow takes hold of the defender."""
+        return self.hit if self.attack.weapon.grabs and can_be_held(self.exchange.defender) else Fraction(0)
 
     @cached_property
     def exchange(self) -> Exchange:
@@ -159,6 +181,21 @@ class OddsOfSeveral(Odds):
         """The mean total of FP lost."""
         return self._outcomes(_NO_MARK, None).fatigue
 
+    @property
+    def unresisted(self) -> Fraction:
+        """The chance that the defender fails at least one roll to resist."""
+        return self.chance(Mark.UNRESISTED) if self._may_use(attrgetter("resist")) else Fraction(0)
+
+    @property
+    def grabs(self) -> Fraction:
+        """The chance that at least one blow takes hold of the defender."""
+        return self.chance(Mark.GRABBED) if self._may_use(attrgetter("grabs")) else Fraction(0)
+
+    def _may_use(self, has_ability: Callable[[Weapon], object]) -> bool:
+        """Tell whether any of the blows could be with a weapon that has an ability. It saves needless work."""
+        has_second_weapon = self.turn is not None and self.turn.off_weapon is not None
+        return has_second_weapon or bool(has_ability(self.attack.weapon))
+
     def chance(self, mark: Mark) -> Fraction:
         """Return the chance that at least one hit has this result, such as a major wound."""
         return self._outcomes(mark, None).marked
@@ -226,8 +263,23 @@ def odds(
 ) -> Odds:
     """Return the exact odds of the blow that `attack` would resolve."""
     if situation.turn:
-        return Matchup(first_blow(attacker, defender, situation, rules), enumerator).odds(turn=situation)
+        first = first_blow(attacker, defender, situation, rules)
+        _check_no_aura_interrupts(first)
+        return Matchup(first, enumerator).odds(turn=situation)
     return Matchup(declare(attacker, defender, situation, rules), enumerator).odds()
+
+
+def _check_no_aura_interrupts(first: Exchange) -> None:
+    """Refuse a turn in which the defender's aura could stop the attacker between two blows, which is not followed."""
+    attacker, attack = first.attacker, first.attack
+    later_attacks = advance(attacker, first.attacking, [attack], first.rules).attacks_left
+    blows = later_attacks if attack.feint else later_attacks + 1
+    if blows > 1 and touches_aura(first.defender, attack.weapon):
+        raise BadInput(
+            f"{first.defender}'s aura could stop {attacker} between blows, so there are no exact odds for the "
+            "whole turn. Ask about one blow.",
+            "turn",
+        )
 
 
 @cache

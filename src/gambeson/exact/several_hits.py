@@ -25,8 +25,12 @@ from gambeson.engine.stages import Facts, Stage
 from gambeson.exact.coarse import simplify_attacker, simplify_defender
 from gambeson.exact.row_walker import UNHURT, Branch, RowWalker
 from gambeson.exact.tables import NONE, BlowTable, FighterTable, Tables
+from gambeson.model.abilities import ResistanceRoll
+from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Harm
 from gambeson.model.situation import Situation
+from gambeson.model.weapon import Weapon
+from gambeson.rules.abilities.grappling import can_be_held
 from gambeson.rules.blow import order
 from gambeson.rules.blow.exchange import Exchange
 from gambeson.rules.blow.resolution import given_facts
@@ -49,19 +53,32 @@ class Mark(IntFlag):
     MAJOR_WOUND = auto()
     CRIPPLING = auto()
     DOWN = auto()
+    UNRESISTED = auto()  # he fails a resistance roll
+    GRABBED = auto()
 
 
-def _marks_of(harm: Harm) -> int:
+def _marks_of(harm: Harm, weapon: Weapon, defender: Fighter) -> int:
     """Return the bits of `Mark` that one hit sets."""
     marks = Mark.HIT
     if harm.major_wound:
         marks |= Mark.MAJOR_WOUND
     if harm.crippled is not None:
         marks |= Mark.CRIPPLING
+    if weapon.grabs and can_be_held(defender):
+        marks |= Mark.GRABBED
     return int(marks)
 
 
+def _marks_of_resisted_hit(
+    harm: Harm, weapon: Weapon, defender: Fighter, resisted: ResistanceRoll | None
+) -> int:
+    """Return the bits of `Mark` that one hit sets, for a weapon that allows a resistance roll."""
+    marks = _marks_of(harm, weapon, defender)
+    return int(marks | Mark.UNRESISTED) if resisted and not resisted.passed else marks
+
+
 _MARKS = Stage("marks", _marks_of, when="harm")
+_MARKS_OF_RESISTED_HIT = Stage("marks", _marks_of_resisted_hit, when="harm")
 _EVERY_MARK = int(~Mark(0))
 
 
@@ -109,6 +126,7 @@ class SeveralHits:
             )
         )
         self._blows = BlowTable(self._tables, enumerator, exchange.rules, _MARKS)
+        self._resisted_blows = BlowTable(self._tables, enumerator, exchange.rules, _MARKS_OF_RESISTED_HIT)
         self._walker = RowWalker(self._defender)
         self._declare = enumerator.runner(order.GIVEN, order.DECLARATION)
         self._next_blows: dict[tuple[int, int, Situation], tuple[int, int]] = {}
@@ -200,7 +218,12 @@ class SeveralHits:
         attacker = self._attacker.state(self._exchange.attacking)
         defender = self._defender.state(self._exchange.defending)
         action = self._attacker.after_choosing(attacker, declared[_ATTACK]) if turn else NONE
-        return _TurnProgress(defender=defender, row=self._blows.row(order.DECLARED, declared), action=action)
+        return _TurnProgress(defender=defender, row=self._first_row(declared), action=action)
+
+    def _first_row(self, declared: Facts) -> int:
+        """Return the number of a declared blow's first row. Only a blow that is resisted has that roll to mark."""
+        blows = self._resisted_blows if declared[_ATTACK].weapon.resist else self._blows
+        return blows.row(order.DECLARED, declared)
 
     def _by_band(self, point: _TurnProgress, totals: Totals) -> Iterable[tuple[int, Totals]]:
         """Split the totals at a point by the band of HP that each leaves the defender in, if that still matters."""
@@ -292,7 +315,7 @@ class SeveralHits:
             self._next_blows[key] = NONE, NONE
             states = self._attacker.at(attacker), self._defender.at(defender, band)
             if exchange := next_blow(self._exchange, turn, *states, self._declared):
-                row = self._blows.row(order.DECLARED, self._declared(exchange))
+                row = self._first_row(self._declared(exchange))
                 self._next_blows[key] = self._attacker.after_choosing(attacker, exchange.attack), row
         return self._next_blows[key]
 

@@ -18,8 +18,9 @@ from gambeson.model.ruleset import Ruleset
 from gambeson.model.situation import Situation
 from gambeson.model.weapon import Weapon
 from gambeson.names import Ratio, choose, normalized_text
+from gambeson.rules.abilities.grappling import constricts
 from gambeson.rules.armor.layers import as_layer
-from gambeson.rules.blow.exchange import choose_aim, choose_weapon
+from gambeson.rules.blow.exchange import choose_aim, choose_weapon, declare
 from gambeson.rules.defense import shields
 from gambeson.rules.defense.scores import dodge_score
 from gambeson.rules.editions import edition_of
@@ -68,7 +69,17 @@ def with_weapon(setup: Setup, change: Callable[[Weapon], Weapon]) -> Setup:
 def with_skill(setup: Setup, skill: int) -> Setup:
     """Return the setup with the attacker's weapon at this skill."""
     limits.check_range(skill, 0, limits.MODIFIER, "skill")
+    weapon = _weapon_used(setup)
+    if setup.situation.caught or (weapon.automatic and not weapon.is_curse):
+        raise BadInput(f"{weapon} makes no attack roll here, so skill changes nothing.", "skill")
     return with_weapon(setup, lambda weapon: replace(weapon, skill=skill))
+
+
+def _weapon_used(setup: Setup) -> Weapon:
+    """Return the weapon that the setup's blow is struck with, which may be a squeeze."""
+    if setup.situation.squeeze:
+        return declare(setup.attacker, setup.defender, setup.situation, setup.rules).attack.weapon
+    return choose_weapon(setup.attacker, setup.situation, rules=setup.rules)
 
 
 def with_added_damage(setup: Setup, add: int) -> Setup:
@@ -80,6 +91,8 @@ def with_added_damage(setup: Setup, add: int) -> Setup:
     if setup.situation.damage:
         damage = increased(Damage.parse(setup.situation.damage))
         return setup._replace(situation=replace(setup.situation, damage=str(damage)))
+    if constricts(used := _weapon_used(setup)) or not used.does_damage:
+        raise BadInput(f"{used} rolls no damage, so there is none to add to.", "damage")
     return with_weapon(setup, lambda weapon: replace(weapon, damage=increased(weapon.damage)))
 
 

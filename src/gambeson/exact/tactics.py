@@ -61,6 +61,11 @@ class Move(NamedTuple):
     def is_all_out(self) -> bool:
         return self.odds.attack.maneuver in ALL_OUT_ATTACKS
 
+    @property
+    def side_effect(self) -> Fraction:
+        """The chance that it inflicts its condition, or else that it takes hold. It is 0 for a plain blow."""
+        return self.odds.inflicts or self.odds.grabs
+
     def worth(self, goal: Goal) -> Fraction:
         """Return the figure that moves are ranked by for this goal: the HP taken, or the chance of a knockdown."""
         return self.hp_taken if goal is Goal.INJURY else self.odds.knockdown
@@ -72,6 +77,8 @@ def attack_flags(attack: Attack) -> dict[str, Any]:
     flags = {name: named.get(name) or getattr(attack, name) for name in MOVE_FLAGS}
     if attack.shots > 1:
         flags["shots"] = attack.shots
+    if attack.weapon.needs_hold:  # a squeeze is no weapon that can be named
+        flags |= {"weapon": None, "squeeze": True}
     # Every flag's default is false, except that the maneuver's is Attack.
     return {name: value for name, value in flags.items() if value and value is not Maneuver.ATTACK}
 
@@ -99,13 +106,17 @@ def tactics(
         maneuvers += [Maneuver.ALL_OUT_ATTACK, Maneuver.ALL_OUT_STRONG]
     aims = [matchup.exchange.attack.aim] if situation.at or situation.massed else [*defender.aims, None]
     weapons = [weapon_as_used(weapon, situation) for weapon in matching_weapons(attacker, situation, rules)]
+    if situation.squeeze:
+        weapons = [matchup.exchange.attack.weapon]
     return rank_moves(legal_attacks(matchup, maneuvers, weapons, aims), matchup, Goal(goal), situation)
 
 
 def rank_moves(
     attacks: Iterable[Odds], matchup: Matchup, goal: Goal, given: Situation = Situation()
 ) -> list[Move]:
-    """Return the attacks as moves, best first for the goal. Ties stay in order, so the plainest comes first.
+    """Return the attacks as moves, best first for the goal. A tie goes to the likelier condition or hold.
+
+    Further ties stay in order, so the plainest comes first.
 
     If there are no attacks, the matchup's own is used. It raises an error that says why it is illegal, or else it
     is offered although it cannot hit.
@@ -113,7 +124,7 @@ def rank_moves(
     cap = injury_cap(matchup.exchange)
     candidates = list(attacks) or [matchup.odds()]
     moves = [Move(odds, hp_taken=odds.mean_injury(cap), given=given, goal=goal) for odds in candidates]
-    return sorted(moves, key=lambda move: float(move.worth(goal)), reverse=True)
+    return sorted(moves, key=lambda move: (float(move.worth(goal)), move.side_effect), reverse=True)
 
 
 def injury_cap(exchange: Exchange) -> int:
@@ -130,7 +141,7 @@ def answers(move: Move) -> list[Move]:
     for reply in legal_replies(exchange):
         odds = Matchup(replace(exchange, reply=reply), enumerator).odds()
         moves.append(Move(odds, odds.mean_injury(cap), move.given))
-    return sorted(moves, key=lambda answer: answer.hp_taken)
+    return sorted(moves, key=lambda answer: (answer.hp_taken, answer.side_effect))
 
 
 def legal_attacks(
@@ -145,9 +156,23 @@ def legal_attacks(
         maneuvers, weapons, _targets(matchup.exchange, aims)
     ):
         attack = given._replace(maneuver=maneuver, weapon=weapon, aim=aim, bypass=bypass, chinks=chinks)
+        if _is_needless(attack, matchup.exchange):
+            continue
         for odds in _odds_in_each_style(matchup, attack):
-            if odds.skill.total >= LEAST_SKILL:
+            if weapon.automatic or odds.skill.total >= LEAST_SKILL:
                 yield odds
+
+
+def _is_needless(attack: Attack, exchange: Exchange) -> bool:
+    """Tell whether an attack is with an ability, and varies the exchange's own in a way that can change nothing."""
+    weapon, given = attack.weapon, exchange.attack
+    ignores_maneuver = weapon.automatic or weapon.is_curse or exchange.scene.caught
+    is_all_the_same = ignores_maneuver or (
+        not weapon.does_damage and attack.maneuver is Maneuver.ALL_OUT_STRONG
+    )
+    if is_all_the_same and attack.maneuver is not given.maneuver:
+        return True
+    return weapon.is_unaimed and attack.aim is None and given.aim is not None
 
 
 def _odds_in_each_style(matchup: Matchup, attack: Attack) -> list[Odds]:
@@ -172,12 +197,12 @@ def _odds_in_each_style(matchup: Matchup, attack: Attack) -> list[Odds]:
 def matching_weapons(attacker: Fighter, situation: Situation, rules: Ruleset) -> list[Weapon]:
     """Return the weapon modes that the situation's weapon name could mean, such as both swing and thrust.
 
-    If it names no weapon, return them all; or for a volley, the ranged ones if there are any.
+    If it names no weapon, return all but an aura; or for a volley, the ranged ones if there are any.
     """
     if situation.weapon:
         named = choose_weapon(attacker, situation, rules=rules)
         return attacker.modes(situation.weapon) if named in attacker.weapons else [named]
-    weapons = list(stats.weapons_of(attacker))
+    weapons = [weapon for weapon in stats.weapons_of(attacker) if not weapon.aura]
     if situation.massed:
         return [weapon for weapon in weapons if weapon.ranged] or weapons
     return weapons

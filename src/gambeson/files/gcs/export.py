@@ -11,8 +11,10 @@ import json
 from base64 import urlsafe_b64encode
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from hashlib import sha256
+from operator import attrgetter
 from typing import NamedTuple
 from uuid import UUID
 
@@ -39,6 +41,11 @@ from gambeson.names import format_number
 from gambeson.rules.armor.layers import ArmorTotals, armor_totals, as_layer, coverage_against
 
 _SIDES = {Direction.FRONT: "", Direction.REAR: "from behind", Direction.WEAPON_SIDE: "from the side"}
+# Reads the fields that make a weapon an ability.
+_ABILITY = attrgetter(
+    *("automatic", "cone", "radius", "aura", "resist", "fp_cost", "uses", "recharge", "per_turn"),
+    *("casting", "grabs", "grip_st", "squeezes"),
+)
 
 
 class GcsExport(NamedTuple):
@@ -66,7 +73,9 @@ def export(content: bytes, rules: Ruleset, stem: str = "", corrected: Fighter | 
     if "rows" in document:
         annotator.mark_library()
     else:
-        annotator.mark_sheet(corrected or fighter_from(read_sheet(document, name_from_file(stem))))
+        sheet = read_sheet(document, name_from_file(stem))
+        annotator.notes += _abilities_left_behind(corrected, sheet) if corrected else []
+        annotator.mark_sheet(corrected or fighter_from(sheet))
     written = (json.dumps(document, indent="\t", ensure_ascii=False) + "\n").encode(errors="backslashreplace")
     return GcsExport(
         content=written,
@@ -75,6 +84,23 @@ def export(content: bytes, rules: Ruleset, stem: str = "", corrected: Fighter | 
         locations=annotator.locations,
         notes=annotator.notes,
     )
+
+
+def _abilities_left_behind(corrected: Fighter, sheet: Document) -> list[str]:
+    """Return a note that names the abilities which only the GM's corrections give, or no note if there are none."""
+    on_the_sheet = set()
+    with suppress(BadInput):  # a sheet may be unusable until it is corrected
+        on_the_sheet = set(map(_ABILITY, fighter_from(sheet).weapons))
+    names = dict.fromkeys(
+        weapon.name
+        for weapon in corrected.weapons
+        if any(_ABILITY(weapon)) and _ABILITY(weapon) not in on_the_sheet
+    )
+    if not names:
+        return []
+    return [
+        f"GCS has no place for the abilities that you gave these, so keep the fighter file: {'; '.join(names)}."
+    ]
 
 
 class _Annotator:

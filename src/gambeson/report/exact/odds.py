@@ -1,14 +1,15 @@
 """Odds in words and tables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
 from math import ceil
-from typing import Any
+from typing import Any, NamedTuple
 
 from gambeson.errors import BadInput
 from gambeson.exact.odds import Odds, OddsOfSeveral
 from gambeson.report import caveats, unmodeled
+from gambeson.report.abilities import VICTIM_IS, ability_words
 from gambeson.report.blocks import (
     Report,
     Step,
@@ -19,6 +20,9 @@ from gambeson.report.blocks import (
     percent,
     score_arithmetic,
 )
+from gambeson.rules.abilities.areas import aura_of
+from gambeson.rules.abilities.grappling import constricts
+from gambeson.rules.abilities.resisting import base_score, immunity
 
 CHANCES = {  # the property of `Odds`, and what people call it
     "miss": "a miss",
@@ -38,12 +42,22 @@ _BAR_WIDTH = 24  # characters, shared among the columns of the histogram
 _MOST_BINS = 20
 
 
+class SideEffect(NamedTuple):
+    """Something besides injury that an attack may do to the defender."""
+
+    state: str  # what it leaves him, like `paralyzed` or `held`
+    chance: Fraction
+
+
 def odds_report(results: Sequence[Odds]) -> Report:
     """Return the report on the odds of one blow, under one or more rulesets side by side."""
     names = [str(result.exchange.rules) for result in results]
     steps = caveats.doubt_steps(results[0].exchange.fighters)
     steps += [Step(name, score_words(result)) for name, result in zip(names, results, strict=True)]
-    tables = [chance_table(results), _histogram(results, names)]
+    steps += _ability_steps(results[0])
+    tables = [chance_table(results)]
+    if can_injure(results[0]):
+        tables.append(_histogram(results, names))
     if runs := max(result.runs or 0 for result in results):
         steps.append(
             Step("Sampled", f"there are too many ways for this to go, so it was played {runs:,} times")
@@ -52,14 +66,57 @@ def odds_report(results: Sequence[Odds]) -> Report:
     return Report(odds_headline(results), steps, tables)
 
 
+def _ability_steps(result: Odds) -> Iterator[Step]:
+    """Yield what the weapon's ability does, what a turn with it leaves out, and any aura that will answer it."""
+    attacker, defender, weapon = result.exchange.attacker, result.exchange.defender, result.attack.weapon
+    if not weapon.needs_hold and (words := ability_words(weapon)):
+        yield Step("Ability", words)
+    if result.turn and (weapon.uses_a_turn or weapon.is_rationed):
+        yield Step(
+            "Note", f"the turn ends once {weapon.name} can be used no more; no other weapon is counted"
+        )
+    if result.shape.touches_aura and (aura := aura_of(defender)):
+        yield Step(
+            "Aura", f"if it lands, {defender}'s {aura.name} strikes {attacker}, which is not counted here"
+        )
+
+
+def can_injure(result: Odds) -> bool:
+    """Tell whether the attack has any damage, as a plain grab or a gaze does not."""
+    return result.attack.weapon.does_damage or result.hurts > 0
+
+
+def side_effect(result: Odds) -> SideEffect | None:
+    """Return the attack's condition, or else its hold. A plain blow has neither, and gives None."""
+    weapon = result.attack.weapon
+    if weapon.resist and weapon.resist.inflicts:
+        return SideEffect(VICTIM_IS[weapon.resist.inflicts], result.inflicts)
+    return SideEffect("held", result.grabs) if weapon.grabs else None
+
+
+def ability_chances(result: Odds) -> dict[str, Fraction]:
+    """Return the chances that only an ability has, by their names in JSON. A plain blow has none."""
+    weapon, chances = result.attack.weapon, {}
+    if weapon.resist:
+        chances["unresisted"] = result.unresisted
+    if weapon.resist and weapon.resist.inflicts:
+        chances["inflicts"] = result.inflicts
+    if weapon.grabs:
+        chances["grabs"] = result.grabs
+    return chances
+
+
 def odds_json(result: Odds) -> dict[str, Any]:
     """Return the odds of a blow as JSON. Chances are exact fractions in text, like `5/54`."""
+    resist = result.attack.weapon.resist
+    chances = {name: getattr(result, name) for name in CHANCES} | ability_chances(result)
     return {
         "rules": str(result.exchange.rules),
         "hit": str(result.hit),
         "injury": {str(injury): str(chance) for injury, chance in {0: Fraction(0), **result.injury}.items()},
         "mean_injury": str(result.mean_injury()),
-        "chances": {name: str(getattr(result, name)) for name in CHANCES},
+        "chances": {name: str(chance) for name, chance in chances.items()},
+        "condition": resist.inflicts if resist else None,
         "exact": result.runs is None,
         "doubts": caveats.doubts(result.exchange.fighters),
         "unmodeled": unmodeled.in_blow(result.exchange),
@@ -73,9 +130,32 @@ def odds_headline(results: Sequence[Odds]) -> str:
         raise BadInput("A Feint does no harm by itself. Ask for all-out-feint with --turn.", "feint")
     if not others:
         lands = f"{'Some blow' if first.turn else 'It'} lands {percent(first.hit)} of the time"
-        return f"{lands} and hurts {percent(first.hurts)}: mean injury {mean_injury_text(first)}."
+        injury = f" and hurts {percent(first.hurts)}: mean injury {mean_injury_text(first)}"
+        return " ".join([f"{lands}{injury if can_injure(first) else ''}.", *_side_effect_sentences(results)])
+    if not can_injure(first):
+        return " ".join(_side_effect_sentences(results))
     means = listed(f"{mean_injury_text(result)} under {result.exchange.rules}" for result in results)
-    return f"Mean injury is {means}. {_greatest_change(first, others)}"
+    return " ".join(
+        [f"Mean injury is {means}.", _greatest_change(first, others), *_side_effect_sentences(results)]
+    )
+
+
+def _side_effect_sentences(results: Sequence[Odds]) -> Iterator[str]:
+    """Yield a sentence on how often the defender suffers the weapon's condition, and one on how often he is seized."""
+    defender, weapon = results[0].exchange.defender, results[0].attack.weapon
+
+    def how_often(name: str) -> str:
+        if len(results) == 1:
+            return f"{percent(getattr(results[0], name))} of the time"
+        return listed(
+            f"{percent(getattr(result, name))} of the time under {result.exchange.rules}"
+            for result in results
+        )
+
+    if weapon.resist and weapon.resist.inflicts:
+        yield f"It leaves {defender} {VICTIM_IS[weapon.resist.inflicts]} {how_often('inflicts')}."
+    if weapon.grabs:
+        yield f"It takes hold of {defender} {how_often('grabs')}."
 
 
 def score_words(result: Odds) -> str:
@@ -91,7 +171,19 @@ def score_words(result: Odds) -> str:
         opening = (
             "a whole turn, starting with a Feint: " if result.shape.feint else "a whole turn, starting with "
         )
-    return f"{opening}{result.attack.weapon}, {score_arithmetic(result.skill)}; against {defenses}{passive}"
+    weapon = result.attack.weapon
+    if constricts(weapon):
+        return f"{opening}{weapon}, a Quick Contest of ST against the better of ST and HT"
+    skill = "no attack roll" if result.shape.automatic else score_arithmetic(result.skill)
+    words = f"{opening}{weapon}, {skill}; against {defenses}{passive}"
+    if not weapon.resist:
+        return words
+    if trait := immunity(result.exchange.defender, weapon):
+        return f"{words}; he has {trait}"
+    words += f"; he resists with {score_arithmetic(base_score(result.exchange.defender, weapon))}"
+    if weapon.resist.per:
+        return f"{words}, less for the damage"
+    return f"{words}, plus his DR" if weapon.resist.adds_dr else words
 
 
 def mean_injury_text(result: Odds) -> str:
@@ -106,11 +198,24 @@ def chance_table(results: Sequence[Odds]) -> Table:
         for name, words in _outcomes_to_show(results).items()
     }
     rows = [[capitalized(words), *map(percent, row)] for words, row in chances.items() if any(row)]
-    rows.append(["Mean injury", *map(mean_injury_text, results)])
+    for name in ability_chances(results[0]):
+        rows.append(
+            [_ability_label(name, results[0]), *(percent(getattr(result, name)) for result in results)]
+        )
+    if can_injure(results[0]):
+        rows.append(["Mean injury", *map(mean_injury_text, results)])
     if any(result.fatigue for result in results):
         rows.append(["Mean FP lost", *(f"{float(result.fatigue):.2f}" for result in results)])
     note = "Of all attempts. Knockdown is ending on the ground, stunned, unconscious or dead."
     return Table("The chance of", ("", *(str(result.exchange.rules) for result in results)), rows, note)
+
+
+def _ability_label(name: str, result: Odds) -> str:
+    """Return the heading of the row for one of `ability_chances`."""
+    resist = result.attack.weapon.resist
+    if name == "inflicts" and resist and resist.inflicts:
+        return capitalized(resist.inflicts.word)
+    return "Taking hold" if name == "grabs" else "A failed resistance roll"
 
 
 def injury_bins(results: Sequence[Odds]) -> list[tuple[str, list[Fraction]]]:
@@ -150,7 +255,12 @@ def _outcomes_to_show(results: Sequence[Odds]) -> dict[str, str]:
         return {"hit": "any hit landing"} | {
             name: CHANCES[name] for name in ("major_wound", "crippling", "knockdown")
         }
-    return CHANCES
+    weapon, beside_the_point = results[0].attack.weapon, set[str]()
+    if not can_injure(results[0]):
+        beside_the_point.add("no_harm")
+    if weapon.is_gas or weapon.is_curse or not can_injure(results[0]):
+        beside_the_point.add("shield")
+    return {name: words for name, words in CHANCES.items() if name not in beside_the_point}
 
 
 def _greatest_change(first: Odds, others: Sequence[Odds]) -> str:

@@ -10,6 +10,7 @@ from gambeson.model.choices import Maneuver
 from gambeson.model.scenario import Goal
 from gambeson.report import caveats, unmodeled
 from gambeson.report.blocks import Report, Step, Table, percent, those_that_apply
+from gambeson.report.exact.odds import ability_chances, can_injure, side_effect
 from gambeson.report.labels import MANEUVERS
 
 _MOST_BYPASS_ROWS = 6
@@ -56,6 +57,7 @@ def move_json(move: Move) -> dict[str, Any]:
         "mean_injury": float(move.mean_injury),
         "hp_taken": float(move.hp_taken),
         "down": float(move.odds.knockdown),
+        **{name: float(chance) for name, chance in ability_chances(move.odds).items()},
         "doubts": caveats.doubts(move.odds.exchange.fighters),
         "unmodeled": unmodeled.in_blow(move.odds.exchange),
     }
@@ -92,9 +94,13 @@ def move_words(attack: Action) -> str:
 
 def worth_words(move: Move, goal: Goal) -> str:
     """Say what a move achieves, by the measure of the goal."""
+    words = f"a {percent(move.odds.knockdown)} chance to put the foe down"
     if goal is Goal.INJURY:
-        return f"{float(move.hp_taken):.2f} HP taken on average"
-    return f"a {percent(move.odds.knockdown)} chance to put the foe down"
+        words = f"{float(move.hp_taken):.2f} HP taken on average"
+    if not (effect := side_effect(move.odds)):
+        return words
+    leaves_him = f"a {percent(effect.chance)} chance to leave the foe {effect.state}"
+    return f"{words}, and {leaves_him}" if move.worth(goal) else leaves_him
 
 
 def defense_words(move: Move) -> str:
@@ -108,10 +114,27 @@ def defense_words(move: Move) -> str:
 def move_table(title: str, moves: Sequence[Move]) -> Table:
     """Return a row for each move: its skill, the defenses that it meets, and what it achieves."""
     rows = [
-        [move_words(move.odds.attack), str(move.odds.skill.total), defense_words(move), *_result_cells(move)]
+        [move_words(move.odds.attack), _skill_cell(move), defense_words(move), *_result_cells(move)]
         for move in moves
     ]
-    return Table(title, ("Move", "Skill", "Against", "Lands", "HP taken", "Down"), rows)
+    return _with_side_effects(
+        Table(title, ("Move", "Skill", "Against", "Lands", "HP taken", "Down"), rows), moves
+    )
+
+
+def _skill_cell(move: Move) -> str:
+    """Format a move's skill, or a dash if it has no attack roll."""
+    return "-" if move.odds.shape.automatic else str(move.odds.skill.total)
+
+
+def _with_side_effects(table: Table, moves: Sequence[Move]) -> Table:
+    """Add a column for each move's condition or hold to a table that has a row for each, if any move has one."""
+    effects = [side_effect(move.odds) for move in moves]
+    if not any(effects):
+        return table
+    cells = (f"{effect.state} {percent(effect.chance)}" if effect else "-" for effect in effects)
+    rows = [[*row, cell] for row, cell in zip(table.rows, cells, strict=True)]
+    return table._replace(columns=(*table.columns, "Leaves him"), rows=rows)
 
 
 def bypass_table(moves: Sequence[Move], goal: Goal) -> Table | None:
@@ -125,7 +148,7 @@ def bypass_table(moves: Sequence[Move], goal: Goal) -> Table | None:
         best_by_place = around if move.odds.attack.bypass else through
         best_by_place.setdefault(str(move.odds.attack.aim or "random"), move)
     places = [place for place in around if place in through]
-    if not places:
+    if not places or not can_injure(moves[0].odds):
         return None
 
     def torso_then_best(place: str) -> tuple[bool, Fraction]:
@@ -146,21 +169,24 @@ def bypass_table(moves: Sequence[Move], goal: Goal) -> Table | None:
 
 def answer_table(move: Move) -> Table:
     """Return the defender's options against a move. A guard that changes nothing is not listed again."""
-    rows: dict[tuple[str, object], list[str]] = {}
+    rows: dict[tuple[object, ...], list[str]] = {}
+    shown = []
     for answer in answers(move):
         reply = answer.odds.exchange.reply
         guard = f"{reply.guard}, presenting" if reply.presenting else str(reply.guard)
         defenses = defense_words(answer)
-        outcome = (defenses, answer.hp_taken)
+        outcome = (defenses, answer.hp_taken, answer.side_effect)
         if outcome not in rows:
             rows[outcome] = [defenses, guard, *_result_cells(answer)]
+            shown.append(answer)
     title = f"{move.odds.exchange.defender}'s answers to the best move, best first"
     note = (
         "In complete guard there is no attacking or parrying."
         if any("complete" in guard for _defenses, guard, *_results in rows.values())
         else ""
     )
-    return Table(title, ("Defense", "Guard", "Lands", "HP taken", "Down"), list(rows.values()), note)
+    columns = ("Defense", "Guard", "Lands", "HP taken", "Down")
+    return _with_side_effects(Table(title, columns, list(rows.values()), note), shown)
 
 
 def _result_cells(move: Move) -> list[str]:

@@ -32,6 +32,7 @@ from gambeson.model.traits import Trait
 from gambeson.model.weapon import Ranged, Weapon
 from gambeson.names import format_number
 from gambeson.report import caveats, unmodeled
+from gambeson.report.abilities import ability_json, ability_words
 from gambeson.report.blocks import (
     Report,
     Step,
@@ -75,7 +76,10 @@ def fighter_report(fighter: Fighter, rules: Ruleset) -> Report:
     steps += [Step(kind.title(), score_arithmetic(score)) for kind, score in defenses.items()]
     if passive := final_figures.total_pd(fighter, rules):
         steps.append(Step("PD alone", f"{score_arithmetic(passive)}, at the torso"))
-    tables = [weapon_table(fighter, rules), protection_table(fighter, rules)]
+    tables = [weapon_table(fighter, rules)]
+    if abilities := abilities_in_words(fighter):
+        tables.append(Table("Abilities", (), [[words] for words in abilities]))
+    tables.append(protection_table(fighter, rules))
     tables += [table for table in (piece_table(fighter, rules), cover_table(fighter, rules)) if table]
     if guessed := list(assumptions(fighter, rules)):
         tables.append(Table("Guessed, converted or not understood", (), [[note] for note in guessed]))
@@ -109,6 +113,7 @@ def fighter_json(fighter: Fighter, rules: Ruleset) -> dict[str, Any]:
         "hp": stats.hit_points(fighter, rules),
         "current_hp": stats.current_hp(fighter, rules),
         "move": final_figures.move(fighter, rules),
+        "air_move": final_figures.move(fighter, rules) if Trait.FLIGHT in fighter.traits else None,
         "encumbrance": fighter.encumbrance,
         "toughness": fighter.toughness,
         **{kind.value: defense_score(kind) for kind in ACTIVE_DEFENSES},
@@ -121,6 +126,7 @@ def fighter_json(fighter: Fighter, rules: Ruleset) -> dict[str, Any]:
                 "skill": weapon.skill,
                 "damage": weapon_damage(fighter, weapon, rules),
                 "parry": parry.total if (parry := final_figures.parry(fighter, weapon, rules)) else None,
+                **ability_json(weapon),
             }
             for weapon in stats.weapons_of(fighter)
         ],
@@ -165,7 +171,10 @@ def vital_statistics(fighter: Fighter, rules: Ruleset) -> str:
         (fighter.fp != fighter.ht or fighter.current_fp is not None, f"FP {fighter.fp}"),
         (fighter.current_fp is not None, f"now {fighter.current_fp}"),
         (True, f"Basic Speed {format_number(stats.basic_speed(fighter))}"),
-        (True, f"Move {final_figures.move(fighter, rules)}"),
+        (
+            True,
+            f"{'air Move' if Trait.FLIGHT in fighter.traits else 'Move'} {final_figures.move(fighter, rules)}",
+        ),
         (fighter.toughness, f"Toughness {fighter.toughness}"),
         (fighter.sm, f"SM {fighter.sm:+}"),
         (fighter.weapon_side == "left", "left-handed"),
@@ -206,8 +215,15 @@ def traits_in_words(fighter: Fighter, rules: Ruleset) -> Iterator[str]:
         yield f"Injury from {listed(sorted(tags), 'or')} is x{times}{already_counted}."
 
 
+def abilities_in_words(fighter: Fighter) -> list[str]:
+    """Return a description of each of the fighter's weapons that does more than a plain blow, after its name."""
+    return [f"{weapon}: {words}" for weapon in fighter.weapons if (words := ability_words(weapon))]
+
+
 def weapon_damage(fighter: Fighter, weapon: Weapon, rules: Ruleset) -> str:
-    """Format a weapon's damage in this fighter's hands, with swing or thrust worked out as dice."""
+    """Format a weapon's damage in this fighter's hands, with swing or thrust as dice. It is "" if there is none."""
+    if not weapon.does_damage:
+        return ""
     return str(weapon.damage._replace(dice=stats.damage_dice(fighter, weapon, rules), muscle=None))
 
 
@@ -217,7 +233,7 @@ def weapon_table(fighter: Fighter, rules: Ruleset) -> Table:
     for weapon in stats.weapons_of(fighter):
         parry, ranged = final_figures.parry(fighter, weapon, rules), weapon.ranged
         remarks = (
-            (ranged, ranged and _ranged_words(ranged)),
+            (ranged and not (weapon.cone or weapon.is_curse), ranged and _ranged_words(ranged)),
             (weapon.style != "plain", weapon.style),
             (weapon.unbalanced, "unbalanced"),
             (weapon.two_handed, "two-handed"),
@@ -228,8 +244,8 @@ def weapon_table(fighter: Fighter, rules: Ruleset) -> Table:
         rows.append(
             [
                 str(weapon),
-                str(weapon.skill),
-                weapon_damage(fighter, weapon, rules),
+                "-" if weapon.automatic and not weapon.is_curse else str(weapon.skill),
+                weapon_damage(fighter, weapon, rules) or "-",
                 str(parry.total) if parry else "-",
                 ", ".join(those_that_apply(*remarks)),
             ]

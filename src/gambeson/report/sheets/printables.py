@@ -74,7 +74,7 @@ def card(fighter: Fighter, rules: Ruleset) -> str:
         rules=rules,
         statistics=sheet.vital_statistics(fighter, rules),
         traits=sheet.trait_list(fighter),
-        reminders=list(traits_in_words(fighter, rules)),
+        reminders=[*traits_in_words(fighter, rules), *sheet.abilities_in_words(fighter)],
         unmodeled=unmodeled.of_fighter(fighter, rules),
         left_out=[(rule.name, rule_words(rule)) for rule in rules_left_out(rules)],
         defenses=final_figures.defenses(fighter, rules),
