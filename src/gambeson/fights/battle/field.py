@@ -155,6 +155,9 @@ class StateSummary:
     can_wait: bool = True
     can_heal: bool = False
     shoots_volleys: bool = False
+    strikes_from_afar: bool = (
+        False  # with a breath, a gaze or the like, even if he mainly fights hand to hand
+    )
     is_held: bool = False
     is_held_fast: bool = False  # he can neither break free nor strike back
     struggles: bool = False  # he is held, and would rather break free than strike

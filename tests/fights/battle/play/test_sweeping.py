@@ -1,9 +1,17 @@
 """Areas and holds on the map, as small scenes."""
 
-from support.scenes import BREATH, FUMES, GRENADE, SWORD, Scene
+from support.scenes import BOW, BREATH, FUMES, GRENADE, SWORD, Scene
 
 from gambeson.exact.tables import NONE
-from gambeson.fights.battle.field import ATTACK, BREAK_FREE, BREAK_FREE_OF_THE_STUNNED, DOORWAY, SIMPLE
+from gambeson.fights.battle.field import (
+    ATTACK,
+    BREAK_FREE,
+    BREAK_FREE_OF_THE_STUNNED,
+    DOORWAY,
+    MOVE,
+    SIMPLE,
+    WAIT,
+)
 
 FIXED = {"mixes_attacks": True, "move": 0}
 
@@ -120,3 +128,11 @@ def test_a_victim_makes_use_of_a_stunned_holder():
         victim = scene.hero((0, 0), is_held=True, struggles=True)
         holder = scene.foe((1, 0), is_stunned=is_stunned)
         assert holding(scene, holder, victim).turn_of(victim) == [(deed, NONE, NONE)]
+
+
+def test_nobody_waits_for_his_archers_while_a_dragon_can_breathe_on_him():
+    for can_breathe, deed in ((False, WAIT), (True, MOVE)):
+        scene = Scene()
+        knight, _archer = scene.hero((0, 0)), scene.hero((-1, 0), BOW)
+        scene.foe((9, 0), strikes_from_afar=can_breathe)
+        assert [each[0] for each in scene.turn_of(knight)] == [deed]

@@ -119,6 +119,10 @@ class Summaries:
             can_wait=readiness.action_for(kind, state, WAIT, None) != DO_NOTHING,
             can_heal=bool(healing_spells(kind, state)),
             shoots_volleys=not state.is_down and volley in usable_weapons(fighter, hands(fighter, state)),
+            strikes_from_afar=any(
+                weapon.shoots and weapon.is_ready and (weapon.is_area or weapon.is_costly)
+                for weapon in armaments
+            ),
             threat=threat,
             attacks=attacks_a_turn(fighter, state, Maneuver.ATTACK),
             squeeze_arms=self._squeeze_arms(kind, state),

@@ -33,7 +33,9 @@ def judge_stances(field: Field) -> None:
         side, is_first = field.sides[number], number == 0
         side.quiet += 1
         side.march_yards = _slowest_move(field, side) + _YARDS_AHEAD
-        side.is_under_fire = missile_shares[1 - number] > 0
+        side.is_under_fire = missile_shares[1 - number] > 0 or _strikes_from_afar(
+            field, field.sides[1 - number]
+        )
         gains_by_waiting = missile_shares[number] > _WORTH_WAITING_FOR
         can_afford_to = not (side.is_under_fire or side.is_engaged)
         side.holds = is_first if field.ground == DOORWAY else gains_by_waiting and can_afford_to
@@ -49,6 +51,15 @@ def _missile_share(field: Field, side: Army) -> float:
         if field.armaments[summary.main_armament].shoots:
             missiles += summary.threat
     return missiles / total if total else 0.0
+
+
+@jitable
+def _strikes_from_afar(field: Field, side: Army) -> bool:
+    """Tell whether anyone on a side has a breath, a gaze or the like ready."""
+    for place in range(side.first, side.first + side.standing):
+        if field.summaries[field.men[field.standing[place]].summary].strikes_from_afar:
+            return True
+    return False
 
 
 @jitable
