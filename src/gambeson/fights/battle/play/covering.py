@@ -38,7 +38,7 @@ def value_of_the_rest(
 ) -> float:
     """Return the value of all the others whom an area catches, if it is aimed at one foe from the hex (q, r).
 
-    Friends count against it, and so does the man himself.
+    Friends count against it, and so does the man himself. However weak, each counts for as much as that foe.
     """
     target = field.men[near.number]
     footprint, total = aimed_at(weapon, q, r, target), 0.0
@@ -56,7 +56,11 @@ def value_of_the_rest(
             arms, summary.opening, min(yards, _FARTHEST_TOLD_APART) if weapon.explodes else 0
         )
         if other.side == man.side:
-            total -= _CARE_FOR_FRIENDS * worth * (near.appeal if man.wits == SIMPLE else other.might)
+            total -= (
+                _CARE_FOR_FRIENDS
+                * worth
+                * (near.appeal if man.wits == SIMPLE else max(near.appeal, other.might))
+            )
         else:
             total += worth * (near.appeal if man.wits == SIMPLE else summary.threat)
     return total * game.area_chance(arms, distance(target.q - q, target.r - r))
