@@ -11,6 +11,7 @@ from gambeson.files.fighters import load_fighter
 
 BITE = {"name": "Bite", "skill": 12, "damage": "2d cut"}
 NIP = BITE | {"damage": "1d-2 cut"}
+BREATH = {"name": "Breath", "skill": 12, "damage": "3d burn", "cone": 2, "range": "10"}
 SWORDS = [{"name": name, "skill": 14, "damage": "2d cut"} for name in ("Saber", "Axe", "Scimitar")]
 
 
@@ -40,7 +41,17 @@ def missing(document):
         ({"traits": ["Magery 3"], "unmodeled": ["Spells"]}, ["Spells"]),
         ({"traits": ["Magery 3"], "unmodeled": ["other spells"], "weapon": [BITE | {"name": "Spells"}]}, []),
         ({"traits": ["Magery 2"], "unmodeled": ["Spells"]}, []),
-        ({"traits": ["Extra Arms", "Extra Attack 2"], "weapon": SWORDS}, ["Extra Arms"]),
+        ({"traits": ["Extra Arms", "Extra Attack 2"], "weapon": SWORDS}, []),
+        ({"traits": ["Constriction Attack"]}, ["Constriction Attack"]),
+        ({"traits": ["Constriction Attack"], "weapon": [BITE | {"squeezes": True}]}, []),
+        ({"weapon": [BITE, BREATH]}, []),
+        ({"weapon": [BITE, BREATH | {"fp_cost": 11}]}, ["Breath"]),
+        ({"weapon": [BITE, BREATH | {"fp_cost": 11}], "traits": ["Energy Reserve 1"]}, []),
+        ({"weapon": [BITE, BREATH | {"unmodeled": ["victims turn to stone"]}]}, ["Breath"]),
+        ({"weapon": [BITE | {"unmodeled": ["the victim is stuck"]}]}, ["Bite"]),
+        ({"weapon": [BITE | {"unmodeled": ["the victim is stuck"], "grabs": True}]}, []),
+        ({"unusable": {"Engulf": 'it has no damage. The sheet says "it is like a grapple".'}}, ["Engulf"]),
+        ({"weapon": [{"name": "Grab", "skill": 12, "grabs": True}]}, ["weapon"]),
         ({"traits": ["Extra Arms"], "weapon": SWORDS}, []),
         ({"weapon": [BITE, BITE | {"name": "Breath", "damage": "3d burn cone"}]}, ["Breath"]),
         ({"weapon": [BITE | {"unmodeled": ["roll HT or be paralyzed"]}]}, ["Bite"]),
@@ -97,4 +108,4 @@ def test_real_monsters(shared, write, route):
     caught = {name for name, fighter in fighters.items() if fighter.missing}
     assert {name for name, fighter in fighters.items() if not fighter.weapons} <= caught
     assert {name for name in status if status[name] == "beyond"} <= caught
-    assert len({name for name in caught if status[name] == "today"}) <= 3
+    assert {name for name in caught if status[name] != "beyond"} == set()

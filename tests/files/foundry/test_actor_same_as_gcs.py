@@ -9,6 +9,7 @@ import pytest
 from support.paths import SHARED
 
 from gambeson import BadInput, load_fighter
+from gambeson.files.document.abilities import AbilityFields
 from gambeson.files.document.build import fighter_from
 from gambeson.files.fighters import parse_document
 from gambeson.model.armor import Armor, ArmorKind
@@ -134,10 +135,14 @@ def test_each_figure_is_the_same_or_is_in_doubt(sheet):
 
 
 def test_most_actors_have_no_doubt_that_their_sheet_lacks(shared):
+    """Doubts about an ability's figures do not count: those are in modifiers' notes, which no export keeps."""
     readings = map(both_readings, SHEETS)
     doubted = [
         from_foundry.name
         for from_gcs, from_foundry in readings
-        if set(from_foundry.doubts) - set(from_gcs.doubts)
+        if any(
+            doubt.field not in AbilityFields.model_fields
+            for doubt in set(from_foundry.doubts) - set(from_gcs.doubts)
+        )
     ]
     assert len(SHEETS) == 73 and len(doubted) <= len(SHEETS) / 3, doubted

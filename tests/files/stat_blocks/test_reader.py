@@ -11,6 +11,7 @@ from gambeson.files.document.traits import trait_texts
 from gambeson.files.stat_blocks.block import Use
 from gambeson.files.stat_blocks.reader import read_stat_block, split_creatures
 from gambeson.model.damage import BURN, CR, CUT
+from gambeson.model.traits import Trait
 from gambeson.rules.defense.scores import block_score, dodge_score, parry_score
 
 BOOK = load_rules("4e")
@@ -204,7 +205,9 @@ def test_what_may_be_wrong_is_in_doubt(text, label, says):
 
 
 def test_two_traits_on_two_lines_do_not_make_a_third():
-    assert not undoubted("Traits:\nResistant to Poison\nImmunity to Disease").traits
+    assert undoubted("Traits:\nResistant to Poison\nImmunity to Disease").traits == {
+        Trait.RESISTANT_TO_POISON: 3
+    }
 
 
 def test_many_stray_numbers_make_one_short_doubt():

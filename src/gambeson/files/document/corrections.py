@@ -1,5 +1,6 @@
 """Laying a fighter file's corrections over the document that was read from a sheet."""
 
+from collections import Counter
 from typing import Any
 
 from gambeson.errors import BadInput
@@ -11,7 +12,15 @@ from gambeson.files.validation import tidy_keys
 from gambeson.names import nearest_choice, slug, unknown_name_message
 
 # A new entry must state at least one of these keys.
-_COMPLETE = {"weapon": {"skill", "damage"}, "armor": {"dr", "covers", "catalog"}}
+_COMPLETE = {
+    "weapon": {"skill", "damage", "automatic", "aura", "resist"},
+    "armor": {"dr", "covers", "catalog"},
+}
+# The fields of a weapon, or of its `resist`, that a correction takes away by setting them to false.
+_REMOVABLE = {
+    *("cone", "radius", "range", "resist", "fp_cost", "uses", "recharge", "per_turn", "grip_st"),
+    *("against", "per", "success", "inflicts", "turns"),
+}
 
 
 def with_corrections(sheet: Document, corrections: Document) -> Document:
@@ -33,6 +42,12 @@ def with_corrections(sheet: Document, corrections: Document) -> Document:
             document[key] = [*one_or_more(document.get(key, [])), *one_or_more(value)]
         else:
             document[key] = value
+    if (
+        sheet.get("unusable")
+        and "unusable" not in corrections
+        and isinstance(corrections.get("weapon"), list)
+    ):
+        document["unusable"] = _still_unusable(sheet, document["weapon"])
     if "hp" in corrections and "current_hp" not in corrections:
         document.pop("current_hp", None)
     if "doubts" in sheet and "doubts" not in corrections:
@@ -80,8 +95,36 @@ def _merged(what: str, entries: list[Document], changes: list[Any]) -> list[Any]
             edits = without(change, "name", "mode")
             if "covers" in edits:
                 edits.setdefault("except", [])
-            entries = [entry | edits if entry in matches else entry for entry in entries]
+            entries = [_edited(entry, edits) if entry in matches else entry for entry in entries]
     return added + entries
+
+
+def _edited(entry: Document, edits: Document) -> Document:
+    """Return an entry with its edits. A weapon's `resist` is edited in the same way, field by field."""
+    edited = entry | edits
+    old, new = _as_table(entry.get("resist")), _as_table(edits.get("resist"))
+    if old and new:
+        edited["resist"] = _edited(old, new)
+    if edits.get("grabs") is False:
+        edited = without(edited, "grip_st", "squeezes")
+    return {key: value for key, value in edited.items() if not (key in _REMOVABLE and value is False)}
+
+
+def _as_table(resist: object) -> Document:
+    """Return a weapon's `resist` as a table, though it may be written as a roll alone. Anything else gives none."""
+    if isinstance(resist, str):
+        return {"roll": resist}
+    return tidy_keys(resist) if isinstance(resist, dict) else {}
+
+
+def _still_unusable(sheet: Document, weapons: list[Document]) -> Document:
+    """Return the sheet's unusable attacks, less any like `Gas (Spray)` that a new weapon named `Gas` completes."""
+    old_names = {slug(each["name"]) for each in sheet.get("weapon", [])}
+    new_names = {slug(str(each.get("name"))) for each in weapons if "mode" not in each} - old_names
+    titles = {name: slug(name.rpartition(" (")[0]) for name in sheet["unusable"]}
+    count = Counter(titles.values())
+    completed = [name for name, title in titles.items() if title in new_names and count[title] == 1]
+    return without(sheet["unusable"], *completed)
 
 
 def _entries_named(change: Document, entries: list[Document]) -> list[Document]:

@@ -21,7 +21,8 @@ from gambeson.files.document import figures, guesses
 from gambeson.files.document.notes import DoubtfulNote
 from gambeson.files.document.schema import WeaponEntry
 from gambeson.files.sheets.abilities.creature import with_creature_abilities
-from gambeson.files.sheets.abilities.reading import Ability, has_resistance_roll, read_ability
+from gambeson.files.sheets.abilities.phrases import findings_in
+from gambeson.files.sheets.abilities.reading import Ability, read_ability
 from gambeson.files.sheets.features import (
     is_death_blast,
     is_linked_line,
@@ -148,7 +149,7 @@ def _entry_with_ability(
     its_notes: list[str] = [*ability.doubts]
     entry = _entry(mode, damage, wielder, its_notes) | ability.fields
     if damage == NO_DAMAGE:
-        entry = without(entry, "damage", "swung", "st_based")
+        entry = without(entry, "damage", "swung", "st_based", "style")
     if not ability.needs_skill:
         entry = without(entry, "skill")
     if ability.fields:
@@ -172,7 +173,11 @@ def _check_is_playable(entry: Document) -> None:
 
 def _with_rolls_of_riders(mode: AttackMode) -> AttackMode:
     """Return the attack with the notes of its first follow-up among its own, if they give a roll to resist."""
-    if not mode.riders or mode.riders[0].notes == mode.notes or not has_resistance_roll(mode.riders[0].notes):
+    if (
+        not mode.riders
+        or mode.riders[0].notes == mode.notes
+        or not findings_in(mode.riders[0].notes).attribute
+    ):
         return mode
     first, *others = mode.riders
     notes = "; ".join(filter(None, [mode.notes, first.notes]))

@@ -55,6 +55,7 @@ _IGNORES_DR_WORDS = r"(?:irresistible(?: attack)?\W*)?ignores? (?:all )?(?:dr|ar
 # Signs that a note could change a fight: any number, or a word such as "stun" or "poison".
 _MAY_MATTER = (
     r"\d|drain|stun|paraly|poison|venom|resist|\broll|\bht\b|afflict|grappl|stuck|bleed|follow[ -]?up|linked"
+    r"|contest|daze|nause|\bblind|agony"
 )
 # "death burst", "trigger: death", "explodes on dying" or "bursts when slain".
 _ON_DYING = (

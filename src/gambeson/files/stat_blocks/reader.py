@@ -32,7 +32,7 @@ from gambeson.files.stat_blocks.defenses.shield import read_shield
 from gambeson.files.stat_blocks.lists import Skill, TraitItem, as_listed, read_skills, read_traits, use_skill
 from gambeson.files.stat_blocks.sections import Span, Topic
 from gambeson.files.stat_blocks.tidying import tidied
-from gambeson.files.text import Document
+from gambeson.files.text import Document, without
 from gambeson.names import normalized_text
 
 # Signs that the creature blocks: "Block 9", "Shield-12", "Shield (" or "shield bash".
@@ -169,12 +169,18 @@ def _weapons(block: Block, armament: Armament, parries: dict[str, str], wielder:
 
     `parries` has the `parry` of each weapon that can parry, by its name. An F in one marks a fencing weapon.
     """
-    written = weapons_from([each.mode for each in armament.attacks], wielder, block.notes)
-    block.unusable |= written["unusable"]
-    attacks = {(each.mode.name, each.mode.mode): each for each in armament.attacks}
+    modes = [*(each.mode for each in armament.attacks), *armament.powers]
+    written = weapons_from(modes, wielder, block.notes)
     entries: list[Document] = written["weapon"]
+    # A power is already listed as unusable, with the block's words. It stays there unless it is played.
+    powers = {each.name for each in armament.powers}
+    played = powers & {entry["name"] for entry in entries if not entry.get("mode")}
+    played -= {each.mode.name for each in armament.attacks}
+    block.unusable = without(block.unusable, *played) | without(written["unusable"], *powers)
+    attacks = {(each.mode.name, each.mode.mode): each for each in armament.attacks}
     for entry in entries:
-        attack = attacks[entry["name"], entry.get("mode", "")]
+        if not (attack := attacks.get((entry["name"], entry.get("mode", "")))):
+            continue
         if not attack.mode.is_ranged:
             entry["parry"] = parries.get(entry["name"], "no")
             if attack.is_unbalanced:

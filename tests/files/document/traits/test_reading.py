@@ -33,6 +33,22 @@ def test_a_vulnerability_must_say_to_what():
         (trait("Regeneration", "Extreme"), "Regeneration (Extreme)"),
         (trait("Berserk", cr=9), "Berserk 9"),
         (trait("Extra Attack", levels=3), "Extra Attack 3"),
+        (trait("Resistant", "Poison", "+8"), "Resistant to Poison 8"),
+        (trait("Resistant to Poison", levels=2), "Resistant to Poison 2"),
+        (trait("Resistant to Poison"), "Resistant to Poison 3"),
+        (trait("Resistant to Poison", "Immunity"), "Immunity to Poison"),
+        (trait("Immunity", "Mind Control"), "Immunity to Mind Control"),
+        (trait("Magic Resistance", levels=4), "Magic Resistance 4"),
+        (trait("Extra Arm", levels=4), "Extra Arms 4"),
+        (trait("Flight", "Lighter Than Air"), "Flight"),
+        (trait("Slithers"), "No Legs"),
+        (trait("Vermiform"), "No Legs"),
+        (trait("No Legs (Aerial)"), "No Legs"),
+        (trait("Voo", reference="B56", base_points=40), "Flight"),
+        (
+            trait("Resist\u00eancia a Magia", levels=3, reference="B67", points_per_level=2),
+            "Magic Resistance 3",
+        ),
         (trait("Ataque Adicional", levels=2, reference="B53", points_per_level=25), "Extra Attack 2"),
     ],
 )
@@ -41,7 +57,7 @@ def test_traits_as_sheets_write_them(shown, row, read):
 
 
 @pytest.mark.parametrize(
-    "row", [trait("Unnatural Features"), trait("Resistant", "Poison", "+3"), trait("Regeneration", "Slow")]
+    "row", [trait("Unnatural Features"), trait("Resistant", "Disease", "+3"), trait("Regeneration", "Slow")]
 )
 def test_traits_that_only_look_like_them(shown, row):
     assert shown(traits=[row])["traits"] == []

@@ -25,7 +25,7 @@ def read(write):
 
 @pytest.mark.parametrize(
     ("name", "page", "cost"),
-    [("Constriction Attack", "B43", 15), ("Laziness", "B142", -10), ("Filter Lungs", "B55", 5),
+    [("Crushing Grip Attack", "B43", 15), ("Laziness", "B142", -10), ("Filter Lungs", "B55", 5),
      ("Corrosion Attack 1d-1", "B61", 7), ("Acid Breath", "B61", 20), ("Bad Temper", "B124", -10),
      ("Ogre Toughness", "B59", 10), ("Terror", "B93", 30)],
 )  # fmt: skip

@@ -40,6 +40,10 @@ class Findings:
 
     doubts: list[DoubtfulNote] = field(default_factory=list)
 
+    @property
+    def is_empty(self) -> bool:
+        return self == Findings(self.attack)
+
     def doubt(self, sentence: str, weapon_field: str) -> None:
         """Ask the user to check a guess, which he can correct in the weapon's field of that name."""
         self.doubts.append(DoubtfulNote(sentence, "weapon", self.attack, weapon_field))

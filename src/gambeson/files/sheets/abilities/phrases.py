@@ -75,7 +75,8 @@ _CONDITIONS = {
 _CONDITION = rf"\b(?:{'|'.join(_CONDITIONS)})\w*"
 # What failing the roll does: "or be frozen (paralyzed)", "to avoid blindness", "who fail a HT roll suffer nausea".
 _ON_FAILURE = re.compile(
-    r"(?:\bor (?:be(?:come)?|suffer|fall|go|start)|\bto (?:avoid|resist)|\broll (?:suffers?|are|is|becomes?|falls?))"
+    r"(?:\bor (?:be(?:come)?|suffer|fall|go|start)|\bto (?:avoid|resist)"
+    r"|\b(?:roll|who fails?) (?:suffers?|are|is|becomes?|falls?))"
     rf" (?:(?!not )\w+ )?\(?(?P<condition>{_CONDITION})\)?"
 )
 _SECONDS = re.compile(rf"\bfor ({NUMBER}) (?:second|turn)s?\b(?! (?:per|times|equal))")
@@ -134,6 +135,13 @@ def read_phrases(notes: str, found: Findings) -> list[str]:
         if not phrases or says_more_than_damage(_without(words, phrases)):
             unread.append(sentence.rstrip("."))
     return unread
+
+
+def findings_in(notes: str) -> Findings:
+    """Return what the set phrases in these notes say, apart from any attack."""
+    found = Findings("")
+    read_phrases(notes, found)
+    return found
 
 
 def _without(words: str, phrases: list[re.Match[str]]) -> str:

@@ -76,13 +76,6 @@ def read_ability(mode: AttackMode, damage: Damage | None, wielder: Wielder) -> A
     return Ability(fields, found.doubts, modifiers, ". ".join(sentences), is_ranged or "range" in fields)
 
 
-def has_resistance_roll(notes: str) -> bool:
-    """Tell whether the notes give a roll to resist something, in a phrase that can be read."""
-    found = Findings("")
-    phrases.read_phrases(notes, found)
-    return found.attribute is not None
-
-
 def _is_a_grapple(mode: AttackMode) -> bool:
     """Tell whether a line is a bare-handed grab, which sheets give `control` damage."""
     name = normalized_text(str(mode))
@@ -100,7 +93,7 @@ def _has_unread_dice(mode: AttackMode) -> bool:
 def _read_any_modifier(text: str, found: Findings) -> bool:
     """Read a modifier into `found`, and tell whether all of it is played. A Follow-Up's note is read for phrases."""
     if is_linked_line(text) is not None:
-        phrases.read_phrases(text.partition(":")[2], found)
+        phrases.read_phrases(text, found)
     return read_modifier(text, found)
 
 
@@ -108,7 +101,7 @@ def _is_explained_link(text: str, found: Findings) -> bool:
     """Tell whether a modifier is a Follow-Up or a Link whose note says no more than has been read."""
     if is_linked_line(text) is None:
         return False
-    unread = phrases.read_phrases(text.partition(":")[2], Findings(found.attack))
+    unread = phrases.read_phrases(text, Findings(found.attack))
     words = normalized_text(" ".join(unread))
     return not says_more_than_damage(words.replace("affliction", "") if found.inflicts else words)
 
@@ -118,7 +111,7 @@ def _read_affliction(
 ) -> list[str]:
     """If the attack is an Affliction, read its roll and condition (B35). Return the modifiers that are left.
 
-    It stuns, unless a modifier or one of the unread `sentences` may say that it does something else.
+    It stuns, unless its name, a modifier or one of the unread `sentences` may mean something else.
     """
     column = _AFFLICTION_DAMAGE.fullmatch(normalized_text(mode.damage))
     if mode.is_item or not (column or "affliction" in normalized_text(f"{mode.name} {mode.notes}")):
@@ -130,9 +123,10 @@ def _read_affliction(
         if not (is_own_effect and phrases.read_condition(words, found, phrases.named_condition(words))):
             left.append(text)
     has_other_effect = any(_AFFLICTION_EFFECTS.match(AttackModifier.parse(text).name) for text in left)
-    is_described = "(" in mode.name or any(normalized_text(each) != "affliction" for each in sentences)
+    # Its name and notes together say "Affliction", with perhaps a level, and nothing else.
+    says_no_more = re.search(r"^(?:affliction[\s\d]*)+$", normalized_text(" ".join([mode.name, *sentences])))
     found.inflicts = found.inflicts or phrases.condition_in(normalized_text(mode.name))
-    if not (found.inflicts or has_other_effect or is_described):
+    if says_no_more and not found.inflicts and not has_other_effect:
         found.inflicts = Condition.STUN
     found.attribute = found.attribute or "HT"
     if found.modifier is None and column and column[1]:

@@ -6,9 +6,10 @@ figures, like `Reach 1`; `half` and `most` are its half-damage and maximum range
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from gambeson import limits
+from gambeson.files.sheets.abilities.phrases import findings_in
 from gambeson.files.sheets.modes import AttackMode
 from gambeson.files.stat_blocks.attacks import armory, damage
 from gambeson.files.stat_blocks.attacks.damage import WeaponField
@@ -23,6 +24,7 @@ _USE_FIELDS = (*_MELEE_FIELDS, *_RANGED_FIELDS)  # those that show how a damage 
 _DIVISORS = ("0.5", "2", "3", "5", "10")
 _LARGEST_LIKELY_DIVISOR = 5  # a larger number in brackets is the level, if the attack has no other
 _LONGEST_JOINT = 30  # characters
+_LONGEST_REMARK = 400  # characters
 # A reach of C with no label, straight after a damage: ", C" or " (C, 1".
 _BARE_REACH = re.compile(r"[,; (]{1,2}(?P<reach>C(?:[,-] ?\d\b)?)(?![\w-])")
 _NUMBER_IN_BRACKETS = re.compile(r" ?\((?P<number>\d{1,2}|0\.5)\)")
@@ -34,8 +36,8 @@ _DISTANCE = re.compile(
 _IGNORES_DR = re.compile(r"(?i)\bignor(?:es|ing) (?:all )?(?:DR|armou?r)\b(?! (?:from|of|that|if))")
 # The words that lead up to a carried damage, like " plus follow-up: ".
 _JOINT = re.compile(r"(?i)(?:\+|plus|follow[\s-]*up|linked|[\s:])+$")
-# Text up to a semicolon or a full stop, other than a decimal point.
-_SENTENCE = re.compile(r"(?:[^.;]|\.(?=\d))+")
+# Text up to a semicolon or a full stop, other than a decimal point or that of "vs.".
+_SENTENCE = re.compile(r"(?:[^.;]|\.(?=\d)|(?<=\bvs)\.)+")
 # A figure that would change the attack, like "Range 20".
 _ATTACK_FIGURE = re.compile(r"(?i)\b(?:range|reach|skill)\W{1,3}\d")
 _THROWN = re.compile(r"\b(?:thrown?|hurled)\b", re.IGNORECASE)
@@ -45,7 +47,8 @@ _UNREAD_WORDS = re.compile(r"\(?\w(?:.*\w\)?)?", re.DOTALL)
 _RULE = re.compile(
     r"\b(?:costs?|FP|per|once|seconds?|minutes?|hours?|days?|turns?|resist\w*|rolls?|HT|Will|contest|wide|radius|cone"
     r"|cycl\w+|grappl\w+|constrict\w*|engulf\w*|swallow\w*|knock\w+|stun\w*|paraly\w+|poison\w*|venom\w*|disease"
-    r"|afflict\w*|explo\w+|follow-up|ignor\w+|may|can(?:not)?|drain\w*|counts as|only|recharge\w*|penalty|ST)\b",
+    r"|afflict\w*|explo\w+|follow-up|ignor\w+|may|can(?:not)?|drain\w*|counts as|only|recharge\w*|penalty|ST"
+    r"|automatically|worr\w+)\b",
     re.IGNORECASE,
 )
 
@@ -79,9 +82,13 @@ def attacks_from(block: Block, printed: PrintedAttack, levels: Levels) -> list[S
     if unbalanced := re.compile(r"(?i)\bunbalanced\b").search(block.text, *printed.span):
         block.take(unbalanced)
     remarks = list(_remarks(block, printed))
+    # The reader of abilities takes those that have a set phrase, and names whatever else they say.
+    other_rules = [remark for remark in remarks if findings_in(remark).is_empty]
+    notes = ". ".join(remark for remark in remarks if remark not in other_rules)
     for attack in attacks:
+        attack.mode = replace(attack.mode, notes=notes)
         attack.is_unbalanced = bool(unbalanced)
-        attack.remarks = remarks
+        attack.remarks = [f'"{remark}"' for remark in other_rules]
     return attacks
 
 
@@ -114,7 +121,7 @@ def _add_unlabeled_fields(text: str, printed: PrintedAttack, fields: list[Weapon
 
 def _why_unusable(block: Block, printed: PrintedAttack, levels: Levels, fields: list[WeaponField]) -> str:
     """Say why a printed attack cannot be played, or return "" if it can."""
-    says = block.quote(Span(printed.name_span.stop, printed.span.stop), limits.TEXT // 2)
+    says = block.quote(Span(printed.name_span.stop, printed.span.stop), _LONGEST_REMARK)
     if lost := damage.LOST_SIGN.search(block.text, *printed.span):
         return f"its damage, {lost[0]!r}, seems to have lost a minus or a plus."
     if not printed.is_blow or not printed.damages:
@@ -201,7 +208,7 @@ def _melee_or_ranged(
         return ranged if family.is_ranged else melee
     if kind.startswith("pi") or "ex" in way.match["flags"]:  # a bullet or an explosion
         return ranged
-    if kind not in ("cr", "cut", "imp"):
+    if kind not in ("cr", "cut", "imp") and not findings_in(_whole_text(block, printed)).radius:
         sentence = f"The block gives {printed.name} neither a reach nor a range, so it is used in melee."
         block.doubt(sentence, key="weapon", item=printed.name, field="range")
     return melee
@@ -273,6 +280,11 @@ def _attacks(
         )
 
 
+def _whole_text(block: Block, printed: PrintedAttack) -> str:
+    """Return all that the block says of an attack, on one line."""
+    return " ".join(block.text[printed.span.start : printed.span.stop].split())
+
+
 def _take(block: Block, found: WeaponField) -> str:
     """Mark a weapon's labeled figure as used, and return its value."""
     block.take(found.match)
@@ -288,6 +300,8 @@ def _range(block: Block, printed: PrintedAttack, values: dict[str, str]) -> str:
         return f"{values['half']}/{limits.FIGURE}"
     if "most" in values:
         return f"{values.get('half', '-')}/{values['most']}"
+    if length := findings_in(_whole_text(block, printed)).length:
+        return str(length)
     distances = list(_DISTANCE.finditer(block.text, *printed.span))
     if len(distances) == 1:
         block.take(distances[0])
@@ -353,7 +367,7 @@ def _remarks(block: Block, printed: PrintedAttack) -> Iterator[str]:
         block.set_aside(variant)
         # A damage for an optional rule, such as Knowing Your Own Strength, is no rule of the attack's own.
         if not re.search(r"(?i)kyos|variant", block.quote(variant)):
-            yield f'"{block.quote(variant).strip("()")}"'
+            yield block.quote(variant, _LONGEST_REMARK).strip("()")
     start, stop = printed.span
     unread = block.unread()
     for sentence in _SENTENCE.finditer(without_brackets(block.text[start:stop])):
@@ -364,4 +378,4 @@ def _remarks(block: Block, printed: PrintedAttack) -> Iterator[str]:
         has_damage = any(damage.type_of(each) and each["dice"] for each in damage.damages_in(unread, *span))
         if not has_damage and not _ATTACK_FIGURE.search(rest[0]):
             block.set_aside(span)
-            yield f'"{block.quote(span, limits.TEXT // 2)}"'
+            yield block.quote(span, _LONGEST_REMARK)

@@ -15,11 +15,13 @@ from gambeson import limits
 from gambeson.engine.dice import Dice
 from gambeson.errors import BadInput
 from gambeson.files.document.traits import traits_in
+from gambeson.files.sheets.modes import AttackMode
 from gambeson.files.stat_blocks.attacks import armory
-from gambeson.files.stat_blocks.attacks.damage import damages_in, type_named, type_of
+from gambeson.files.stat_blocks.attacks.damage import LOST_SIGN, damages_in, type_named, type_of
 from gambeson.files.stat_blocks.attacks.figures import StatBlockAttack, attacks_from
 from gambeson.files.stat_blocks.attacks.levels import Levels
 from gambeson.files.stat_blocks.attacks.natural import natural_attacks
+from gambeson.files.stat_blocks.attacks.powers import as_power
 from gambeson.files.stat_blocks.attacks.printed import PrintedAttack, end_of_paragraph, printed_attacks
 from gambeson.files.stat_blocks.attributes import Scores, plausible
 from gambeson.files.stat_blocks.block import USED_MARK, Block
@@ -52,6 +54,7 @@ class Armament(NamedTuple):
     levels: Levels
     thrust: Dice
     are_printed: bool  # False if the attacks are worked out from traits
+    powers: list[AttackMode]  # those listed as unusable, which may yet prove to be abilities
 
 
 def read_attacks(
@@ -78,7 +81,11 @@ def read_attacks(
         for_all=plausible(int(for_all[1]), "Weapon skill") if for_all else None,
         most_have_heads=any(each.head and each.damages for each in printed),
     )
-    attacks = _with_shared_reach([(entry, attacks_from(block, entry, levels)) for entry in printed])
+    entries = [(entry, attacks_from(block, entry, levels)) for entry in printed]
+    attacks = _with_shared_reach(entries)
+    powers = [
+        as_power(block, entry) for entry, ways in entries if not ways and not _has_lost_sign(block, entry)
+    ]
     thrust = _thrust(block, scores, traits)
     for attack in attacks:
         _check_against_st(block, attack, scores.st, thrust)
@@ -90,7 +97,11 @@ def read_attacks(
     # A block that prints a bite which cannot be read does not get another that it never printed.
     if not attacks and not any(armory.is_natural(name) for name in block.unusable):
         attacks = natural_attacks(traits, levels, thrust)
-    return Armament(_with_distinct_modes(attacks), levels, thrust, are_printed)
+    return Armament(_with_distinct_modes(attacks), levels, thrust, are_printed, powers)
+
+
+def _has_lost_sign(block: Block, printed: PrintedAttack) -> bool:
+    return bool(LOST_SIGN.search(block.text, *printed.span))
 
 
 def _with_shared_reach(
