@@ -110,13 +110,16 @@ class Summaries:
         main = promises.index(max(promises))
         ready = [index for index, weapon in enumerate(armaments) if weapon.is_ready and not weapon.shoots]
         best_ready = None if armaments[main].shoots else max(ready, key=promises.__getitem__, default=None)
+        # The blow from a Wait is struck without a second look, so an area might catch his friends.
+        would_wait_with_an_area = best_ready is not None and armaments[best_ready].is_area
         volley = kind.group.missile_weapon
         return StateSummary(
             is_upright=state.posture.is_upright,
             is_kneeling=state.posture is Posture.KNEELING,
             can_fall=can_lose_footing(fighter, state),
             must_rise=must_rise(fighter, state),
-            can_wait=readiness.action_for(kind, state, WAIT, None) != DO_NOTHING,
+            can_wait=not would_wait_with_an_area
+            and readiness.action_for(kind, state, WAIT, None) != DO_NOTHING,
             can_heal=bool(healing_spells(kind, state)),
             shoots_volleys=not state.is_down and volley in usable_weapons(fighter, hands(fighter, state)),
             strikes_from_afar=any(
