@@ -31,7 +31,7 @@ class Payoff(NamedTuple):
     disarmed: float = 0  # the chance that he loses the use of his weapon arm
     lamed: float = 0  # the chance that he is lamed
     hurt: float = 0  # the chance that he takes any injury
-    hampered: float = 0  # the share of his fighting that a condition or a hold takes from him
+    hampered: float = 0  # the share of his fighting that a condition, a hold or fatigue takes from him
 
     def worth(self, weights: "Payoff") -> float:
         """Return the sum of these results, each multiplied by its weight."""
@@ -45,6 +45,7 @@ WEIGHTS_TO_WIN = Payoff(
 )
 # What hampers a fighter, as shares of all that he could do.
 _WHILE_HELD, _FOR_EACH_POINT = 0.35, 0.06
+_WHILE_SPENT = 0.5  # with all of his FP gone
 _TURNS_LEFT = 6  # in a typical fight, against which a shorter condition counts for less
 _WEIGHTS_BY_GOAL = {
     Goal.INJURY: Payoff(injury=1),
@@ -108,7 +109,7 @@ class PayoffReader:
 
     def _find_event_payoff(self, event: int) -> Payoff | None:
         """Return what an event does to the foe besides injury, or None if it does nothing that counts."""
-        foe = self._foe
+        foe, fresh = self._foe, self._foe.at(self._unhurt)
         down = out = disarmed = lamed = hampered = 0.0
         for state_number, chance in foe.after(self._unhurt, event).floats():
             state = foe.at(state_number)
@@ -118,6 +119,8 @@ class PayoffReader:
                 out += chance
             if state.conditions or state.holds:
                 hampered += chance * _hampered_share(foe.fighter, state)
+            if (fatigue := state.fp_lost - fresh.fp_lost) > 0:
+                hampered += chance * _WHILE_SPENT * min(1, fatigue / max(1, foe.fighter.fp))
             if not hands(foe.fighter, state).weapon_arm:
                 disarmed += chance
             if is_lame(foe.fighter, state):
