@@ -5,30 +5,17 @@ It exits with 1 if a move is illegal, or if there is a blunder in 100 turns or m
 
 import argparse
 import sys
-from collections import Counter
 from pathlib import Path
 
 sys.path.insert(
     0, str(Path(__file__).resolve().parents[1] / "tests")
 )  # the referees are shared with the tests
 
-from support.refereeing import MOST_BLUNDERS, Review, is_scenario, review
+from support.refereeing import Review, is_scenario, review
 
 from gambeson import load_rules, load_scenario
 from gambeson.errors import BadInput
 from gambeson.fights.battle.battle import Battle
-
-
-def summary(found):
-    """Return lines that give the counts of a review, and then each kind of fault."""
-    lines = [
-        f"{found.turns:,} turns, {len(found.illegal)} illegal moves, {found.blunder_rate:.2f} blunders in 100 turns"
-    ]
-    for kind, count in Counter(finding.kind for _seed, finding in found.illegal).most_common():
-        lines.append(f"    {count:6} illegal: {kind}")
-    for kind, count in Counter(finding.kind for _seed, finding in found.blunders).most_common():
-        lines.append(f"    {100 * count / found.turns:6.2f} {kind}")
-    return "\n".join(lines)
 
 
 def main():
@@ -52,7 +39,7 @@ def main():
             parser.error(str(error))
         found = review(battle, range(arguments.stories))
         total += found
-        print(f"{Path(name).stem}: {summary(found)}", flush=True)
+        print(f"{Path(name).stem}: {found.summary()}", flush=True)
         if arguments.lines:
             print(*(f"  {line}\n" for line in found.lines()), sep="", end="")
         if arguments.runs:
@@ -60,8 +47,8 @@ def main():
             print(
                 f"    wins: {compiled:.1%} of compiled runs, {found.wins / arguments.stories:.1%} of stories"
             )
-    print(f"In all: {summary(total)}")
-    return 1 if total.illegal or total.blunder_rate >= MOST_BLUNDERS else 0
+    print(f"In all: {total.summary()}")
+    return 0 if total.is_sound else 1
 
 
 if __name__ == "__main__":

@@ -1,76 +1,10 @@
 """The referees of stories find each fault in a small story written for it, and accept each excuse."""
 
 import pytest
-from support.blunders import blunders, turns
-from support.map_referee import illegal_moves
+from support.blunders import turns
+from support.tales import BOW, FELLED, SWORD, Tale, facing, weapon
 
-
-def weapon(name, most=1, **more):
-    plain = {"skill": 14, "grip": "held", "ranged": most > 3, "thrown": False, "spell": False}
-    return plain | {"name": name, "yards": [1, most], "must_regrip": False} | more
-
-
-SWORD, BOW = weapon("Sword"), weapon("Bow", 200)
-SHEET = {"wits": "trained", "hp": 12, "fp": 12, "weapon_side": "right", "stance": None, "orders": {}}
-SHEET |= {"in_wall": False, "obstacle": 0, "heals": False, "weapons": [SWORD]}
-STATE = {"hp": 12, "fp": 12, "move": 5, "posture": "standing", "stunned": False, "held": False}
-STATE |= {"berserk": False, "crippled": [], "lame": False, "ready": True, "loaded": None, "aimed": 0}
-BLOW = {"weapon": "Sword", "yards": 1, "from": "front", "runaround": False, "ranged": False}
-BLOW |= {"defends": False, "retreats": False, "knockback": 0}
-FELLED = {"posture": "prone", "lame": True, "ready": False}
 HOLDS = {"sheet": {"stance": "hold"}}
-
-
-class Tale:
-    """A story that a test writes turn by turn. Those whose names start with "Orc" are the second side."""
-
-    def __init__(self, ground="open"):
-        self.told = {"ground": ground, "sides": {}, "fighters": {}, "start": {}, "states": {}, "story": []}
-        self.where, self.states, self.turn = {}, {}, 1
-
-    def add(self, name, q, r, weapons=(SWORD,), sheet=None, **state):
-        is_orc, names = name.startswith("Orc"), [each["name"] for each in weapons]
-        self.told["sides"][name] = 1 if is_orc else 0
-        self.told["fighters"][name] = SHEET | {"weapons": weapons} | (sheet or {})
-        self.told["start"][name] = self.where[name] = [q, r, 3 if is_orc else 0]
-        state = STATE | {"weapon": names[0], "usable": names, "at_once": names[:1]} | state
-        self.told["states"][name] = self.states[name] = state
-        return self
-
-    def does(self, name, *deeds, path=(), blow=None, changes=None, moved=None, **more):
-        if any(entry["fighter"] == name for entry in self.told["story"]) and "after_wait" not in more:
-            self.turn += 1
-        if path:
-            self.where[name] = [*path[-1], self.where[name][2]]
-        self.where |= moved or {}
-        changes = {other: self.states[other] | change for other, change in (changes or {}).items()}
-        self.states |= changes
-        maneuver = deeds[0] if deeds[0] in ("wait", "move", "do-nothing") else "ready"
-        entry = {"turn": self.turn, "fighter": name, "maneuver": "attack" if blow else maneuver, "path": path}
-        entry |= {"deeds": [{"deed": deed} for deed in deeds], "blows": [BLOW | blow] if blow else []}
-        entry |= {"changes": changes, "positions": dict(self.where), "fallen": {}, "after_wait": False}
-        self.told["story"].append(entry | more)
-        return self
-
-    def strikes(self, name, target, blow=None, **more):
-        return self.does(name, "strike", blow={"target": target} | (blow or {}), **more)
-
-    def shoots(self, name, target, yards):
-        return self.does(
-            name, "shoot", blow={"target": target, "weapon": "Bow", "ranged": True, "yards": yards}
-        )
-
-    @property
-    def blunders(self):
-        return [finding.kind for finding in blunders(self.told)]
-
-    @property
-    def illegal(self):
-        return [finding.kind for finding in illegal_moves(self.told)]
-
-
-def facing(yards=1, orc=None, **hero):
-    return Tale().add("Hero", 0, 0, **hero).add("Orc", yards, 0, **(orc or {}))
 
 
 @pytest.mark.parametrize("tale", [facing(1), facing(2), facing(10, weapons=[BOW]), facing(1, **HOLDS)])

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import log10
 
+from support.ability_referee import is_area, works_up_close
 from support.map_referee import (
+    GRAZING,
     UPRIGHT,
     Finding,
     deeds_of,
@@ -23,7 +25,6 @@ from support.map_referee import (
 
 NEIGHBORS = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
 IDLE_DEEDS = {"wait", "do-nothing", "move", "all-out-defense", "double-defense", "kneel", "stand"}
-GRAZING = 0.6  # a line that passes this near the middle of a hex may be blocked by it
 FAIR_SHOT = 8  # the least skill, after range, at which a shot is plainly worth taking
 LONGEST_AIM = 3  # turns; more add nothing without a scope (B364)
 LONGEST_WALK = 15  # yards to a friend's attacker, beyond which nobody is expected to help
@@ -53,6 +54,11 @@ def turns(told):
 def range_penalty(distance):
     """Return the Speed/Range Table's penalty, which grows by 6 for each tenfold distance past 2 yards (B550)."""
     return max(0, round(6 * log10(distance / 2)))
+
+
+def is_everyday(weapon):
+    """Tell whether a weapon is aimed at one foe, and can be used in every turn for nothing."""
+    return not is_area(weapon) and not weapon["ability"].keys() & {"aura", "fp_cost", "uses", "recharge"}
 
 
 def neighbors(hex_):
@@ -129,8 +135,12 @@ class Turn:
         return [blow for entry in self.entries for blow in entry["blows"]]
 
     @property
+    def is_in_a_hold(self):
+        return self.state["held"] or any(self.name in self.states[other]["holders"] for other in self.where)
+
+    @property
     def can_walk(self):
-        return self.state["move"] > 0 and not self.state["held"] and not self.state["lame"]
+        return self.state["move"] > 0 and not self.is_in_a_hold and not self.state["lame"]
 
     @property
     def is_badly_hurt(self):
@@ -167,10 +177,13 @@ class Turn:
     def arms(self):
         """The weapons that he could attack with now and would think of.
 
-        Nobody is expected to throw his weapon away, or to kick or bash if he carries something better.
+        Nobody is expected to throw his weapon away, or to kick or bash if he carries something better. Areas
+        and rationed attacks are for the right moment, which `ability_blunders` judges.
         """
         ordered = self.sheet["orders"].get("weapon", "").lower()
-        kept = [each for each in self.weapons("at_once") if not each["thrown"]]
+        kept = [each for each in self.weapons("at_once") if not each["thrown"] and is_everyday(each)]
+        if self.state["holders"]:
+            kept = list(filter(works_up_close, kept))
         ready = [each for each in kept if ordered in each["name"].lower()]
         carries_better = any(each["grip"] == "held" or each["spell"] for each in self.weapons("usable"))
         return [each for each in ready if each["grip"] == "held" or each["spell"] or not carries_better]
@@ -184,7 +197,11 @@ class Turn:
     def is_helpless(self, foe):
         """Tell whether a foe is on the ground and will be no danger for some turns."""
         state = self.states[foe]
-        troubles = [state["lame"], state["stunned"], not state["ready"]]
+        has_nothing_to_drop = not any(
+            each["grip"] == "held" for each in self.told["fighters"][foe]["weapons"]
+        )
+        is_unarmed = not state["ready"] or (state["stunned"] and has_nothing_to_drop)
+        troubles = [state["lame"], state["stunned"], is_unarmed]
         return state["posture"] == "prone" and troubles.count(True) >= 2
 
     def is_threat(self, foe):
@@ -222,7 +239,8 @@ class Turn:
         return [
             entry["fighter"]
             for entry in self.recent
-            if any(blow["target"] in victims and blow["ranged"] == ranged for blow in entry["blows"])
+            if entry["fighter"] in self.foes
+            and any(blow["target"] in victims and blow["ranged"] == ranged for blow in entry["blows"])
         ]
 
     def is_being_charged(self):
@@ -253,7 +271,8 @@ class Turn:
 
     def strikes_the_helpless(self):
         blow = self.blows[0]
-        if not self.is_helpless(blow["target"]) or self.entries[-1]["after_wait"]:
+        has_no_pick = self.entries[-1]["after_wait"] or self.is_in_a_hold or "area" in self.deeds
+        if not self.is_helpless(blow["target"]) or has_no_pick:
             return False
         weapons = [each for each in self.sheet["weapons"] if each["name"] == blow["weapon"]]
         threats = [

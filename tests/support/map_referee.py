@@ -11,6 +11,14 @@ UPRIGHT = ("standing", "crouching")
 ALL_OUT = ("all-out-attack", "all-out-strong", "all-out-double", "all-out-feint")
 NOT_WHILE_HELD = {"cast", "heal", "aim", "feint", "shoot", "wait"}  # B371
 WELL_INSIDE = 0.42  # a line that passes this near the middle of a hex surely crosses it
+GRAZING = 0.6  # and one that passes this near may be blocked by it
+WITH_A_BLOW = (
+    "strike",
+    "shoot",
+    "feint",
+    "squeeze",
+    "catch",
+)  # the deeds that each have one of an entry's blows
 
 
 class Finding(NamedTuple):
@@ -41,6 +49,17 @@ def moments(told):
 
 def deeds_of(entry):
     return [deed["deed"] for deed in entry["deeds"]]
+
+
+def deeds_with_blows(entry):
+    """Return each deed of an entry, paired with its blow or with None."""
+    blows = iter(entry["blows"])
+    return [(deed, next(blows) if deed["deed"] in WITH_A_BLOW else None) for deed in entry["deeds"]]
+
+
+def caught_in(entry):
+    """Return the blows of an entry that come from an area."""
+    return [blow for deed, blow in deeds_with_blows(entry) if deed["deed"] == "catch"]
 
 
 def hex_of(stand):
@@ -180,6 +199,8 @@ class Referee:
                 facing = (facing + turn) % 6
         last_hex = path[-1] if path else hex_of(stand)
         end = entry["positions"].get(name, [*last_hex, facing])
+        if any(blow["target"] == name for blow in caught_in(entry)):  # his own blast may have moved him since
+            end = [*last_hex, end[2]]
         if hex_of(end) != last_hex or last_hex in others:
             yield "ends in the wrong hex"
 
@@ -213,9 +234,10 @@ class Referee:
     def blows(self, entry, where, states):
         name, blows = entry["fighter"], entry["blows"]
         weapons = self.told["fighters"][name]["weapons"]
-        for number, blow in enumerate(blows):
+        deeds = [deed["deed"] for deed, blow in deeds_with_blows(entry) if blow]
+        for number, (deed, blow) in enumerate(zip(deeds, blows, strict=True)):
             victim = blow["target"]
-            if self.sides[victim] == self.sides[name]:
+            if self.sides[victim] == self.sides[name] and deed != "catch":
                 yield "attacks a friend"
             if blow["defends"] and victim in self.defenseless:
                 yield "defends while berserk or all out"
@@ -231,8 +253,10 @@ class Referee:
             is_prepared = blow["weapon"] in states[name]["at_once"] or "quick-draw" in deeds_of(entry)
             if number == 0 and blow["ranged"] and not is_prepared:
                 yield "shoots what is not ready"
-            has_anyone_moved = any(each["knockback"] or each["retreats"] for each in blows[:number])
-            if name in entry["positions"] and not has_anyone_moved:
+            has_anyone_moved = any(
+                each["knockback"] or each["retreats"] or each["dives"] for each in blows[:number]
+            )
+            if name in entry["positions"] and not has_anyone_moved and deed not in ("catch", "squeeze"):
                 modes = [weapon for weapon in weapons if weapon["name"] == blow["weapon"]]
                 yield from self.line_of_blow(entry, where, states, blow, modes)
 
@@ -271,15 +295,24 @@ class Referee:
             elif other != name and at != where[other]:
                 blows = [blow for blow in entry["blows"] if blow["target"] == other]
                 knocked = sum(blow["knockback"] for blow in blows)
+                dives = sum(blow["dives"] for blow in blows)
+                is_caught = any(blow["target"] == other for blow in caught_in(entry))
                 is_away = yards(attacker, at) > yards(attacker, where[other])
-                is_near = yards(at, where[other]) <= 1 + knocked and sides_turned(at[2], where[other][2]) <= 1
+                if is_caught and (
+                    dives or knocked
+                ):  # a dive goes any way, and a blast pushes from its middle
+                    is_away = True
+                steps = max(1, dives + any(blow["retreats"] for blow in blows))
+                is_near = (
+                    yards(at, where[other]) <= steps + knocked and sides_turned(at[2], where[other][2]) <= 1
+                )
                 if not (blows and is_away and is_near):
                     yield "is moved without cause"
-                if not knocked:
+                if not knocked and not dives:
                     if other in self.retreated:
                         yield "retreats twice"
                     self.retreated.add(other)
-                self.seen.add("knockback" if knocked else "retreat")
+                self.seen.add("knockback" if knocked else "dive" if dives else "retreat")
         hexes = list(map(hex_of, after.values()))
         if len(set(hexes)) < len(hexes) or any(is_wall(self.told, hex_) for hex_ in hexes):
             yield "shares a hex with a man or a wall"
