@@ -149,7 +149,7 @@ def _limit_phrases(weapon: Weapon) -> list[str]:
         (weapon.uses, f"has {counted(weapon.uses or 0, 'use')} in a fight"),
         (weapon.recharge, f"needs {counted(weapon.recharge, 'turn')} between uses"),
         (
-            most and not (weapon.aura or weapon.casting or weapon.recharge),
+            most and not (weapon.aura or weapon.casting or weapon.recharge or weapon.uses == 1),
             "works once a turn" if most == 1 else f"works {most} times a turn",
         ),
     )

@@ -140,6 +140,13 @@ def test_the_totals_have_every_correction(cli, write, tmp_path, correction, piec
     assert (told["changes"][0]["figures"], len(told["notes"])) == (piece, left_out)
 
 
+def test_it_says_that_an_ability_from_a_correction_is_not_in_the_copy(cli, write):
+    write("in.gcs", json.dumps(SHEET))
+    write("fix.toml", 'sheet = "in.gcs"\n[[weapon]]\nname = "Coils"\nskill = 12\ngrabs = true')
+    (note,) = cli.json("export fix.toml --out out.gcs")["notes"]
+    assert note.endswith("so keep the fighter file: Coils.")
+
+
 def test_nothing_of_the_user_s_is_replaced(cli, write):
     write("in.gcs", json.dumps(SHEET))
     write("other.gcs", "{}")

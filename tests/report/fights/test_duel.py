@@ -9,8 +9,9 @@ from support.duels import (
     SIMPLE,
     brawlers,  # noqa: F401
 )
+from support.menagerie import GHOST
 
-from gambeson import Orders, duel
+from gambeson import Orders, duel, explain
 from gambeson.fights.contender import Contender
 from gambeson.fights.duel.arming import armed_duel, with_same_solver
 from gambeson.fights.duel.menu import Breadth
@@ -54,3 +55,8 @@ def test_the_plain_row_keeps_the_weapon_and_the_retreat_and_room_to_retreat_is_w
     assert (
         result.cornered == pytest.approx(cornered.first, abs=0.05) and result.cornered < result.first - 0.05
     )
+
+
+def test_a_duel_names_the_ability_that_it_was_sampled_for():
+    report = explain(duel(GHOST, armed(), SIMPLE, (Orders(plain=True), Orders(plain=True))))
+    assert any(line.startswith("Sampled: a duel with Ghost's Gaze") for line in report.working)

@@ -239,7 +239,7 @@ def _hit_headline(blow: Blow, hit: Hit, whose_weapon: str) -> str:
     if constricts(weapon):
         return f"{attacker} constricts {defender}: {_harm_words(blow.hits)}"
     if weapon.needs_hold:
-        return f"{attacker} worries {defender} with {weapon.name}: {_harm_words(blow.hits)}"
+        return f"{attacker} worries {defender}: {_harm_words(blow.hits)}"
     if weapon.grabs and not weapon.does_damage:
         return f"{whose_weapon} {'takes' if abilities.hold_taken(blow) else 'cannot take'} hold of {defender}"
     if all(abilities.has_no_dice(blow, each) for each in blow.hits):

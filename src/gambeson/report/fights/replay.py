@@ -319,7 +319,7 @@ def _placing_lines(story: Story, entry: TurnRecord, index: int) -> list[str]:
     assert isinstance(attack, Attack) and placing
     weapon, target = attack.weapon, story.fighters[deed.target]
     astray = f", and is {counted(placing.scatter, 'yard')} off" if placing.scatter else ""
-    use = f"aims {weapon.name} at {target}{astray}" if weapon.ranged else f"lets loose {weapon.name}"
+    use = f"aims {weapon} at {target}{astray}" if weapon.ranged else f"lets loose {weapon}"
     later_actions = (each for each in entry.deeds[index + 1 :] if each.step.action)
     caught = listed(story.fighters[each.target].name for each in takewhile(is_catch, later_actions))
     lines = [f"{user} {use}. It reaches {caught or 'nobody'}.", f"Move: {move_words(attack)}"]
