@@ -263,6 +263,8 @@ def plan_rows(chooser: Chooser) -> list[tuple[str, str]]:
         )
         if best := chooser.best(actor.ready(rules), foe_footing):
             conditions_by_blow[move_words(best.attack)].append(condition)
+    if not conditions_by_blow and actor.first_weapon.casting:  # it is no blow until its last second
+        conditions_by_blow[f"casts {actor.first_weapon.name}"] = list(_FOE_CONDITIONS)
     habits = those_that_apply(
         (actor.orders.retreats and not foe.first_weapon.ranged, "retreats"),
         (actor.orders.presenting, "presents the shield"),
