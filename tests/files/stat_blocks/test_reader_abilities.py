@@ -13,8 +13,12 @@ def read(text):
 
 
 def ability_in(document):
-    """A block that prints no blow is given a punch as well."""
-    (weapon,) = (each for each in document["weapon"] if each["name"] != "Punch")
+    """A block that prints no blow is given bare-handed ones at DX as well."""
+    (weapon,) = (
+        each
+        for each in document["weapon"]
+        if each["name"] not in ("Punch", "Kick", "Bite") or each.get("skill") == 14
+    )
     return weapon
 
 

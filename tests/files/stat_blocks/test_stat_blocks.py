@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -14,8 +15,9 @@ from gambeson.files.document.build import fighter_from
 from gambeson.files.fighters import parse_document
 from gambeson.files.rulesets import rules_from
 from gambeson.files.stat_blocks.reader import read_stat_block
-from gambeson.files.text import parse_toml
+from gambeson.files.text import parse_toml, without
 from gambeson.model.damage import BURN, CR, CUT
+from gambeson.model.traits import Trait
 from gambeson.rules.defense.scores import dodge_score
 from gambeson.rules.fighter import health, stats
 from gambeson.rules.turn.consequences import starting_state
@@ -279,9 +281,11 @@ def test_the_shared_samples(shared):
     for name, expected in ((file, each) for file in files if file != "_about" for each in files[file]):
         fighter = load_fighter(f"{folder / name}#{expected['name']}")
         rules = load_rules(expected.get("edition", "4e"))
+        # The samples give a flyer's Move on the ground.
+        on_foot = replace(fighter, traits=without(fighter.traits, Trait.FLIGHT))
         found = {
             **{key: getattr(fighter, key) for key in ("name", "st", "dx", "ht", "hp")},
-            "move": health.move(fighter, starting_state(fighter, rules), rules),
+            "move": health.move(on_foot, starting_state(fighter, rules), rules),
             "dodge": dodge_score(fighter, rules).total,
             "dr": dr(fighter, rules=rules),
         }

@@ -14,6 +14,7 @@ _EACH_WEAPON_ONCE = re.compile(
 )
 # "Bite counts as a grapple". The group `attack` is the word before the phrase.
 _NAMED_GRAB = re.compile(rf"(?P<attack>[a-z]{{3,20}}?)s? {phrases.GRAPPLE}")
+_ANY_ATTACK = {"attack", "hit", "blow", "strike"}  # words that do not say which attack is meant
 # "effective ST 19 when grappling", "effective ST for grappling is 16" or "effective grappling ST is 14".
 _GRAPPLING_ST = re.compile(
     r"effective (?:st (\d{1,3}) (?:when|for) grappling|(?:st (?:when|for) grappling|grappling st) is (\d{1,3}))"
@@ -24,7 +25,7 @@ _MOST_WRESTLING_BONUS = 2  # to ST, at DX+2 (B228)
 def with_creature_abilities(weapons: list[Document], wielder: Wielder) -> list[Document]:
     """Return a creature's weapon entries with its holds and limits. A constrictor with no grab is given one."""
     remarks = " ".join(normalized_text(wielder.remarks).split())
-    grabbing_names = {match["attack"] for match in _NAMED_GRAB.finditer(remarks)}
+    grabbing_names = {match["attack"] for match in _NAMED_GRAB.finditer(remarks)} - _ANY_ATTACK
     weapons = [each | {"grabs": True} if _is_named(each, grabbing_names) else each for each in weapons]
     if wielder.constricts:
         weapons = _with_constriction(weapons, wielder)
