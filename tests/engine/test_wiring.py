@@ -17,6 +17,7 @@ from gambeson.model.reasons import Note
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import State
 from gambeson.rules.blow import order
+from gambeson.rules.blow.shape import BlowShape
 from gambeson.rules.defense.status import DefenseStatus
 
 GIVEN = {
@@ -80,18 +81,18 @@ def faults(stages, given=GIVEN):
 
 
 def test_every_stage_of_every_shape_reads_what_an_earlier_one_gives():
-    flags = order.BlowShape._fields[1:]
+    flags = BlowShape._fields[1:]
     of_blows, of_abilities = flags[: flags.index("automatic")], flags[flags.index("automatic") :]
     # Every kind of plain blow. Then each ability and each pair of them, on the kinds that add legs or skip the roll.
     chosen = [names for count in range(len(of_blows) + 1) for names in combinations(of_blows, count)]
     abilities = [*combinations(of_abilities, 1), *combinations(of_abilities, 2)]
     chosen += [(*names, *base) for names in abilities for base in ((), ("blast",), ("burst", "carries"))]
     # Only a curse is a spell that is paid for by its roll.
-    shapes = [order.BlowShape(**dict.fromkeys(names, True), curse=True) if "spell" in names and "curse" not in names
-              else order.BlowShape(**dict.fromkeys(names, True)) for names in chosen]  # fmt: skip
+    shapes = [BlowShape(**dict.fromkeys(names, True), curse=True) if "spell" in names and "curse" not in names
+              else BlowShape(**dict.fromkeys(names, True)) for names in chosen]  # fmt: skip
     lists = {
         tuple(stage for leg in (order.DECLARATION, *each.once, *each.further_hit) for stage in leg)
-        for shape, *options in product([order.BlowShape(feint=True), *shapes], *[(False, True)] * 3)
+        for shape, *options in product([BlowShape(feint=True), *shapes], *[(False, True)] * 3)
         for each in [order._stages(shape, *options)]
     }
     by_rules = {tuple((stage.gives, stage.name, stage.when) for stage in each): each for each in lists}

@@ -31,8 +31,9 @@ from gambeson.rules.abilities.grappling import can_be_held
 from gambeson.rules.blow import order
 from gambeson.rules.blow.attack import MISSES
 from gambeson.rules.blow.exchange import Exchange, declare
-from gambeson.rules.blow.order import BlowShape, BlowStages
+from gambeson.rules.blow.order import BlowStages
 from gambeson.rules.blow.resolution import shared_facts
+from gambeson.rules.blow.shape import BlowShape
 from gambeson.rules.defense.offers import ActiveDefense
 from gambeson.rules.turn.consequences import advance
 from gambeson.rules.turn.whole_turn import first_blow

@@ -285,6 +285,7 @@ class Strike(NamedTuple):
     meets_ep: int | None = None  # replaces the Edge Protection of any armor
     half_damage: bool = False  # for range
     is_half_resisted: bool = False  # a resistance roll has halved it
+    is_harmless: bool = False  # it has no damage for any rule to add to, like a gaze or a resisted poison
     chinks: bool = False
     beam: bool = False
     flags: frozenset[DamageFlag] = frozenset()
@@ -294,6 +295,10 @@ class Strike(NamedTuple):
     yards: int = 0  # from the center of its explosion
     explodes: bool = False  # it is an explosive follow-up
     is_inside: bool = False  # its carrier has taken it past all armor
+
+    def at_distance(self, yards: int) -> "Strike":
+        """Return an explosion's strike on someone who is that far from its center, which has no armor divisor."""
+        return self._replace(yards=yards, divisor=1)
 
     @property
     def bursts_inside(self) -> bool:

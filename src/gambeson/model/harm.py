@@ -156,6 +156,7 @@ class Harm(NamedTuple):
     by_bane: bool | None = None  # it came from the one thing that can kill him; None if he has no such thing
     effect: Effect | None = None
     condition: Affliction | None = None
+    by_aura: bool = False  # the condition comes from an aura, and so during the victim's own turn
     recovery: Score | None = None  # the roll that ends the stun, if that is not plain HT
     rouses: bool = False  # it strikes someone who is dazed or asleep
 

@@ -3,7 +3,7 @@
 from enum import Enum, IntEnum
 from typing import Annotated, NamedTuple, TypeVar, cast, get_type_hints
 
-from gambeson.model.abilities import Affliction, AuraContact, Hold
+from gambeson.model.abilities import Affliction, AuraContact, Condition, Hold
 from gambeson.model.armor import CountsById
 from gambeson.model.choices import Defense, Effort, Guard, Healing, Maneuver, Posture, Surprise, Technique
 from gambeson.model.harm import Check, Effect, Fate
@@ -67,9 +67,8 @@ class State(NamedTuple):
     berserk: Annotated[bool, CONSCIOUS, KEEP] = False
     baned: Annotated[bool, ALWAYS, KEEP] = False  # his last wound was from the one thing that can kill him
     grappled: Annotated[bool, CONSCIOUS, KEEP] = False
-    holds: Annotated[
-        tuple[Hold, ...], CONSCIOUS, KEEP
-    ] = ()  # on him; empty if the GM only said that he is held
+    # The holds on him. There are none if the GM only said that he is held.
+    holds: Annotated[tuple[Hold, ...], CONSCIOUS, KEEP] = ()
     effects: Annotated[tuple[Effect, ...], ALWAYS, SIMPLIFY] = ()
     wear: Annotated[CountsById, ALWAYS, KEEP] = ()  # the DR that each piece of armor has lost
     cuts: Annotated[CountsById, ALWAYS, SIMPLIFY] = ()  # in his armor, by place and piece; for `armor_wear`
@@ -96,9 +95,7 @@ class State(NamedTuple):
     shield_broken: Annotated[bool, ALWAYS, KEEP] = False
     missile: Annotated[HeldSpell | None, CONSCIOUS, KEEP] = None
     casting: Annotated[HeldSpell | None, CONSCIOUS, KEEP] = None  # a resisted spell that he has begun
-    empty_hands: Annotated[int, CONSCIOUS, KEEP] = (
-        0  # the weapons that a creature with extra arms has let fall
-    )
+    empty_hands: Annotated[int, CONSCIOUS, KEEP] = 0  # weapons that a creature with extra arms has dropped
 
     # His abilities, by id
     uses: Annotated[CountsById, FIGHT, KEEP] = ()  # so far, of those that run out
@@ -129,6 +126,8 @@ class State(NamedTuple):
     off_balance: Annotated[bool, TURN, FORGET] = False
     new_shock: Annotated[int, TURN, FORGET] = 0  # shock since he acted, which his next turn will feel
     aura: Annotated[AuraContact | None, TURN, KEEP] = None
+    # The condition that an aura gave him during this turn of his, which does not count toward its time.
+    new_condition: Annotated[Condition | None, TURN, KEEP] = None
     rage: Annotated[int, TURN, KEEP] = 0  # injury that counts toward going berserk
 
     # How he has defended since then

@@ -185,18 +185,23 @@ class Weapon:
     @property
     def is_gas(self) -> bool:
         """Whether it is a cloud of poison or the like, which no armor or shield keeps out."""
-        if not self.is_area or self.explodes:
+        if not self.is_area or self.explodes or (self.resist and self.resist.adds_dr):
             return False
-        if self.does_damage:
-            return self.damage.type in (TOX, FAT)
-        return self.resist is not None and not self.resist.adds_dr
+        return self.damage.type in (TOX, FAT) or not self.does_damage
 
     @property
     def is_curse(self) -> bool:
         """Whether it is a Malediction or a resisted spell, which is settled by a Quick Contest alone (B106)."""
-        if not self.resist or self.resist.against is None or self.is_area or self.aura:
+        if not self.resist or self.resist.against is None:
+            return False
+        if self.is_area or self.aura or self.grabs or self.needs_hold:
             return False
         return self.automatic or bool(self.casting) or not self.does_damage
+
+    @property
+    def only_grabs(self) -> bool:
+        """Whether it is a plain grab, which takes hold and does no damage."""
+        return self.grabs and not self.does_damage
 
     @property
     def is_unaimed(self) -> bool:
@@ -238,6 +243,8 @@ class Weapon:
         Sheets give a sword's damage as plain dice, so melee damage counts as muscle unless it is stated
         otherwise.
         """
+        if not self.does_damage:
+            return False
         if self.st_based is not None:
             return self.st_based
         return bool(self.damage.muscle) or (not self.ranged and self.damage.type in (CR, CUT, IMP))

@@ -1,5 +1,23 @@
 """Success rolls: 3d against a target (B343-348)."""
 
+from typing import NamedTuple
+
+from gambeson.engine.chance import Roll
+from gambeson.engine.dice import THREE_DICE
+
+
+class Contestant(NamedTuple):
+    """One side of a Quick Contest."""
+
+    die: str  # the name of its roll
+    score: int
+
+
+def roll_quick_contest(roll: Roll, first: Contestant, second: Contestant) -> int:
+    """Roll a Quick Contest, and return how much the first side wins by. A tie or a loss gives 0."""
+    margin = roll(first.die, THREE_DICE, lambda rolled: first.score - rolled)
+    return roll(second.die, THREE_DICE, lambda rolled: max(0, margin - (second.score - rolled)))
+
 
 def succeeds(rolled: int, target: int) -> bool:
     """Tell whether a roll succeeds. A 3 or 4 always does, and a 17 or 18 never."""

@@ -44,7 +44,9 @@ def _damage_left(text: str) -> DamageLeft | Dice:
 
 def _squeeze(value: object) -> Squeeze | bool:
     """Parse `squeezes`, which is true or false, or says how."""
-    return value if isinstance(value, bool) else Squeeze(str(value))
+    with suppress(BadInput):
+        return value if isinstance(value, bool) else Squeeze(str(value))
+    raise BadInput(f'give true, false, "constrict" or "worry", not {str(value)[: limits.TEXT]!r}')
 
 
 def _roll_alone(value: Any) -> Any:
@@ -97,49 +99,81 @@ class AbilityFields(Strict):
         return self.resist.against if self.resist else None
 
     @property
+    def is_area(self) -> bool:
+        return bool(self.cone or self.radius)
+
+    @property
+    def takes_hold(self) -> bool:
+        """Whether a hit grabs, as it must if the attack squeezes."""
+        return self.grabs or bool(self.squeezes)
+
+    @property
     def comes_from_the_body(self) -> bool:
         """Whether it is the sort of ability that is natural unless the file says otherwise."""
-        return bool(self.automatic or self.aura or self.cone or self.seconds or self.grabs or self.squeezes)
+        return bool(self.automatic or self.aura or self.cone or self.seconds or self.takes_hold)
 
 
 def check_ability(entry: AbilityFields, *, has_skill: bool, has_damage: bool, yards: int | None) -> None:
     """Refuse an ability whose fields are incomplete or contradict each other. `yards` is its range, if it has one."""
-    is_area, holds = bool(entry.cone or entry.radius), entry.grabs or entry.squeezes
-    inflicts = entry.resist and entry.resist.inflicts
-    is_unrolled = entry.automatic or entry.aura or entry.contest_skill is not None
-    if not (has_skill or is_unrolled):
+    is_emanation = entry.radius and not yards
+    if not (has_skill or entry.automatic or entry.aura or is_emanation or entry.contest_skill is not None):
         raise BadInput("skill: this field is required, unless the attack is automatic", "skill")
-    if not (has_damage or inflicts or holds):
+    if not (has_damage or entry.takes_hold or (entry.resist and entry.resist.inflicts)):
         raise BadInput(
             "damage: this field is required, unless the attack inflicts a condition or grabs", "damage"
         )
-    if entry.resist and entry.resist.per and not has_damage:
-        raise BadInput("resist.per counts penetrating damage, so the attack needs damage", "damage")
+    _check_area(entry, yards)
+    _check_hold(entry, has_damage=has_damage, yards=yards)
+    if entry.resist:
+        _check_resistance(entry.resist, has_damage=has_damage)
+    is_on_one_victim = not (entry.is_area or entry.aura or entry.takes_hold)
+    if entry.seconds and (entry.contest_skill is None or not is_on_one_victim):
+        raise BadInput("seconds is for a spell that one victim resists, so give resist.against", "seconds")
+
+
+def _check_area(entry: AbilityFields, yards: int | None) -> None:
+    """Refuse a cone, a radius or an aura that does not go with the other fields."""
     if entry.cone and entry.radius:
         raise BadInput("an attack has a cone or a radius, and not both", "radius")
     if entry.cone and not yards:
         raise BadInput('a cone needs a range, which is its length, like range = "10"', "range")
     if entry.cone and yards and yards > limits.CONE_LENGTH:
         raise BadInput(f"a cone can be at most {limits.CONE_LENGTH} yards long, not {yards:,}", "range")
-    if entry.aura and (is_area or yards or holds or entry.fp_cost or entry.uses or entry.recharge):
+    is_limited = entry.fp_cost or entry.uses or entry.recharge
+    if entry.aura and (entry.is_area or yards or entry.takes_hold or is_limited):
         raise BadInput(
             "an aura is always on and works by touch, so it has no range, area, grab or limit", "aura"
         )
-    if holds and (is_area or yards):
+
+
+def _check_hold(entry: AbilityFields, *, has_damage: bool, yards: int | None) -> None:
+    """Refuse a grab or a squeeze that does not go with the other fields."""
+    if entry.takes_hold and (entry.is_area or yards):
         raise BadInput("only a melee attack can grab", "grabs")
-    if entry.grip_st and not holds:
+    if entry.grip_st and not entry.takes_hold:
         raise BadInput("grip_st is the ST of a hold, so add grabs = true", "grabs")
-    if entry.seconds and (entry.contest_skill is None or is_area):
-        raise BadInput("seconds is for a spell that one victim resists, so give resist.against", "seconds")
+    if entry.squeezes is Squeeze.WORRY and not has_damage:
+        raise BadInput("to worry is to do the attack's damage again, so the attack needs damage", "damage")
+
+
+def _check_resistance(resist: ResistEntry, *, has_damage: bool) -> None:
+    """Refuse a resistance roll that could change nothing, or that speaks of damage which the attack lacks."""
+    if resist.per and not has_damage:
+        raise BadInput("resist.per counts penetrating damage, so the attack needs damage", "damage")
+    if isinstance(resist.success, Dice) and not has_damage:
+        raise BadInput("resist.success is the damage that is left, so the attack needs damage", "damage")
+    if not resist.inflicts and (resist.success is DamageLeft.FULL or not has_damage):
+        raise BadInput("this roll would change nothing, so say what it inflicts", "resist")
 
 
 def with_ability(weapon: Weapon, entry: AbilityFields, *, constricts: bool) -> Weapon:
     """Return the weapon with the entry's ability. `constricts` says that its user has Constriction Attack."""
     if not entry.model_fields_set & AbilityFields.model_fields.keys():
         return weapon
+    is_emanation = bool(entry.radius) and not weapon.ranged  # it is centered on its user, so it cannot miss
     weapon = replace(
         weapon,
-        automatic=weapon.automatic or entry.automatic or entry.aura,
+        automatic=weapon.automatic or entry.automatic or entry.aura or is_emanation,
         cone=entry.cone or 0,
         radius=entry.radius or 0,
         aura=entry.aura,
@@ -149,7 +183,7 @@ def with_ability(weapon: Weapon, entry: AbilityFields, *, constricts: bool) -> W
         recharge=entry.recharge,
         per_turn=entry.per_turn,
         casting=entry.seconds or 0,
-        grabs=entry.grabs or bool(entry.squeezes),
+        grabs=entry.takes_hold,
         grip_st=entry.grip_st,
         squeezes=_way_to_squeeze(entry, weapon, constricts=constricts),
         tags=weapon.tags | {"magic"} if entry.seconds else weapon.tags,
@@ -187,7 +221,7 @@ def _resistance(entry: AbilityFields, weapon: Weapon) -> Resistance | None:
 def _way_to_squeeze(entry: AbilityFields, weapon: Weapon, *, constricts: bool) -> Squeeze | None:
     """Return how the weapon hurts whoever it holds. Teeth and claws worry, unless their owner is a constrictor."""
     if isinstance(entry.squeezes, Squeeze):
-        return entry.squeezes if weapon.does_damage else Squeeze.CONSTRICT
+        return entry.squeezes
     if not entry.squeezes:
         return None
     return Squeeze.WORRY if weapon.damage.type in EDGED and not constricts else Squeeze.CONSTRICT

@@ -7,9 +7,9 @@ from gambeson.engine.dice import THREE_DICE
 from gambeson.model.abilities import AuraContact
 from gambeson.model.action import Reply, Scene
 from gambeson.model.choices import Defense
+from gambeson.model.damage import DamageFlag, Strike
 from gambeson.model.events import Event
 from gambeson.model.fighter import Fighter
-from gambeson.model.reasons import Note, Why
 from gambeson.model.weapon import Weapon
 from gambeson.rules.map.shapes import cone_width
 from gambeson.rules.success import failed_by
@@ -46,13 +46,9 @@ def still_catches(weapon: Weapon, yards: int, scatter: int) -> bool:
     return scatter <= (width_at(weapon, yards) / 2 if weapon.cone else weapon.radius)
 
 
-def roll_to_catch(roll: Roll, note: Note, skill: int, weapon: Weapon, yards: int) -> bool:
-    """Roll to place a cone or a radius on someone `yards` away, and tell whether he is in it."""
-    scatter = roll_scatter(roll, skill, yards)
-    is_caught = still_catches(weapon, yards, scatter)
-    if scatter:
-        note(Why.SCATTERED, scatter, is_caught)
-    return is_caught
+def strike_after_scatter(strike: Strike, scatter: int) -> Strike:
+    """Return the strike of an area that lands so many yards from its victim. Only an explosion is the weaker for it."""
+    return strike.at_distance(scatter) if scatter and DamageFlag.EXPLOSION in strike.flags else strike
 
 
 def can_dive_clear(weapon: Weapon, scene: Scene, reply: Reply) -> bool:
@@ -66,6 +62,7 @@ def can_dive_clear(weapon: Weapon, scene: Scene, reply: Reply) -> bool:
 
 
 def aura_of(fighter: Fighter) -> Weapon | None:
+    """Return his aura, if he has one. Of several, only the first is played."""
     return next((weapon for weapon in fighter.weapons if weapon.aura), None)
 
 

@@ -1,6 +1,7 @@
 """What daze, pain, nausea and the other conditions do to a fighter, and when they end (B428-429)."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
 
 from gambeson.model.abilities import Affliction, Condition
 from gambeson.model.fighter import Fighter
@@ -24,6 +25,8 @@ class ConditionRow(NamedTuple):
     fells: bool = False
     is_defenseless: bool = False
 
+
+ModifiedRoll = Literal["dx", "iq", "ht", "defense"]  # the modifiers of a `ConditionRow`
 
 _SENSELESS = ConditionRow(idles=True, fells=True, is_defenseless=True)
 _PAINS = {Condition.MODERATE_PAIN: -2, Condition.SEVERE_PAIN: -4, Condition.TERRIBLE_PAIN: -6}
@@ -58,18 +61,36 @@ def row_of(fighter: Fighter, condition: Condition) -> ConditionRow:
     return ConditionRow(dx=penalty, iq=penalty)
 
 
-def modifiers(fighter: Fighter, state: State, figure: str) -> tuple[Term, ...]:
-    """Return what his conditions add to one figure of a `ConditionRow`, such as "dx" or "defense"."""
+def modifiers(fighter: Fighter, state: State, figure: ModifiedRoll) -> tuple[Term, ...]:
+    """Return what his conditions add to one kind of roll."""
     if not state.conditions:
         return ()
+    conditions = [each.condition for each in state.conditions]
+    if figure == "defense" and (state.stunned or state.recovering):
+        # Stun has its own -4 to defend, which is not taken again for being dazed or in agony as well.
+        conditions = [each for each in conditions if not row_of(fighter, each).idles]
+    return modifiers_from(fighter, conditions, figure)
+
+
+def modifiers_from(
+    fighter: Fighter, conditions: Iterable[Condition], figure: ModifiedRoll
+) -> tuple[Term, ...]:
+    """Return what these conditions add to one kind of roll. Of those that keep him from acting, only one counts."""
+    rows = {condition: row_of(fighter, condition) for condition in conditions}
+    disablers = [condition for condition, row in rows.items() if row.idles]
     return nonzero_terms(
-        *((condition.word, getattr(row_of(fighter, condition), figure)) for condition, _ in state.conditions)
+        *((each.word, getattr(row, figure)) for each, row in rows.items() if each not in disablers[1:])
     )
 
 
 def disabling(fighter: Fighter, state: State) -> list[Affliction]:
     """Return the conditions that keep him from acting."""
     return [each for each in state.conditions if row_of(fighter, each.condition).idles]
+
+
+def why_disabled(fighter: Fighter, state: State) -> Condition | None:
+    """Return a condition that keeps him from acting, if he is in one."""
+    return next((condition for condition, _ in disabling(fighter, state)), None)
 
 
 def is_helpless_for_good(fighter: Fighter, state: State) -> bool:
@@ -83,11 +104,24 @@ def why_defenseless(fighter: Fighter, state: State) -> Condition | None:
 
 
 def is_felled(fighter: Fighter, state: State) -> bool:
+    """Tell whether he is in a condition that keeps him on the ground."""
     return any(row_of(fighter, condition).fells for condition, _ in state.conditions)
 
 
 def has(state: State, condition: Condition) -> bool:
     return any(each is condition for each, _ in state.conditions)
+
+
+def is_stunned(state: State) -> bool:
+    """Tell whether he is stunned, either until he recovers or for a stated time."""
+    return state.stunned or bool(state.conditions and has(state, Condition.STUN))
+
+
+def without(state: State, condition: Condition) -> State:
+    """Return the state with that condition ended."""
+    return state._replace(
+        conditions=tuple(each for each in state.conditions if each.condition is not condition)
+    )
 
 
 def condition_names(state: State) -> list[Condition]:
@@ -97,7 +131,7 @@ def condition_names(state: State) -> list[Condition]:
 
 
 def with_condition(state: State, new: Affliction) -> State:
-    """Return the state with a condition added. Of two spells of it the longer counts, and of two pains the worse."""
+    """Return the state with a condition added. If he has it twice the longer counts, and of two pains the worse."""
     turns_by_condition = dict(state.conditions)
     earlier = turns_by_condition.get(new.condition, 0)
     turns_by_condition[new.condition] = (
@@ -111,14 +145,11 @@ def with_condition(state: State, new: Affliction) -> State:
 
 def after_rousing(fighter: Fighter, state: State) -> State:
     """Return the state after he is struck. A daze ends as his next turn starts, and a sleeper wakes up stunned."""
-    was_asleep = has(state, Condition.SLEEP)
-    left = tuple(
-        each._replace(turns=0) if each.condition is Condition.DAZE else each
-        for each in state.conditions
-        if each.condition is not Condition.SLEEP
-    )
-    state = state._replace(conditions=left)
-    return state._replace(stunned=True, recovery=mental_recovery(fighter)) if was_asleep else state
+    if has(state, Condition.DAZE):
+        state = with_condition(without(state, Condition.DAZE), Affliction(Condition.DAZE, turns=0))
+    if has(state, Condition.SLEEP):
+        state = without(state, Condition.SLEEP)._replace(stunned=True, recovery=mental_recovery(fighter))
+    return state
 
 
 def mental_recovery(fighter: Fighter) -> Score:
@@ -135,9 +166,13 @@ def as_turn_starts(state: State) -> State:
 
 def as_turn_ends(state: State) -> State:
     """Count a turn off each timed condition, and end those that run out. Retching then costs 1 FP."""
-    aged = [Affliction(condition, turns - 1 if turns else turns) for condition, turns in state.conditions]
+    aged = [
+        Affliction(condition, turns - 1 if turns and condition is not state.new_condition else turns)
+        for condition, turns in state.conditions
+    ]
     fatigue = 1 if Affliction(Condition.RETCHING, turns=0) in aged else 0
-    return as_turn_starts(state._replace(conditions=tuple(aged), fp_lost=state.fp_lost + fatigue))
+    left = tuple(each for each in aged if each.turns != 0)
+    return state._replace(conditions=left, new_condition=None, fp_lost=state.fp_lost + fatigue)
 
 
 def after_being_stunned(fighter: Fighter, state: State) -> State:
@@ -148,6 +183,7 @@ def after_being_stunned(fighter: Fighter, state: State) -> State:
 
 
 def after_retching_starts(fighter: Fighter, state: State) -> State:
+    """Return the state of someone who has failed the roll not to retch, and does so for 25 - HT seconds."""
     return with_condition(state, Affliction(Condition.RETCHING, turns=max(1, 25 - fighter.ht)))
 
 
@@ -156,7 +192,7 @@ def with_penalties(fighter: Fighter, state: State, check: Check) -> Check:
     if check.kind in _ROLLS_OF_NO_ATTRIBUTE:
         return check
     attribute, _ = check.score.terms[0]
-    figure = "ht"
+    figure: ModifiedRoll = "ht"
     if check.kind in _ROLLS_OF_DX:
         figure = "dx"
     elif check.kind is CheckKind.SPELL or attribute == "IQ":

@@ -22,6 +22,11 @@ def why_spent(fighter: Fighter, state: State, weapon: Weapon, size: int = 0) -> 
         return f"must let {weapon.name} recharge, and can use it again in {turns} {'turn' if turns == 1 else 'turns'}"
     if state.uses_this_turn and (most := weapon.uses_a_turn) and _uses_this_turn(state, weapon) >= most:
         return f"can use {weapon.name} only {'once' if most == 1 else f'{most} times'} a turn"
+    return why_unaffordable(fighter, state, weapon, size)
+
+
+def why_unaffordable(fighter: Fighter, state: State, weapon: Weapon, size: int = 0) -> str | None:
+    """Return why he cannot pay for one use of the weapon, in words that follow his name, or None if he can."""
     if weapon.fp_cost and (cost := energy_cost(weapon, size)) > (left := magic.energy_left(fighter, state)):
         return f"needs {cost} FP for {weapon.name}, and has {left}"
     return None
@@ -35,9 +40,9 @@ def after_using(fighter: Fighter, state: State, weapon: Weapon) -> State:
         state = state._replace(uses=add_counts(state.uses, ((weapon.id, 1),)))
     if weapon.recharge:  # it counts down as each turn starts, so it is ready after that many whole turns
         state = state._replace(recharging=add_counts(state.recharging, ((weapon.id, weapon.recharge + 1),)))
-    return (
-        magic.pay_energy(fighter, state, weapon.fp_cost) if weapon.fp_cost and not weapon.casting else state
-    )
+    if weapon.fp_cost and not weapon.casting:
+        state = magic.pay_energy(fighter, state, weapon.fp_cost)
+    return state
 
 
 def after_a_second(state: State) -> State:

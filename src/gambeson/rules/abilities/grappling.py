@@ -5,10 +5,10 @@ Only the victim's state records a hold. Whoever runs the fight lets him go when 
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 
 from gambeson.engine.chance import Roll, explore
-from gambeson.engine.dice import THREE_DICE, Dice
+from gambeson.engine.dice import Dice
 from gambeson.errors import IllegalMove
 from gambeson.model.abilities import Hold, Squeeze
 from gambeson.model.choices import Direction
@@ -23,6 +23,7 @@ from gambeson.model.traits import Trait
 from gambeson.model.weapon import Grip, Style, Weapon
 from gambeson.rules.armor.layers import armor_totals, coverage_against
 from gambeson.rules.fighter.stats import damage_dice, fists
+from gambeson.rules.success import Contestant, roll_quick_contest
 
 _TWO_HANDS, _FOR_EACH_EXTRA_ARM, _STUNNED_HOLDER = 5, 2, -4
 _HOPELESS = 0.001  # a chance to break free that counts as none
@@ -85,6 +86,11 @@ def check_squeeze(attacker: Fighter, defender: Fighter, weapon: Weapon, is_held:
         raise IllegalMove(f"{defender} is too large for {attacker} to constrict.", "squeeze")
 
 
+def size_bonus(attacker: Fighter, defender: Fighter, weapon: Weapon) -> int:
+    """Return the bonus to hit for a plain grab, which is +1 for each SM by which the attacker is larger (B402)."""
+    return max(0, attacker.sm - defender.sm) if weapon.only_grabs else 0
+
+
 def take_hold(
     note: Note,
     attacker: Fighter,
@@ -110,8 +116,8 @@ def can_be_held(fighter: Fighter) -> bool:
 
 
 def hold_of(holder: Fighter, weapon: Weapon, victim: Fighter, rules: Ruleset) -> Hold:
-    """Return the hold that a weapon takes. Jaws count as one hand, and arms or coils as two."""
-    uses_arms = weapon.grip is Grip.FIST or weapon.two_handed
+    """Return the hold that a weapon takes. Jaws count as one hand, and arms, coils or a plain grab as two."""
+    uses_arms = weapon.grip is Grip.FIST or weapon.two_handed or weapon.only_grabs
     bonus = _TWO_HANDS if uses_arms or weapon.squeezes is Squeeze.CONSTRICT else 0
     if uses_arms and not weapon.grip_st:  # a stated ST has the arms in it
         bonus += _FOR_EACH_EXTRA_ARM * holder.level(Trait.EXTRA_ARMS)
@@ -158,13 +164,6 @@ def escape_check(fighter: Fighter, state: State, *, is_holder_stunned: bool = Fa
     return Check(CheckKind.ESCAPE, Score.of(("ST", fighter.st), ("extra arms", extra_arms)), against=holding)
 
 
-def roll_contest(roll: Roll, first: tuple[str, int], second: tuple[str, int]) -> int:
-    """Roll a Quick Contest, and return how much the first side wins by, or 0. Each side is its die's name and score."""
-    (first_die, first_score), (second_die, second_score) = first, second
-    margin = roll(first_die, THREE_DICE, lambda rolled: first_score - rolled)
-    return roll(second_die, THREE_DICE, lambda rolled: max(0, margin - (second_score - rolled)))
-
-
 def escape_chance(fighter: Fighter, state: State) -> float:
     """Return the chance that one try frees him from the holds that are on him."""
     check = escape_check(fighter, state)
@@ -175,7 +174,8 @@ def escape_chance(fighter: Fighter, state: State) -> float:
 @cache
 def _chance_to_win(lead: int) -> float:
     """Return the chance to win a Quick Contest with a score that is `lead` more than the other side's."""
-    return float(explore(partial(roll_contest, first=("", lead), second=("", 0))).mean(bool))
+    won_by = explore(roll_quick_contest, Contestant(CheckKind.ESCAPE, lead), Contestant("hold", 0))
+    return float(won_by.mean(bool))
 
 
 def is_held_fast(fighter: Fighter, state: State) -> bool:
@@ -191,6 +191,8 @@ def roll_constriction(
     """Roll the holder's ST against the victim's ST or HT, and return a strike of the margin of victory."""
     squeezing = Score.of(("ST", weapon.grip_st or attacker.st))
     resisting = Score.of(("HT", defender.ht) if defender.ht > defender.st else ("ST", defender.st))
-    margin = roll_contest(roll, ("attack", squeezing.total), (CheckKind.RESIST, resisting.total))
+    margin = roll_quick_contest(
+        roll, Contestant("attack", squeezing.total), Contestant(CheckKind.RESIST, resisting.total)
+    )
     note(Why.CONSTRICTED, squeezing, resisting, margin)
-    return strike._replace(dice=Dice(0, margin))
+    return strike._replace(dice=Dice(0, margin), is_harmless=not margin)

@@ -71,11 +71,11 @@ def magic_resistance(defender: Fighter, weapon: Weapon) -> int:
 
 def is_poison(weapon: Weapon) -> bool:
     """Tell whether what is resisted is a poison: toxic damage, a gas, or anything that is tagged so."""
-    guarded = weapon.damage.carries or weapon.damage
-    is_bodily = weapon.resist is not None and weapon.resist.attribute is ResistWith.HT
-    return (
-        is_bodily and not weapon.casting and (guarded.type is TOX or weapon.is_gas or "poison" in weapon.tags)
-    )
+    resist, guarded = weapon.resist, weapon.damage.carries or weapon.damage
+    if not resist or resist.attribute is not ResistWith.HT or weapon.casting:
+        return False
+    is_fumes = weapon.is_gas and resist.inflicts not in _NEED_NO_LIVING_BODY  # and not a flash or a bang
+    return guarded.type is TOX or is_fumes or "poison" in weapon.tags
 
 
 def immunity(defender: Fighter, weapon: Weapon) -> Trait | None:
@@ -87,6 +87,8 @@ def immunity(defender: Fighter, weapon: Weapon) -> Trait | None:
         immunities += [Trait.IMMUNE_TO_POISON, Trait.IMMUNE_TO_METABOLIC_HAZARDS]
     if inflicts and not is_mental and inflicts not in _NEED_NO_LIVING_BODY:
         immunities.append(Trait.IMMUNE_TO_METABOLIC_HAZARDS)
+    if inflicts in (Condition.STUN, Condition.UNCONSCIOUSNESS) and not is_mental:
+        immunities.append(Trait.SUPERNATURAL_DURABILITY)
     if inflicts and (is_mental or (weapon.casting and inflicts in _OF_THE_MIND)):
         immunities.append(Trait.IMMUNE_TO_MIND_CONTROL)
     return next((trait for trait in immunities if trait in defender.traits), None)
@@ -160,17 +162,29 @@ def roll_after_wound(
 ) -> ResistanceRoll | None:
     """Roll against what a hit brings with it, or return None if that never reaches the victim.
 
-    `is_carried` says that follow-up or linked damage is on its way. Anything else needs a wound that is more than
-    the bruise which Edge Protection leaves, except that a blast needs only to catch him.
+    `is_carried` says that follow-up or linked damage is on its way.
     """
     assert weapon.resist
     per = weapon.resist.per
-    wounds_him = wound.penetrated or (weapon.explodes and not per)
-    reaches_him = is_carried if weapon.damage.carries and not per else wounds_him
+    if per:
+        reaches_him = wound.penetrated
+    elif weapon.damage.carries:
+        reaches_him = is_carried
+    else:
+        reaches_him = _gets_in(weapon, wound)
     if strike.role is not HitRole.HIT or not reaches_him:
         return None
     penalty = ("penetrating damage", -(wound.through // per) if per else 0)
     return _roll(roll, note, defender, weapon, penalty, glances, wound_state, contest)
+
+
+def _gets_in(weapon: Weapon, wound: Wound) -> bool:
+    """Tell whether a hit gets far enough to inflict a condition.
+
+    That takes more than the bruise which Edge Protection leaves. A poison needs only to scratch Tough Skin, and a
+    blast only to catch him.
+    """
+    return wound.penetrated or weapon.explodes or (wound.scratched and is_poison(weapon))
 
 
 def _roll(
@@ -190,19 +204,19 @@ def _roll(
     score = base_score(defender, weapon, wound_state.ht_penalties).plus(
         modifier, ("glancing blow", resistance_bonus(glances))
     )
-    if contest and contest.margin is None:  # the attacker failed, so there is nothing to resist
+    if not contest:
+        return ResistanceRoll(
+            score, roll(CheckKind.RESIST, THREE_DICE, partial(succeeds, target=score.total))
+        )
+    if contest.margin is None:  # the attacker failed, so there is nothing to resist
         return ResistanceRoll(score=None, passed=True)
-    if contest and contest.margin is not None:
-        highest = score.total - contest.margin
-        passed = roll(CheckKind.RESIST, THREE_DICE, lambda rolled: rolled <= highest)
-    else:
-        passed = roll(CheckKind.RESIST, THREE_DICE, partial(succeeds, target=score.total))
-    return ResistanceRoll(score, passed)
+    highest_to_tie = score.total - contest.margin
+    return ResistanceRoll(score, roll(CheckKind.RESIST, THREE_DICE, lambda rolled: rolled <= highest_to_tie))
 
 
 def strike_left(weapon: Weapon, strike: Strike, resisted: ResistanceRoll | None) -> Strike:
     """Return the strike as it is after a roll against it. One that is wholly resisted has no dice."""
-    return damage_left(weapon, strike, resisted) or Strike(Dice(0), CR, role=strike.role)
+    return damage_left(weapon, strike, resisted) or Strike(Dice(0), CR, role=strike.role, is_harmless=True)
 
 
 def damage_left(weapon: Weapon, strike: Strike, resisted: ResistanceRoll | None) -> Strike | None:
@@ -217,13 +231,17 @@ def damage_left(weapon: Weapon, strike: Strike, resisted: ResistanceRoll | None)
     return strike if left is DamageLeft.FULL else None
 
 
-def add_condition(defender: Fighter, weapon: Weapon, harm: Harm, resisted: ResistanceRoll | None) -> Harm:
-    """Add to a hit's harm the condition that the victim has failed to resist, if there is one."""
+def add_condition(
+    defender: Fighter, weapon: Weapon, wound: Wound, harm: Harm, resisted: ResistanceRoll | None
+) -> Harm:
+    """Add to a hit's harm the condition that the victim has failed to resist, unless his armor kept it out."""
     resist = weapon.resist
     if not (resist and resist.inflicts and resisted and resisted.score) or resisted.passed:
         return harm
+    if comes_first(weapon) and wound.damage and not _gets_in(weapon, wound):
+        return harm
     if resist.inflicts is not Condition.STUN or resist.turns:
-        return harm._replace(condition=Affliction(resist.inflicts, resist.turns))
+        return harm._replace(condition=Affliction(resist.inflicts, resist.turns), by_aura=weapon.aura)
     return harm._replace(stuns=True, recovery=_recovery(defender, weapon, resist, resisted.score))
 
 

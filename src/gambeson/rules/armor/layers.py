@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gambeson.model.armor import Armor, ArmorKind, CountsById, Depth, Layer
 from gambeson.model.body import Place, Region
 from gambeson.model.choices import Direction
-from gambeson.model.damage import LARGE_AREA, DamageType, Strike
+from gambeson.model.damage import LARGE_AREA, TOX, DamageType, Strike
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.tags import with_type_tags
@@ -50,6 +50,8 @@ class ArmorCoverage:
 
 def attack_kind(strike: Strike) -> AttackKind:
     """Return just the part of a strike that armor depends on, so that like strikes share cached results."""
+    if strike.is_harmless:  # an Affliction meets the armor's plain DR, as toxic damage does
+        return AttackKind(TOX, strike.tags)
     return AttackKind(strike.type, strike.tags)
 
 
@@ -124,6 +126,11 @@ def average_for_large_area(
 def _change_to_average(torso: float, weakest: float) -> int:
     """Return what must be added to the torso's figure to make it the average of the two, rounded up."""
     return 0 if math.inf in (torso, weakest) else int(weakest - torso + 1) // 2
+
+
+def without_hardening(layers: tuple[Layer, ...]) -> tuple[Layer, ...]:
+    """Return the layers as a gas or a curse meets them. It goes around armor, however Hardened that is."""
+    return tuple(layer._replace(hardened=0) for layer in layers)
 
 
 def armor_totals(layers: tuple[Layer, ...]) -> ArmorTotals:

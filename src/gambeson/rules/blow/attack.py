@@ -22,7 +22,7 @@ from gambeson.model.state import State
 from gambeson.model.traits import Trait
 from gambeson.model.weapon import GUNFIRE, Grip, Ranged, Weapon
 from gambeson.names import Choice
-from gambeson.rules.abilities import areas, conditions, resisting
+from gambeson.rules.abilities import areas, conditions, grappling, resisting
 from gambeson.rules.abilities.resisting import ContestRoll
 from gambeson.rules.blow.strikes import Payload, blast_reach, rapid_fire_bonus
 from gambeson.rules.defense import shields
@@ -233,6 +233,7 @@ def style_terms(
         ("Evaluate", 0 if telegraphic else attacker_modifiers.evaluated),
         ("modifier", scene.modifier),
         size,
+        ("larger than his victim", grappling.size_bonus(attacker, defender, weapon)),
         ("All-Out Attack", 4 if maneuver is Maneuver.ALL_OUT_ATTACK else 0),
         ("Committed Attack", 2 if maneuver is Maneuver.COMMITTED_ATTACK else 0),
         ("Move and Attack", -4 if _is_hurried(maneuver, weapon, effort) else 0),
@@ -363,9 +364,16 @@ def curse_outcome(contest: ContestRoll | None) -> Contact:
     return Contact.HIT if contest and contest.margin is not None else Contact.MISS
 
 
-def roll_area(roll: Roll, note: Note, attack_roll: AttackRoll, weapon: Weapon, scene: Scene) -> Contact:
-    """Roll to place a cone or a radius on the defender. It never glances, and has no critical hits or misses."""
-    is_caught = areas.roll_to_catch(roll, note, attack_roll.target, weapon, scene.range or 0)
+def roll_area(roll: Roll, attack_roll: AttackRoll, scene: Scene) -> int:
+    """Roll to place a cone or a radius on the defender, and return the yards by which it misses him."""
+    return areas.roll_scatter(roll, attack_roll.target, scene.range or 0)
+
+
+def area_outcome(note: Note, scatter: int, weapon: Weapon, scene: Scene) -> Contact:
+    """Return whether a cone or a radius catches the defender. It never glances, and has no criticals."""
+    is_caught = areas.still_catches(weapon, scene.range or 0, scatter)
+    if scatter:
+        note(Why.SCATTERED, scatter, is_caught)
     return Contact.HIT if is_caught else Contact.MISS
 
 
@@ -377,8 +385,10 @@ def strike_at_chink(note: Note, strike: Strike, contact: Contact, rules: Ruleset
     return strike
 
 
-def blast_outcome(strike: Strike, weapon: Weapon) -> Contact:
+def blast_outcome(strike: Strike, weapon: Weapon, scene: Scene) -> Contact:
     """Return whether a blast that has gone off hits the defender, which it does if he is within its reach."""
+    if weapon.radius and not weapon.explodes:
+        return Contact.HIT if (scene.blast or 0) <= weapon.radius else Contact.MISS
     return Contact.HIT if strike.yards <= max(blast_reach(strike), weapon.radius) else Contact.MISS
 
 

@@ -19,6 +19,7 @@ from gambeson.rules.abilities.grappling import squeeze_with
 from gambeson.rules.blow.legality import check_edition, check_hands_and_posture
 from gambeson.rules.blow.slams import SHIELD_RUSH, SLAM, slam
 from gambeson.rules.fighter import magic
+from gambeson.rules.fighter.flight import has_no_postures
 from gambeson.rules.fighter.hands import in_hand, is_lame, with_weapon_dropped, with_weapon_in_hand
 from gambeson.rules.fighter.health import move
 from gambeson.rules.fighter.stats import current_hp, fists, fp_spent, hit_points, shield_bash, weapons_of
@@ -220,6 +221,8 @@ def _state_in(fighter: Fighter, situation: Situation, names: Iterable[str], rule
         fp_lost=fp_spent(fighter) if fp is None else fighter.fp - fp,
         grappled=grappled,
     )
+    if not posture.is_upright and has_no_postures(fighter):
+        return state._replace(posture=Posture.STANDING)
     if posture is Posture.STANDING and is_lame(fighter, state):
         return state._replace(posture=Posture.PRONE)
     return state
@@ -235,6 +238,8 @@ def choose_weapon(
     """
     state = state or starting_state(attacker, rules)
     held = in_hand(attacker, state)
+    if held.aura:  # nobody attacks with his aura if he has anything else
+        held = next((weapon for weapon in attacker.weapons if not weapon.aura), held)
     if situation.weapon:
         return _unlisted_attack(attacker, state, situation, rules) or attacker.weapon(situation.weapon)
     if spell := next((weapon for weapon in attacker.weapons if magic.held_spell(state, weapon)), None):

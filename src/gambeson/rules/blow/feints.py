@@ -9,6 +9,7 @@ from gambeson.model.events import Feinted
 from gambeson.model.fighter import Fighter
 from gambeson.model.reasons import Score
 from gambeson.model.weapon import Grip
+from gambeson.rules.abilities.conditions import modifiers_from
 from gambeson.rules.blow.attack import LEAST_SKILL
 from gambeson.rules.defense.status import DefenseStatus
 from gambeson.rules.fighter.stats import weapons_of
@@ -30,7 +31,9 @@ def resistance(defender: Fighter, defense_status: DefenseStatus, feint: bool) ->
             skills.append((weapon.name, weapon.skill))
     if shield := held.shield_on_arm:
         skills.append((shield.name, shield.skill))
-    return Score.of(max(skills, key=itemgetter(1)))
+    return Score.of(
+        max(skills, key=itemgetter(1)), *modifiers_from(defender, defense_status.conditions, "dx")
+    )
 
 
 def roll_feint(roll: Roll, defender: Fighter, skill: Score, resistance: Score | None) -> Feinted:

@@ -17,6 +17,7 @@ from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import State
 from gambeson.rules.armor.layers import average_for_large_area, coverage_against, layers_met
 from gambeson.rules.blow import order
+from gambeson.rules.blow.shape import BlowShape
 from gambeson.rules.defense.shields import ShieldPosition
 from gambeson.rules.defense.status import defense_status
 from gambeson.rules.house import accumulation
@@ -107,6 +108,6 @@ def resolve_damage(
         "shielded": shielded,
         "layers": layers,
     }
-    wounding = order.wounding(order.BlowShape(wears=True), order.house_rule_needs(rules))
+    wounding = order.wounding(BlowShape(wears=True), order.house_rule_needs(rules))
     run(order.WOUND_FACTOR_STAGES + wounding, facts)
     return Hit.of(facts | {"place": place})

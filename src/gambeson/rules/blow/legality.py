@@ -13,7 +13,6 @@ from gambeson.rules.abilities import costs
 from gambeson.rules.blow.location import is_destroyed
 from gambeson.rules.blow.strikes import Payload, has_area_attacks
 from gambeson.rules.editions import edition_of
-from gambeson.rules.fighter import magic
 from gambeson.rules.fighter.hands import hands
 
 TITLES: dict[Maneuver | Technique, str] = {
@@ -67,10 +66,12 @@ def check_options(
     ):
         if is_used:
             check_edition(technique, technique, rules)
-    if weapon.is_unaimed and (rapid_strike or dual_weapon or effort or feint):
-        raise IllegalMove(f"{weapon} is no ordinary blow, and takes no attack options.", "weapon")
+    if weapon.is_unaimed and (rapid_strike or dual_weapon or effort or feint or shots > 1):
+        raise _no_options_for(weapon, "weapon")
     if scene.caught and not weapon.is_area:
         raise IllegalMove(f"{weapon} has no cone or radius to be caught in.", "caught")
+    if scene.caught and weapon.explodes:
+        raise IllegalMove(f"{weapon} explodes, so give his distance from the blast.", "caught")
     rate_of_fire = weapon.ranged.rate_of_fire if weapon.ranged else 1
     if shots > 1 and shots > rate_of_fire:
         raise IllegalMove(f"{weapon} has a rate of fire of {rate_of_fire}.", "shots")
@@ -94,8 +95,14 @@ def check_options(
         )
     if effort:
         _check_effort(effort, maneuver, rapid_strike)
-    if scene.blast is not None and not (weapon.damage.flags & LARGE_AREA or weapon.damage.fragments):
+    has_a_blast = weapon.is_area or weapon.damage.flags & LARGE_AREA or weapon.damage.fragments
+    if scene.blast is not None and not has_a_blast:
         raise IllegalMove(f'{weapon} does not explode. Give its damage, like "6d cr ex".', "blast")
+
+
+def _no_options_for(weapon: Weapon, field: str) -> IllegalMove:
+    """Return the refusal of an attack option for an area, a curse or an automatic attack."""
+    return IllegalMove(f"{weapon} is no ordinary blow, and takes no attack options.", field)
 
 
 def _check_effort(effort: Effort, maneuver: Maneuver, rapid_strike: bool) -> None:
@@ -120,7 +127,7 @@ def check_style(
         if used:
             check_edition(technique, technique, rules)
         if used and weapon.is_unaimed:
-            raise IllegalMove(f"{weapon} is no ordinary blow, and takes no attack options.", technique)
+            raise _no_options_for(weapon, technique)
         if used and weapon.ranged:
             raise IllegalMove(f"{TITLES[technique]} is for melee, and {weapon} is ranged.", technique)
     if deceptive and telegraphic:
@@ -154,9 +161,8 @@ def _check_range(weapon: Weapon, maneuver: Maneuver, scene: Scene) -> None:
 
 def check_energy(attacker: Fighter, attacking: State, defender: Fighter, weapon: Weapon) -> None:
     """Refuse an ability that the attacker cannot pay for."""
-    cost = costs.energy_cost(weapon, defender.sm)
-    if cost and cost > (left := magic.energy_left(attacker, attacking)):
-        raise IllegalMove(f"{attacker} needs {cost} FP for {weapon.name}, and has {left}.", "weapon")
+    if why := costs.why_unaffordable(attacker, attacking, weapon, defender.sm):
+        raise IllegalMove(f"{attacker} {why}.", "weapon")
 
 
 def check_hands_and_posture(attacker: Fighter, attacking: State, weapon: Weapon, off_hand: bool) -> None:

@@ -17,13 +17,10 @@ from functools import cache
 from typing import NamedTuple
 
 from gambeson.engine.stages import Stage, StageGroup, check_sole_readers, constant_stage
-from gambeson.model.action import Attack, Reply, Scene
-from gambeson.model.damage import COR, LARGE_AREA, Strike
-from gambeson.model.fighter import Fighter
+from gambeson.model.action import Attack
 from gambeson.model.harm import NORMAL_BLOW
 from gambeson.model.own_rules import Figure
 from gambeson.model.ruleset import Ruleset
-from gambeson.model.weapon import Weapon
 from gambeson.rules.abilities import areas, grappling, resisting
 from gambeson.rules.armor import layers, protection, wear
 from gambeson.rules.blow import (
@@ -38,7 +35,7 @@ from gambeson.rules.blow import (
     strikes,
 )
 from gambeson.rules.blow.attack import Contact
-from gambeson.rules.blow.strikes import Payload
+from gambeson.rules.blow.shape import BlowShape, shape_of
 from gambeson.rules.defense import active, rolls, shields, status, threats
 from gambeson.rules.editions import edition_of
 from gambeson.rules.house import accumulation, shields_as_cover
@@ -47,39 +44,6 @@ from gambeson.rules.house.own import stages as own
 from gambeson.rules.house.passive_defense import passive_defense
 from gambeson.rules.turn import owed_rolls
 from gambeson.rules.wound import aftermath, injury, multipliers
-
-
-class BlowShape(NamedTuple):
-    """The features of a blow that decide which stages it needs."""
-
-    feint: bool = False
-    blast: bool = False  # it has already gone off
-    area: bool = False  # it strikes the body as a whole
-    burst: bool = False  # it is several shots
-    carries: bool = False  # it has follow-up damage, such as poison
-    fragments: bool = False
-    slam: bool = False
-    obstacle: bool = False
-    wears: bool = False  # it may do lasting damage to armor or a shield
-    acrobatic: bool = False  # the defender tries an Acrobatic Dodge
-    chinks: bool = False  # it is aimed at a chink in armor
-    automatic: bool = False  # it has no attack roll, or that has been made for everyone in its area
-    scatters: bool = False  # it is a cone or a radius, which a miss only moves
-    dives: bool = False  # the defender can only dive, out of an area or away from a blast
-    curse: bool = False  # its attack roll is half of a Quick Contest
-    contested: bool = False  # a Quick Contest follows its hit
-    resisted_first: bool = False  # the victim rolls against the whole attack
-    resisted_after: bool = False  # he rolls against what its wound brings
-    spell: bool = False  # its cost depends on its roll
-    grabs: bool = False
-    constricts: bool = False
-    aura: bool = False  # it is the blow of an aura
-    touches_aura: bool = False  # the defender's aura will answer it if it lands
-
-    @property
-    def can_hit_repeatedly(self) -> bool:
-        """Whether the blow can make more than one hit."""
-        return self.burst or self.carries or self.fragments
 
 
 class BlowStages(NamedTuple):
@@ -110,49 +74,6 @@ class HouseRuleNeeds(NamedTuple):
     def knows(self, *facts: str) -> bool:
         """Tell whether the table's own rules read any of these facts."""
         return not self.reads.isdisjoint(facts)
-
-
-def _shape(
-    defender: Fighter,
-    weapon: Weapon,
-    strike: Strike,
-    payload: Payload,
-    feint: bool,
-    defense_effort: Reply,
-    scene: Scene,
-    rules: Ruleset,
-) -> BlowShape:
-    """Return the features of this blow that decide which stages it needs."""
-    if feint:
-        return BlowShape(feint=True)
-    corrodes = strike.type is COR or (payload.carries is not None and payload.carries.type is COR)
-    return BlowShape(
-        blast=scene.has_landed,
-        area=bool(strike.flags & LARGE_AREA) or weapon.is_unaimed,
-        burst=payload.shots > 1 and scene.blast is None,
-        carries=payload.carries is not None,
-        fragments=payload.fragments is not None,
-        slam=weapon.slams,
-        obstacle=scene.obstacle > 0,
-        wears=corrodes
-        or rules.shield_damage
-        or rules.accumulates_harm
-        or any(piece.wears for piece in defender.armor),
-        acrobatic=defense_effort.acrobatic,
-        chinks=strike.chinks,
-        automatic=(weapon.automatic or scene.caught) and not weapon.is_curse,
-        scatters=weapon.is_area,
-        dives=weapon.is_area or (scene.has_landed and defense_effort.drop),
-        curse=weapon.is_curse,
-        contested=weapon.resist is not None and weapon.resist.against is not None and not weapon.is_curse,
-        resisted_first=resisting.comes_first(weapon),
-        resisted_after=weapon.resist is not None and not resisting.comes_first(weapon),
-        spell=weapon.casting > 0,
-        grabs=weapon.grabs,
-        constricts=grappling.constricts(weapon),
-        aura=weapon.aura,
-        touches_aura=not scene.has_landed and areas.touches_aura(defender, weapon),
-    )
 
 
 # The facts that a blow starts from. It sees the defender's state only as his defense status, and the HP of neither.
@@ -204,7 +125,7 @@ _THE_WEAPON = (
 _SKILL_AND_DEFENSES = (
     Stage("legal_aim", legality.check_aim),
     Stage("legal_squeeze", grappling.check_squeeze),
-    Stage("shape", _shape),
+    Stage("shape", shape_of),
     Stage("from_", links.direction_of),
     *_OUTFIT,
     Stage("shield_position", shields_as_cover.with_bypass),
@@ -235,7 +156,12 @@ def _attack_roll_stages(shape: BlowShape, extras: HouseRuleNeeds) -> StageGroup:
     if shape.automatic and not shape.blast:
         return constant_stage("contact", Contact.HIT), one_hit
     if shape.scatters and not shape.blast:
-        return Stage("contact", attack.roll_area), one_hit
+        return (
+            Stage("scatter", attack.roll_area),
+            Stage("contact", attack.area_outcome),
+            Stage("strike", areas.strike_after_scatter),
+            one_hit,
+        )
     if "margin" in extras.reads and not (shape.feint or shape.blast):
         # A table's own rule reads the margin of success, so the roll is replaced by one that keeps it.
         rolled = (
@@ -299,7 +225,6 @@ def _delivery(shape: BlowShape, has_pd: bool, extras: HouseRuleNeeds) -> StageGr
 
 def _ability_stages(shape: BlowShape) -> StageGroup:
     """Return the stages of an ability that come once it is known whether the blow lands."""
-    is_resisted = shape.resisted_first or shape.resisted_after
     return _leg_of(
         shape.spell and Stage("to_attacker", resisting.add_payment),
         shape.touches_aura and Stage("to_attacker", areas.add_touch),
@@ -307,7 +232,7 @@ def _ability_stages(shape: BlowShape) -> StageGroup:
         shape.grabs and Stage("to_defender", grappling.take_hold),
         shape.constricts and Stage("strike", grappling.roll_constriction),
         shape.contested and Stage("contest", resisting.roll_contest_after_hit, when="lands"),
-        is_resisted and not (shape.curse or shape.contested) and constant_stage("contest", None),
+        shape.is_resisted and not (shape.curse or shape.contested) and constant_stage("contest", None),
     )
 
 
@@ -370,6 +295,7 @@ def _cover(shape: BlowShape, extras: HouseRuleNeeds) -> StageGroup:
         shape.area and Stage("layers", layers.average_for_large_area, when="lands"),
         shape.obstacle and Stage("obstacle", shields.roll_obstacle, when="is_exposed"),
         shape.obstacle and Stage("layers", links.behind_the_obstacle, when="lands"),
+        shape.ignores_armor and Stage("layers", layers.without_hardening, when="lands"),
         shape.resisted_first and Stage("resisted", resisting.roll_before_damage, when="lands"),
         shape.resisted_first and Stage("strike", resisting.strike_left),
         *WOUND_FACTOR_STAGES,
@@ -404,8 +330,7 @@ def wounding(shape: BlowShape = BlowShape(), extras: HouseRuleNeeds = HouseRuleN
         Figure.KNOCKDOWN in changed and Stage("harm", own.change_knockdown, when="wound"),
         shape.carries and Stage("carried", further_hits.carried_hit),
         *(_resisting_after_the_wound(shape) if shape.resisted_after else ()),
-        (shape.resisted_first or shape.resisted_after)
-        and Stage("harm", resisting.add_condition, when="wound"),
+        shape.is_resisted and Stage("harm", resisting.add_condition, when="wound"),
         shape.slam and Stage("damage_back", slams.roll_damage_back, when="wound"),
         shape.slam and Stage("harm", slams.add_slam_knockdown, when="wound"),
         Stage("damaged", wear.damage_to_gear, when="wound")
@@ -469,7 +394,7 @@ def _stages(
     `has_tables` tells whether the critical tables are used, and `strikes_shields` whether a shield takes the blows
     that it stops.
     """
-    critical = _CRITICAL if has_tables else (_NO_CRITICAL,)
+    critical = _CRITICAL if has_tables and not shape.harmless else (_NO_CRITICAL,)
     shield = _ON_THE_SHIELD if strikes_shields else _shield(extras)
     cover = _cover(shape, extras)
     first_cover = (*critical, *_own_location_stages(extras), *shield, *cover)

@@ -65,11 +65,20 @@ def strike_with(
         ),
         chinks=chinks,
         beam=weapon.missile is Missile.BEAM,
-        flags=damage.flags if has_area_attacks(rules) else damage.flags - LARGE_AREA,
+        flags=_flags_in_play(weapon, rules),
+        is_harmless=not weapon.does_damage,
         tags=with_type_tags(weapon.tags, damage.type),
         pellets=pellets,
         yards=yards_from_blast,
     )
+
+
+def _flags_in_play(weapon: Weapon, rules: Ruleset) -> frozenset[DamageFlag]:
+    """Return the flags of the weapon's damage. A `cone` or a `radius` strikes the whole body in any edition."""
+    flags = weapon.damage.flags if has_area_attacks(rules) else weapon.damage.flags - LARGE_AREA
+    if weapon.is_area and not flags & LARGE_AREA:
+        return flags | {DamageFlag.CONE if weapon.cone else DamageFlag.AREA}
+    return flags
 
 
 def _added_by_maneuver(

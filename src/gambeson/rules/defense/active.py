@@ -139,9 +139,8 @@ def _check_options(
         raise IllegalMove(f"{defender} cannot retreat {cause} (B377).", "retreat")
     for technique in (Technique.FEVERISH, Technique.DROP, Technique.ACROBATIC):
         if getattr(reply, technique):
-            if not (
-                technique is Technique.DROP and threat.weapon.is_area
-            ):  # any edition can dive from an area
+            dives_from_an_area = technique is Technique.DROP and threat.weapon.is_area
+            if not dives_from_an_area:  # which he can do in any edition
                 check_edition(technique, technique, rules)
             if cause := _why_no_technique(technique, defender, defense_status, wanted, threat):
                 raise IllegalMove(f"{defender} cannot use {TITLES[technique]}: {cause}.", technique)
@@ -206,6 +205,8 @@ def _why_no_retreat(defense_status: DefenseStatus, threat: Threat) -> str | None
         return "from a ranged attack"
     if defense_status.stunned:
         return "while stunned"
+    if defense_status.disabled_by:
+        return f"while helpless from {defense_status.disabled_by.word}"
     if defense_status.grappled:
         return "while held"
     if defense_status.is_lame:

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from gambeson.engine.chance import Roll
 from gambeson.engine.dice import THREE_DICE
-from gambeson.model.action import Reply
+from gambeson.model.action import Reply, Scene
 from gambeson.model.choices import Defense
-from gambeson.model.damage import Strike
+from gambeson.model.damage import DamageFlag, Strike
 from gambeson.model.events import Defended
 from gambeson.model.fighter import Fighter
 from gambeson.model.reasons import Note, Score, Term, Why
 from gambeson.model.ruleset import Ruleset
+from gambeson.model.weapon import Weapon
 from gambeson.rules.blow.attack import GLANCES, MISSES, Contact
 from gambeson.rules.defense import shields
 from gambeson.rules.defense.offers import ActiveDefense
@@ -147,14 +148,16 @@ def add_dive(defense: DefenseResult, defense_cost: Defended) -> Defended:
 
 def strike_after_dive(note: Note, strike: Strike, defense: DefenseResult) -> Strike:
     """Return a blast as it reaches the defender, who is a yard farther from it if his dive succeeded (B414)."""
-    if not defense.stopped:
+    if not defense.stopped or DamageFlag.EXPLOSION not in strike.flags:
         return strike
     note(Why.DIVED, strike.yards + 1)
-    return strike._replace(yards=strike.yards + 1, divisor=1)
+    return strike.at_distance(strike.yards + 1)
 
 
-def still_in_the_blast(defense: DefenseResult) -> DefenseResult:
-    """Return the result of a dive from a blast, which gains distance but stops nothing."""
+def still_in_the_blast(defense: DefenseResult, weapon: Weapon, scene: Scene) -> DefenseResult:
+    """Return the result of a dive from a blast. It gains a yard, which saves him only at the edge of a radius."""
+    if weapon.radius and scene.blast == weapon.radius and not weapon.explodes:
+        return defense
     return DefenseResult(
         tuple([attempt._replace(stops=0, is_critical=False) for attempt in defense.attempts])
     )

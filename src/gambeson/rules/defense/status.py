@@ -41,6 +41,7 @@ class DefenseStatus(NamedTuple):
     maneuver: Maneuver
     effects: tuple[Term, ...]  # modifiers to his defenses
     conditions: tuple[Condition, ...]
+    disabled_by: Condition | None  # one that keeps him from acting
     defenseless_by: Condition | None
     wound_state: WoundState
     limb_injury: CountsById
@@ -88,6 +89,7 @@ def defense_status(fighter: Fighter, state: State, rules: Ruleset) -> DefenseSta
             *conditions.modifiers(fighter, state, "defense"),
         ),
         conditions=afflictions,
+        disabled_by=conditions.why_disabled(fighter, state) if afflictions else None,
         defenseless_by=conditions.why_defenseless(fighter, state) if afflictions else None,
         wound_state=WoundState(
             berserk=state.berserk,

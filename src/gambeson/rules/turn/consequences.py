@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import assert_never
 
-from gambeson.model.abilities import AuraContact
+from gambeson.model.abilities import AuraContact, Condition
 from gambeson.model.action import Attack, BreakFree, Cast, ChangePosture, Heal, Preparation
 from gambeson.model.body import Place, Region
 from gambeson.model.choices import FAVORS, Defense, Maneuver, Posture
@@ -75,7 +75,7 @@ def starting_state(fighter: Fighter, rules: Ruleset) -> State:
 def advance(fighter: Fighter, state: State, events: Iterable[Event], rules: Ruleset) -> State:
     """Return the fighter's state after the events, taken in order. Any roll that they call for is left owed."""
     for event in events:
-        was_stunned = state.stunned
+        before = state
         match event:
             case Harm():
                 state = _after_harm(fighter, state, event, rules)
@@ -111,7 +111,7 @@ def advance(fighter: Fighter, state: State, events: Iterable[Event], rules: Rule
                 state = end_turn(fighter, state, rules)
             case Attack() | Cast() | Heal() | Preparation() | ChangePosture() | BreakFree():
                 state = after_action(fighter, state, event, rules)
-        if state.conditions and state.stunned and not was_stunned:
+        if state.conditions and conditions.is_stunned(state) and not conditions.is_stunned(before):
             state = conditions.after_being_stunned(fighter, state)
         state = made_consistent(fighter, state, rules)
     return state
@@ -132,6 +132,8 @@ def made_consistent(fighter: Fighter, state: State, rules: Ruleset) -> State:
         return with_weapon_dropped(fighter, fallen)
     if state.berserk and (state.stunned or state.shock):
         state = state._replace(stunned=False, shock=0, new_shock=0)
+    if state.berserk and conditions.has(state, Condition.STUN):
+        state = conditions.without(state, Condition.STUN)
     if (state.surprise and not state.stunned) or (state.surprised_turns and not state.surprise):
         state = state._replace(surprise=None, surprised_turns=0)
     if state.recovery and not state.stunned:
@@ -165,8 +167,12 @@ def _has_cause(fighter: Fighter, state: State, condition: Health, kind: CheckKin
             return state.stunned
         case CheckKind.CONSCIOUSNESS:
             return condition.fainting is not None
-        case CheckKind.KNOCKBACK | CheckKind.FALL | CheckKind.TRIP:
+        case CheckKind.KNOCKBACK | CheckKind.TRIP:
             return state.posture is not Posture.PRONE and can_lose_footing(fighter, state)
+        case CheckKind.FALL:  # Third Edition's knockdown, which brings down a flyer with wings
+            return state.posture is not Posture.PRONE and not has_no_postures(fighter)
+        case CheckKind.RETCH:
+            return conditions.is_stunned(state)
         case CheckKind.ESCAPE:
             return state.grappled
         case CheckKind.EXHAUSTION:
@@ -210,10 +216,12 @@ def _after_harm(fighter: Fighter, state: State, harm: Harm, rules: Ruleset) -> S
             state = state._replace(severed=tuple(dict.fromkeys([*state.severed, harm.crippled])))
     if harm.effect:
         state = with_effect(fighter, state, harm.effect)
-    if state.conditions and (harm.rouses or harm.injury):
+    if state.conditions and harm.rouses:
         state = conditions.after_rousing(fighter, state)
     if harm.condition:
         state = conditions.with_condition(state, harm.condition)
+        if harm.by_aura:
+            state = state._replace(new_condition=harm.condition.condition)
     if harm.recovery:
         state = state._replace(recovery=harm.recovery)
     if harm.disarms:

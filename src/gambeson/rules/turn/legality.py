@@ -151,8 +151,8 @@ def _what_disables(fighter: Fighter, state: State) -> str | None:
     """Name the condition that keeps him from doing anything, if there is one."""
     if state.is_out or state.stunned:
         return "stunned" if state.stunned else state.fate.word
-    for affliction in conditions.disabling(fighter, state):
-        return f"helpless from {affliction.condition.word}"
+    if state.conditions and (condition := conditions.why_disabled(fighter, state)):
+        return "stunned" if condition is Condition.STUN else f"helpless from {condition.word}"
     if state.off_balance and state.acted:
         return "off balance"
     return next((effect.name for effect in state.effects if effect.idles), None)

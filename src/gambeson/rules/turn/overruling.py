@@ -12,8 +12,10 @@ from gambeson.model.harm import CheckKind, Harm
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import State
 from gambeson.names import normalized_text
+from gambeson.rules.abilities import conditions
 from gambeson.rules.editions import edition_of
 from gambeson.rules.fighter.checks import consciousness_check, death_check
+from gambeson.rules.fighter.flight import has_no_postures
 from gambeson.rules.fighter.hands import in_hand
 from gambeson.rules.fighter.health import health, is_undying
 from gambeson.rules.fighter.stats import hit_points
@@ -53,9 +55,19 @@ def overrule(fighter: Fighter, state: State, settings: Mapping[str, Any], rules:
     for name in sorted({"fate", "posture", "stunned"} & changes.keys()):
         is_explained_by_injury = name == "fate" and hp < state.hp
         if getattr(after, name) != changes[name] and not is_explained_by_injury:
-            cause = after.fate.word if after.is_out else "lamed"
-            raise IllegalMove(f"That cannot be, while {fighter} is {cause} at {after.hp} HP.", name)
+            raise IllegalMove(_why_impossible(fighter, after, name), name)
     return made_consistent(fighter, after, rules)
+
+
+def _why_impossible(fighter: Fighter, state: State, setting: str) -> str:
+    """Return a sentence on why the rest of his state does not allow the GM's setting of that name."""
+    if setting == "posture" and not state.is_out:
+        if has_no_postures(fighter):
+            return f"{fighter} does not stand on legs, and so cannot kneel or lie down."
+        if conditions.is_felled(fighter, state):
+            return f"{fighter} is in a condition that keeps him on the ground. End that first."
+    cause = state.fate.word if state.is_out else "lamed"
+    return f"That cannot be, while {fighter} is {cause} at {state.hp} HP."
 
 
 def _with_limbs_mended(state: State, still_crippled: Collection[str], *, is_fully_healed: bool) -> State:
@@ -105,7 +117,7 @@ def _injury(fighter: Fighter, state: State, injury: int, rules: Ruleset, *, shoc
     shock, limit = shock_felt(
         ignore, fighter, state.berserk, shock=usual, doubled=False, limit=edition.shock_limit
     )
-    return Harm(injury, shock=shock, shock_limit=limit)
+    return Harm(injury, shock=shock, shock_limit=limit, rouses=injury > 0)
 
 
 def _healed(fighter: Fighter, state: State, hp: int, rules: Ruleset) -> State:

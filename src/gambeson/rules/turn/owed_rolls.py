@@ -10,10 +10,9 @@ from gambeson.model.reasons import Note, Why
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import State
 from gambeson.model.traits import Trait
-from gambeson.rules.abilities.grappling import roll_contest
 from gambeson.rules.editions import edition_of
 from gambeson.rules.fighter import magic
-from gambeson.rules.success import failed_by, is_critical_failure, succeeds
+from gambeson.rules.success import Contestant, failed_by, is_critical_failure, roll_quick_contest, succeeds
 from gambeson.rules.turn.consequences import advance
 
 
@@ -31,7 +30,9 @@ def make_next(roll: Roll, note: Note, fighter: Fighter, state: State, rules: Rul
     """Return the state once the first owed roll has been made."""
     check = state.owed[0]
     if check.against:
-        won_by = roll_contest(roll, (check.kind, check.score.total), ("hold", check.against.total))
+        won_by = roll_quick_contest(
+            roll, Contestant(check.kind, check.score.total), Contestant("hold", check.against.total)
+        )
         verdict = Verdict.PASSED if won_by else Verdict.FAILED
     else:
         verdict = roll(check.kind, THREE_DICE, _verdicts(fighter, check, rules).__getitem__)

@@ -2,7 +2,7 @@
 
 from gambeson.engine.stages import ignore
 from gambeson.model.body import EXTREMITIES, LIMBS, Place, Region
-from gambeson.model.damage import CR, CUT, FAT, IMP, POINTED, DamageFlag, Strike
+from gambeson.model.damage import CARRIED_ROLES, CR, CUT, FAT, IMP, POINTED, DamageFlag, Strike
 from gambeson.model.fighter import Fighter
 from gambeson.model.harm import Critical, Effect, Fate, Harm, Wound
 from gambeson.model.reasons import Note, Why
@@ -99,7 +99,8 @@ def harm(
         rage=min(wound.injury, hp // 4 + 1) if Trait.BERSERK in defender.traits else 0,
         by_bane=by_bane,
         effect=effect,
-        rouses=wound_state.is_drowsy and wound.damage > 0,
+        # A poison does not wake the man whom its own carrier has just put to sleep.
+        rouses=wound_state.is_drowsy and wound.damage > 0 and strike.role not in CARRIED_ROLES,
     )
 
 
@@ -209,4 +210,4 @@ def _knockback(victim: Fighter, wound: Wound, strike: Strike, rules: Ruleset) ->
         return 0
     if DamageFlag.DOUBLE_KNOCKBACK in strike.flags:
         wound = wound._replace(damage=2 * wound.damage)
-    return edition_of(rules).knockback(wound, strike.type, victim.st or hit_points(victim, rules))  # B378
+    return edition_of(rules).knockback(wound, strike.type, victim.st)

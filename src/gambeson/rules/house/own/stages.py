@@ -205,7 +205,7 @@ def change_dice(
     roll: Roll, note: Note, strike: Strike, rule_facts: RuleFacts, lands: bool, rules: Ruleset
 ) -> Strike:
     """Return the strike with its damage dice as the table's own rules change them."""
-    if not lands:
+    if not lands or strike.is_harmless:
         return strike
     return strike._replace(dice=apply_rules(Figure.DICE, strike.dice, dict(rule_facts), rules, note, roll))
 
@@ -260,6 +260,8 @@ def roll_changed_damage(
     roll: Roll, note: Note, damage_roll: DamageRoll, rule_facts: RuleFacts, rules: Ruleset
 ) -> BasicDamage:
     """Roll basic damage, with the table's own rules applied to the roll."""
+    if damage_roll.strike.is_harmless:
+        return injury.roll_damage(roll, note, damage_roll)
     return injury.basic_damage(
         roll,
         note,
@@ -291,8 +293,12 @@ def change_wounding(
     return wound_factors._replace(multiplier=THIRTIETHS * multiplier)
 
 
-def change_injury(roll: Roll, note: Note, wound: Wound, rule_facts: RuleFacts, rules: Ruleset) -> Wound:
+def change_injury(
+    roll: Roll, note: Note, strike: Strike, wound: Wound, rule_facts: RuleFacts, rules: Ruleset
+) -> Wound:
     """Return the wound with its injury as the table's own rules change it. Crippling follows the new figure."""
+    if strike.is_harmless:
+        return wound
     facts = dict(rule_facts, damage=wound.damage, wound=wound_word(wound))
     new = apply_rules(Figure.INJURY, wound.injury, facts, rules, note, roll)
     # `uncapped` is the injury before a limb's cap, by which crippling is judged.
