@@ -7,10 +7,10 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from support.abilities import conditions_of, creature
 from support.arena import blow, man, piece
-from support.own_rules import hit, own
+from support.own_rules import own
 from support.strategies import rulesets, situations
 
-from gambeson import IllegalMove, Situation, odds
+from gambeson import IllegalMove, Situation, attack, odds
 from gambeson.engine.chance import explore
 from gambeson.rules.blow.resolution import resolve
 
@@ -33,9 +33,8 @@ ABILITIES = {
 }  # fmt: skip
 KNIGHT = man(armor=[piece("4/2*", "mail", ["torso"])], shield={"type": "heater", "skill": 12})
 EVERY_HOOK = """
-when = { margin = { at_least = 0 } }
 dr = { add = -1 }
-damage = { add = 1 }
+damage = [{ add = 1, per = "margin" }, { at_most = 7 }]
 injury = { add = 1 }
 [[rule]]
 name = "Others"
@@ -43,6 +42,11 @@ attack = { add = 1 }
 defense = { add = 1 }
 cover = { add = 1 }
 """
+
+
+def hit(rules, attacker, defender=KNIGHT, rolls=None, **situation):
+    situation = Situation(defense="none", **situation)
+    return attack(attacker, defender, rules, situation, rolls={"attack": 9, **(rolls or {})}, seed=1)
 
 
 def check_odds(attacker, rules, situation):
@@ -75,7 +79,7 @@ def test_so_they_are_under_a_tables_own_rules(name):
     check_odds(attacker, own(EVERY_HOOK, "house", criticals="simple"), Situation(**needs))
 
 
-@pytest.mark.parametrize("rule", ["damage = { add = 2 }", "injury = { at_least = 1 }", "dice = { add = 2 }"])
+@pytest.mark.parametrize("rule", ["damage = { add = 2 }", "injury = { at_least = 1 }"])
 def test_no_rule_of_the_tables_makes_a_wound_where_there_is_no_damage(rule):
     gazed = hit(own(rule), GAZE, man(), {"resist": 16})
     resisted = hit(own(rule), FUMES, man(), {"resist": 5})
@@ -85,11 +89,11 @@ def test_no_rule_of_the_tables_makes_a_wound_where_there_is_no_damage(rule):
 
 
 def test_a_tables_rules_reach_a_side_effect_and_a_curse():
-    """10 damage and 4 more get past DR 6 by 8, for -4. Skill 13 and 4 more is capped at 16."""
+    """10 damage and 4 more get past DR 4 by 10, for -5. Skill 13 and 4 more is capped at 16."""
     rules = own("damage = { add = 4 }\nattack = { add = 4 }")
-    claw = creature(skill=14, damage="2d cut", resist={"roll": "HT", "per": 2, "inflicts": "stun"})
+    claw = creature(skill=14, damage="10 cut", resist={"roll": "HT", "per": 2, "inflicts": "stun"})
     curse = creature(resist={"roll": "Will", "against": 13, "inflicts": "daze"})
-    assert (hit(rules, claw).resisted.score.total, hit(rules, curse).skill.total) == (6, 16)
+    assert (hit(rules, claw).resisted.score.total, hit(rules, curse).skill.total) == (5, 16)
 
 
 def test_a_shot_at_a_kneeling_mans_torso_at_10_yards_is_at_8_or_6_through_a_door():

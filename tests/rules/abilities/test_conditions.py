@@ -168,7 +168,6 @@ def test_a_condition_with_no_time_does_not_wear_off():
         (("daze", 5), ("daze", 2), [("daze", 5)]),
         (("daze", 2), ("daze", 5), [("daze", 5)]),
         (("daze", None), ("daze", 5), [("daze", None)]),
-        (("severe-pain", None), ("moderate-pain", None), [("severe-pain", None)]),
         (("daze", 2), ("nausea", 5), [("daze", 2), ("nausea", 5)]),
     ],
 )

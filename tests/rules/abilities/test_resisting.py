@@ -133,7 +133,7 @@ def test_a_bite_that_armor_stops_calls_for_no_roll():
 
 
 @pytest.mark.parametrize(
-    ("success", "resist", "injury"), [("none", 6, 0), ("none", 7, 5), ("half", 6, 2), ("1d-3", 6, 2)]
+    ("success", "resist", "injury"), [("none", 6, 0), ("none", 7, 5), ("half", 6, 2), ("1d-1", 6, 5)]
 )
 def test_with_no_follow_up_the_roll_guards_against_the_whole_attack(success, resist, injury):
     fumes = creature(automatic=True, damage="1d tox", radius=2, resist={"roll": "HT-4", "success": success})

@@ -87,7 +87,10 @@ def test_paralysis_brings_down_only_a_flyer_with_wings():
 
 def test_a_crippled_wing_grounds_it():
     bird = man(body="avian", traits=["Flight (Winged)"])
-    assert [move(bird, State(10, crippled=limbs), BOOK) for limbs in ((), ("left-wing",))] == [10, 5]
+    assert [move(bird, State(10, crippled=limbs), BOOK) for limbs in ((), (bird.place("wing").whole,))] == [
+        10,
+        5,
+    ]
 
 
 def test_a_berserker_may_stand_up():

@@ -12,7 +12,7 @@ from gambeson.engine.dice import Dice
 from gambeson.errors import BadInput
 from gambeson.files.validation import Level, Strict, from_text
 from gambeson.model.abilities import Condition, DamageLeft, Resistance, ResistWith, Squeeze
-from gambeson.model.damage import EDGED, LARGE_AREA, NO_DAMAGE, DamageFlag
+from gambeson.model.damage import EDGED, LARGE_AREA, NO_DAMAGE, Damage, DamageFlag
 from gambeson.model.weapon import Missile, Ranged, Weapon
 from gambeson.names import normalized_text
 from gambeson.rules.blow.attack import LEAST_SKILL
@@ -113,19 +113,19 @@ class AbilityFields(Strict):
         return bool(self.automatic or self.aura or self.cone or self.seconds or self.takes_hold)
 
 
-def check_ability(entry: AbilityFields, *, has_skill: bool, has_damage: bool, yards: int | None) -> None:
+def check_ability(entry: AbilityFields, *, has_skill: bool, damage: Damage | None, yards: int | None) -> None:
     """Refuse an ability whose fields are incomplete or contradict each other. `yards` is its range, if it has one."""
     is_emanation = entry.radius and not yards
     if not (has_skill or entry.automatic or entry.aura or is_emanation or entry.contest_skill is not None):
         raise BadInput("skill: this field is required, unless the attack is automatic", "skill")
-    if not (has_damage or entry.takes_hold or (entry.resist and entry.resist.inflicts)):
+    if not (damage or entry.takes_hold or (entry.resist and entry.resist.inflicts)):
         raise BadInput(
             "damage: this field is required, unless the attack inflicts a condition or grabs", "damage"
         )
     _check_area(entry, yards)
-    _check_hold(entry, has_damage=has_damage, yards=yards)
+    _check_hold(entry, has_damage=damage is not None, yards=yards)
     if entry.resist:
-        _check_resistance(entry.resist, has_damage=has_damage)
+        _check_resistance(entry.resist, damage)
     is_on_one_victim = not (entry.is_area or entry.aura or entry.takes_hold)
     if entry.seconds and (entry.contest_skill is None or not is_on_one_victim):
         raise BadInput("seconds is for a spell that one victim resists, so give resist.against", "seconds")
@@ -156,13 +156,16 @@ def _check_hold(entry: AbilityFields, *, has_damage: bool, yards: int | None) ->
         raise BadInput("to worry is to do the attack's damage again, so the attack needs damage", "damage")
 
 
-def _check_resistance(resist: ResistEntry, *, has_damage: bool) -> None:
+def _check_resistance(resist: ResistEntry, damage: Damage | None) -> None:
     """Refuse a resistance roll that could change nothing, or that speaks of damage which the attack lacks."""
-    if resist.per and not has_damage:
+    if resist.per and not damage:
         raise BadInput("resist.per counts penetrating damage, so the attack needs damage", "damage")
-    if isinstance(resist.success, Dice) and not has_damage:
+    if isinstance(resist.success, Dice) and not damage:
         raise BadInput("resist.success is the damage that is left, so the attack needs damage", "damage")
-    if not resist.inflicts and (resist.success is DamageLeft.FULL or not has_damage):
+    is_side_effect_alone = bool(resist.per and damage and not damage.carries)
+    if is_side_effect_alone and resist.success not in (DamageLeft.NONE, DamageLeft.FULL):
+        raise BadInput("with resist.per and no follow-up, the roll comes too late to lessen damage", "resist")
+    if not resist.inflicts and (not damage or is_side_effect_alone or resist.success is DamageLeft.FULL):
         raise BadInput("this roll would change nothing, so say what it inflicts", "resist")
 
 

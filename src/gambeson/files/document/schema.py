@@ -117,7 +117,8 @@ class WeaponEntry(AbilityFields, IdentifiedEntry):
         """Refuse a weapon that lacks a skill or damage which it needs, or whose ability contradicts itself."""
         given = self.model_fields_set
         yards = self.range.maximum if self.range else None
-        check_ability(self, has_skill="skill" in given, has_damage="damage" in given, yards=yards)
+        damage = self.damage if "damage" in given else None
+        check_ability(self, has_skill="skill" in given, damage=damage, yards=yards)
         return self
 
 

@@ -75,11 +75,16 @@ def modifiers(fighter: Fighter, state: State, figure: ModifiedRoll) -> tuple[Ter
 def modifiers_from(
     fighter: Fighter, conditions: Iterable[Condition], figure: ModifiedRoll
 ) -> tuple[Term, ...]:
-    """Return what these conditions add to one kind of roll. Of those that keep him from acting, only one counts."""
+    """Return what these conditions add to one kind of roll.
+
+    They add up, except that only the worst pain counts, and only one of those that keep him from acting.
+    """
     rows = {condition: row_of(fighter, condition) for condition in conditions}
     disablers = [condition for condition, row in rows.items() if row.idles]
+    pains = sorted(rows.keys() & _PAINS.keys(), key=_PAINS.__getitem__)
+    uncounted = {*disablers[1:], *pains[1:]}
     return nonzero_terms(
-        *((each.word, getattr(row, figure)) for each, row in rows.items() if each not in disablers[1:])
+        *((each.word, getattr(row, figure)) for each, row in rows.items() if each not in uncounted)
     )
 
 
@@ -131,15 +136,12 @@ def condition_names(state: State) -> list[Condition]:
 
 
 def with_condition(state: State, new: Affliction) -> State:
-    """Return the state with a condition added. If he has it twice the longer counts, and of two pains the worse."""
+    """Return the state with a condition added. If he has it twice the longer counts."""
     turns_by_condition = dict(state.conditions)
     earlier = turns_by_condition.get(new.condition, 0)
     turns_by_condition[new.condition] = (
         None if earlier is None or new.turns is None else max(earlier, new.turns)
     )
-    pains = sorted(turns_by_condition.keys() & _PAINS.keys(), key=_PAINS.__getitem__)
-    for lesser in pains[1:]:
-        del turns_by_condition[lesser]
     return state._replace(conditions=tuple(sorted(map(Affliction._make, turns_by_condition.items()))))
 
 
