@@ -111,6 +111,14 @@ def test_an_attack_with_no_damage_gains_none_from_a_strong_attack_or_a_critical_
     assert "critical" not in hit(touch, attack=3).rolls
 
 
+def test_a_shield_rolls_for_cover_only_where_its_dr_could_count():
+    soldier = man(shield={"type": "heater"})
+    assert ["cover" in hit(ray(roll=roll), soldier, "house").rolls for roll in ("HT", "Will")] == [
+        True,
+        False,
+    ]
+
+
 # Poisons
 
 

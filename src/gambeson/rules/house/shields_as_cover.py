@@ -124,8 +124,9 @@ def shield_position(
 def with_bypass(declared_shield: ShieldPosition, weapon: Weapon, bypass: bool) -> ShieldPosition:
     """Return the shield's position, marked as bypassed if the attacker goes around it.
 
-    It is never in the way of a gas, a curse, an aura or a squeeze.
+    It is never in the way of a gas, a curse, an aura or a squeeze, or of an attack that DR could not change.
     """
-    if weapon.is_gas or weapon.is_curse or weapon.aura or weapon.needs_hold:
+    meets_dr = weapon.does_damage or (weapon.resist and weapon.resist.adds_dr)
+    if not meets_dr or weapon.is_gas or weapon.is_curse or weapon.aura or weapon.needs_hold:
         return declared_shield._replace(chance=0)
     return declared_shield._replace(bypassed=True) if bypass else declared_shield
