@@ -34,7 +34,7 @@ def sting(damage, resist, **fields):
     [("none", 0), ("half", Fraction(0 + 1 + 1 + 2 + 2 + 3, 6)), ("1d+1", ONE_DIE + 1), ("full", ONE_DIE)],
 )
 def test_a_success_leaves_the_stated_damage(success, mean_if_resisted):
-    result = undefended(sting("1d tox", {"roll": "HT-2", "success": success}))
+    result = undefended(sting("1d tox", {"roll": "HT-2", "success": success, "inflicts": "nausea"}))
     assert result.unresisted == 1 - at_most(8)
     assert result.mean_injury() == at_most(8) * mean_if_resisted + (1 - at_most(8)) * ONE_DIE
 

@@ -11,13 +11,14 @@ from gambeson.report.sheets.fighter import fighter_json, fighter_report
 from gambeson.report.sheets.printables import card
 
 HOUSE = rules("house")
-VENOM = {"roll": "HT-4", "per": 2, "success": "1d", "inflicts": "nausea", "turns": 5}
+VENOM = {"roll": "HT-4", "success": "1d", "inflicts": "nausea", "turns": 5}
 
 
 @pytest.mark.parametrize(
     "fields",
     [
         {"automatic": True, "radius": 2, "resist": VENOM},
+        {"resist": {"roll": "HT", "per": 2, "inflicts": "stun"}},
         {"resist": {"roll": "Will", "against": 14, "success": "half"}},
         {"fp_cost": 2, "uses": 3, "recharge": 5, "per_turn": 1},
         {"grabs": True, "grip_st": 18},

@@ -141,7 +141,8 @@ def _resist_fields(mode: AttackMode, damage: Damage | None, found: Findings, wie
     if not (found.attribute or found.is_curse):
         return {}
     can_be_shrugged_off = damage and (found.is_resistible or damage.carries or damage.type in (TOX, FAT))
-    guards_damage = found.guards_damage and can_be_shrugged_off
+    comes_after_all_damage = damage and found.per and not damage.carries
+    guards_damage = found.guards_damage and can_be_shrugged_off and not comes_after_all_damage
     if not (guards_damage or found.inflicts):
         return {}
     success = found.success if guards_damage else "full"
