@@ -123,7 +123,9 @@ class Summaries:
             can_heal=bool(healing_spells(kind, state)),
             shoots_volleys=not state.is_down and volley in usable_weapons(fighter, hands(fighter, state)),
             strikes_from_afar=any(
-                weapon.shoots and weapon.is_ready and (weapon.is_area or weapon.is_costly)
+                weapon.shoots
+                and weapon.is_ready
+                and (weapon.is_area or weapon.is_costly or self._is_innate(weapon))
                 for weapon in armaments
             ),
             threat=threat,
@@ -134,6 +136,9 @@ class Summaries:
             main_armament=first_armament + main,
             ready_armament=NONE if best_ready is None else first_armament + best_ready,
         )
+
+    def _is_innate(self, armament: WeaponSummary) -> bool:
+        return self._blows.arms[armament.arms].weapon.grip is Grip.BODY
 
     def _squeeze_arms(self, kind: FighterKind, state: State) -> int:
         """Return the number of the arms with which he would constrict or worry a victim, or NONE."""
