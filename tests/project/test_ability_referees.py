@@ -67,6 +67,11 @@ def test_a_blast_catches_its_thrower_and_cannot_be_aimed_out_of_range():
     ]
 
 
+def test_nobody_dives_in_his_own_turn():
+    tale = facing(3, weapons=[BOMB]).sweeps("Hero", (3, 0), "Orc", "Hero", blow={"dives": True})
+    assert tale.illegal == ["dives from his own area"]
+
+
 def test_a_wall_stops_an_area():
     def fumes(*caught):
         tale = Tale("doorway").add("Hero", -2, 2, weapons=[FUMES]).add("Orc", -3, 2).add("Orc 2", 0, 2)

@@ -174,6 +174,8 @@ class AbilityReferee:
                     yield "strikes someone outside the area"
                 if targets[other] > 1:
                     yield "catches someone twice"
+            if any(blow["target"] == name and blow["dives"] for blow in caught):
+                yield "dives from his own area"
             if "automatic" in weapon["ability"] and (
                 area["swing"] or any(blow["defends"] for blow in caught)
             ):
