@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Any, NamedTuple, Self
 
-from pydantic import BeforeValidator, Field, PlainValidator, model_validator
+from pydantic import BeforeValidator, Field, PlainValidator, ValidationInfo, model_validator
 
 from gambeson import limits
 from gambeson.engine.dice import Dice
@@ -111,6 +111,18 @@ class AbilityFields(Strict):
     def comes_from_the_body(self) -> bool:
         """Whether it is the sort of ability that is natural unless the file says otherwise."""
         return bool(self.automatic or self.aura or self.cone or self.seconds or self.takes_hold)
+
+
+def required_of_plain_weapons(skill: object, info: ValidationInfo) -> object:
+    """Return a weapon's `skill`, or 0 for an ability that gives none, which `check_ability` then judges.
+
+    A plain weapon with no skill is refused here, so that this is reported along with its other mistakes.
+    """
+    if skill is not None:
+        return skill
+    if not any(info.data.get(field, True) for field in ("automatic", "aura", "radius", "resist")):
+        raise BadInput("this field is required", "skill")
+    return 0
 
 
 def check_ability(entry: AbilityFields, *, has_skill: bool, damage: Damage | None, yards: int | None) -> None:

@@ -22,7 +22,7 @@ from gambeson.files.document.notes import DoubtfulNote
 from gambeson.files.document.schema import WeaponEntry
 from gambeson.files.sheets.abilities.creature import with_creature_abilities
 from gambeson.files.sheets.abilities.phrases import findings_in
-from gambeson.files.sheets.abilities.reading import Ability, read_ability
+from gambeson.files.sheets.abilities.reading import Ability, read_ability, with_touches
 from gambeson.files.sheets.features import (
     is_death_blast,
     is_linked_line,
@@ -82,7 +82,7 @@ def weapons_from(modes: Iterable[AttackMode], wielder: Wielder, notes: list[str]
     unusable: dict[str, str] = {}
     entries: list[Document] = []
     worths: list[Fraction] = []
-    for mode in _with_mastery(_attach_riders(list(dict.fromkeys(modes))), wielder, notes):
+    for mode in _with_mastery(_attach_riders(list(with_touches(dict.fromkeys(modes)))), wielder, notes):
         try:
             entry, damage = _read_attack(mode, wielder, notes)
         except BadInput as reason:

@@ -35,6 +35,7 @@ def test_a_vulnerability_must_say_to_what():
         (trait("Extra Attack", levels=3), "Extra Attack 3"),
         (trait("Resistant", "Poison", "+8"), "Resistant to Poison 8"),
         (trait("Resistant to Poison", levels=2), "Resistant to Poison 2"),
+        (trait("Resistant (Metabolic Hazards)", "Degree: +3 to HT rolls", levels=4), "Resistant to Poison 3"),
         (trait("Resistant to Poison"), "Resistant to Poison 3"),
         (trait("Resistant to Poison", "Immunity"), "Immunity to Poison"),
         (trait("Immunity", "Mind Control"), "Immunity to Mind Control"),

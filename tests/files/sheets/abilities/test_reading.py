@@ -125,7 +125,10 @@ def test_the_rest_of_a_note_is_kept_beside_what_is_read():
         (attack("aff", modifier("Heart Attack"), name="Affliction", yards="10"), "Heart Attack"),
         (attack("", notes="Roll HT or turn to stone"), "turn to stone"),
         (attack("3d burn", modifier("Cone", "500 yards"), yards="10"), "500 yards"),
-        (attack("3d burn", modifier("Aura"), modifier("Costs Fatigue", levels=1)), "Costs Fatigue 1"),
+        (
+            attack("3d burn", modifier("Aura"), modifier("Costs Fatigue", levels=1), level=0),
+            "Costs Fatigue 1",
+        ),
     ],
 )
 def test_what_cannot_be_played_is_missing_and_keeps_its_words(row, words):
@@ -136,6 +139,11 @@ def test_what_cannot_be_played_is_missing_and_keeps_its_words(row, words):
 def test_an_affliction_that_is_played_is_not_listed_as_unmodeled():
     fighter = fighter_from(read(attack("aff", name="Affliction", yards="10")))
     assert (fighter.unmodeled, fighter.missing) == ((), ())
+
+
+def test_an_aura_with_a_skill_is_also_a_touch():
+    touch, aura = read(attack("1d burn", modifier("Aura")))["weapon"]
+    assert (touch["skill"], ability(touch), ability(aura)) == (14, {}, {"aura": True})
 
 
 def test_a_breath_that_runs_out_is_not_the_weapon_in_hand():

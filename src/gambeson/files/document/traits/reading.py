@@ -85,7 +85,7 @@ def _resistances(text: str) -> dict[Trait, int]:
         return {trait: 1 for trait, hazard in _IMMUNITIES.items() if re.search(hazard, words)}
     if not re.search("poison|toxin|metabolic", words) or "ingested" in words:
         return {}
-    bonus = re.search(r"\b[1-9]\d?\b", words)
+    bonus = re.search(r"(?<=\+)[1-9]\d?\b", words) or re.search(r"\b[1-9]\d?\b", words)  # "+8", or a level
     return {Trait.RESISTANT_TO_POISON: int(bonus[0]) if bonus else Trait.RESISTANT_TO_POISON.row.usual_level}
 
 
@@ -140,7 +140,9 @@ def _combined_level(trait: Trait, listed: ListedTrait, level_in_name: int, level
     if trait in (Trait.EXTRA_ATTACK, Trait.EXTRA_ARMS):
         return level_so_far + max(level_in_name, listed.level or 0)
     if trait is Trait.RESISTANT_TO_POISON:
-        return max(level_so_far, listed.level or level_in_name)
+        # GCA5 gives a plain "Resistant" a level for how common the hazard is, which is not the bonus.
+        bonus = listed.level if slug(listed.name).startswith("resistant-to") else None
+        return max(level_so_far, bonus or level_in_name)
     is_rate_or_multiplier = trait in (Trait.REGENERATION, Trait.STATED_REGENERATION, Trait.VULNERABILITY)
     if trait.row.least_level and not is_rate_or_multiplier:
         return max(level_so_far, level_in_name, listed.level or 0)

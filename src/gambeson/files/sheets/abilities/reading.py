@@ -1,6 +1,8 @@
 """One attack's ability fields, from its modifiers and the set phrases in its notes."""
 
 import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from gambeson.errors import BadInput
@@ -74,6 +76,15 @@ def read_ability(mode: AttackMode, damage: Damage | None, wielder: Wielder) -> A
         found.is_centered or found.aura or (found.is_curse and not mode.range)
     )
     return Ability(fields, found.doubts, modifiers, ". ".join(sentences), is_ranged or "range" in fields)
+
+
+def with_touches(modes: Iterable[AttackMode]) -> Iterator[AttackMode]:
+    """Yield the attacks. An Aura that has a skill level is also yielded as a plain touch, which its owner can aim."""
+    for mode in modes:
+        yield mode
+        others = tuple(each for each in mode.features if AttackModifier.parse(each).name != "aura")
+        if mode.level > 0 and others != mode.features:
+            yield replace(mode, mode="touch", features=others)
 
 
 def _is_a_grapple(mode: AttackMode) -> bool:
