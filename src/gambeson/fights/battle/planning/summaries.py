@@ -138,7 +138,7 @@ class Summaries:
         )
 
     def _is_innate(self, armament: WeaponSummary) -> bool:
-        return self._blows.arms[armament.arms].weapon.grip is Grip.BODY
+        return self._blows.arms[armament.arms].weapon.grip is not Grip.HELD
 
     def _squeeze_arms(self, kind: FighterKind, state: State) -> int:
         """Return the number of the arms with which he would constrict or worry a victim, or NONE."""
