@@ -10,7 +10,7 @@ from gambeson import data, limits
 from gambeson.errors import BadInput
 from gambeson.files.text import Document
 from gambeson.model.armor import ArmorKind
-from gambeson.model.damage import BURN, CR, CUT, PIERCING, Damage, DamageType
+from gambeson.model.damage import BURN, CR, CUT, NO_DAMAGE, PIERCING, Damage, DamageType
 from gambeson.model.weapon import Grip, Missile, Style
 from gambeson.names import normalized_text, slug
 
@@ -157,7 +157,7 @@ def missile(description: str, damage: Damage) -> Missile:
     """Guess a ranged weapon's kind of missile from the names of it, its mode and its skill, or else its damage."""
     if _word_in(description, r"thrown|throwing"):
         return thrown(description)
-    if _word_in(description, r"beam weapons|lasers?|blaster|beam"):
+    if _word_in(description, r"beam weapons|lasers?|blaster|beam|gaze") or damage == NO_DAMAGE:
         return Missile.BEAM
     if _word_in(description, r"\w*bow|sling|blowpipe|prodd|atlatl|innate attack|spell|breath|\w+ball"):
         return Missile.ARROW

@@ -31,6 +31,7 @@ _HOW_TO_ROLL = (
 _RESERVED_DIE_NAMES = {
     *("attack", "defense", "second-defense", "pd", "location", "side", "part", "cover", "obstacle", "damage"),
     *("critical", "fumble", "trauma", "follow-up", "fragments", "slam", "break", "acrobatics", *CheckKind),
+    *("contest", "hold"),
 }
 
 
