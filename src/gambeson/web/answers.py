@@ -87,6 +87,10 @@ def check_has_moves(pair: tuple[Fighter, Fighter], situation: Situation, rules: 
     """Refuse to rank the moves where the attacker has none to choose."""
     if situation.blast is not None:
         raise IllegalMove("A blast that has gone off leaves no move to choose.")
+    if situation.caught:
+        raise IllegalMove("An area that has already landed leaves no move to choose.")
+    if situation.squeeze:
+        raise IllegalMove("A squeeze has no options to choose among.")
     for fighter, state in zip(pair, states_in(*pair, situation, rules), strict=True):
         if made_consistent(fighter, state, rules).is_out:
             raise IllegalMove(f"{fighter} is out of the fight.")
@@ -103,7 +107,7 @@ def check_can_attack(attacker: Fighter, defender: Fighter, situation: Situation,
 
 def boxes_for(flags: Mapping[str, Any]) -> dict[str, Any]:
     """Return what a click on a move puts in each box of the form. None clears the box."""
-    return dict.fromkeys((*OPEN_CHOICES, "shots")) | dict(flags)
+    return dict.fromkeys((*OPEN_CHOICES, "shots", "caught", "squeeze")) | dict(flags)
 
 
 def _check_damage_totals(attacker: Fighter, weapons: list[Weapon], rules: Ruleset) -> None:

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Path
 
 from gambeson.report.blow.attack import blow_json
 from gambeson.report.blow.wound import bare_wound_json
-from gambeson.report.fights.encounter import encounter_json
+from gambeson.report.fights.encounter_abilities import fight_json
 from gambeson.report.sheets.fighter import fighter_json
 from gambeson.report.sheets.rules import rules_json
 from gambeson.table.store.deltas import Json
@@ -94,7 +94,7 @@ def fight(number: FightId, campaign: OurCampaign) -> Json:
     return {
         "id": saved.number,
         **{name: getattr(saved, name) for name in ("name", "revision", "head", "last")},
-        **encounter_json(saved.encounter, campaign.referee().fighter),
+        **fight_json(saved.encounter, campaign.referee().fighter),
         "log": [entry._asdict() for entry in campaign.store.log(saved, latest=_LOG_ENTRIES)],
     }
 

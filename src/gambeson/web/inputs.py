@@ -11,7 +11,8 @@ from gambeson import limits
 from gambeson.files.document.figures import parse_figure
 from gambeson.files.text import field_name
 from gambeson.files.validation import Bonus, Figure, Level, Name, Strict, Text
-from gambeson.model.choices import Healing, Maneuver, Posture
+from gambeson.model.abilities import Condition
+from gambeson.model.choices import Direction, Healing, Maneuver, Posture
 from gambeson.model.damage import Damage
 from gambeson.model.harm import Fate
 from gambeson.model.scenario import Goal, Ground
@@ -34,6 +35,12 @@ def _by_flag_names(situation: Any) -> Any:
 
 
 SituationJson = Annotated[Situation, BeforeValidator(_by_flag_names)]
+
+
+class SituationInput(Strict):
+    """A situation on its own, as it is read from part of a form."""
+
+    situation: SituationJson = Situation()
 
 
 class RulesInput(Strict):
@@ -110,6 +117,58 @@ class BlowStep(BlowWithDice):
 
     action: Literal["blow"]
     injury: Figure | None = Field(None, description="Overrules the injury that the rules give.")
+
+
+class VictimInput(Strict):
+    """What the GM says of someone who is caught in a cone, a radius or an explosion."""
+
+    yards: Figure | None = Field(
+        default=None,
+        description="From the center of an explosion, which needs it, or else from the attacker.",
+    )
+    dives: bool = Field(default=False, description="He tries Dodge and Drop.")
+    from_: Direction | None = Field(default=None, alias="from", description="If not as the situation says.")
+    rolls: dict[Name, int] = Field(default={}, description="The table's dice for him.", max_length=50)
+
+
+Victims = Annotated[
+    dict[Name, VictimInput],
+    Field(description="Whoever is caught, each by a name, a mob or a side.", max_length=limits.ROSTER),
+]
+
+
+class AreaStep(Strict):
+    """One attack with a cone, a radius or an explosive, on all who are caught where it lands. It is paid for once."""
+
+    action: Literal["area"]
+    attacker: Name
+    victims: Victims
+    situation: SituationJson = Situation()
+    rolls: dict[Name, int] = Field(
+        default={},
+        description="`attack`, and `damage` for every victim who has none of his own.",
+        max_length=50,
+    )
+    seed: Count | None = None
+
+
+class BreakFreeStep(Strict):
+    """`name` spends his turn on a Quick Contest of ST against whoever holds him."""
+
+    action: Literal["break-free"]
+    name: Name
+    rolls: dict[Name, int] = Field(
+        default={}, description="The table's dice: `escape` is his, and `hold` the holder's.", max_length=50
+    )
+    seed: Count | None = None
+
+
+class LetGoStep(Strict):
+    """`name` releases the victim, or everyone whom he holds. It takes no time."""
+
+    action: Literal["let-go"]
+    name: Name
+    victim: Name | None = None
 
 
 class VolleyStep(BlowInput):
@@ -207,6 +266,26 @@ class EffectStep(Strict):
     ends: bool = False
 
 
+class ConditionStep(Strict):
+    """Puts a fighter, a mob or a side in a condition such as daze, or with `ends` takes them out of it."""
+
+    action: Literal["condition"]
+    name: Name
+    condition: Annotated[Condition, BeforeValidator(lambda text: Condition(str(text)))]
+    turns: Annotated[int, Field(ge=1, le=limits.DURATION)] | None = None
+    ends: bool = False
+
+
+class AbilityStep(Strict):
+    """Overrules what is left of one of a combatant's abilities, and lets him use it again this turn."""
+
+    action: Literal["ability"]
+    name: Name
+    weapon: Name
+    uses: Count | None = Field(default=None, description="The uses that are left.")
+    ready_in: Count = Field(default=0, description="The turns until it has recharged.")
+
+
 class PlayStep(Strict):
     """The program plays the turn of whoever has it, and passes it on."""
 
@@ -218,6 +297,7 @@ class PlayStep(Strict):
     rolls: dict[Name, int] = Field(
         default={}, description="The table's dice, for his first blow.", max_length=50
     )
+    victims: Victims | None = None
     seed: Count | None = None
 
 
@@ -309,12 +389,17 @@ class TurnOrUndoStep(Strict):
 AnyStep = (
     JoinStep
     | BlowStep
+    | AreaStep
+    | BreakFreeStep
+    | LetGoStep
     | VolleyStep
     | BlastStep
     | DamageStep
     | FallStep
     | RestoreStep
     | EffectStep
+    | ConditionStep
+    | AbilityStep
     | PlayStep
     | ManeuverStep
     | HealStep

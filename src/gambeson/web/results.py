@@ -76,12 +76,28 @@ class MoveResult(Result):
     doubts: list[str]
 
 
+class ConditionResult(Result):
+    """A condition, and the turns that it has left. They are null if it outlasts the fight."""
+
+    condition: str
+    turns: int | None
+
+
+class AbilityResult(Result):
+    """What is left of an ability that runs out or must recharge."""
+
+    name: str
+    uses_left: int | None
+    ready_in: int
+
+
 class FighterState(Result):
     """A combatant's present condition."""
 
     hp: int
     crippled: list[str]
     owed: list[Any]
+    conditions: list[ConditionResult]
 
 
 class RosterEntry(Result):
@@ -92,7 +108,10 @@ class RosterEntry(Result):
     fighter: str
     side: str
     full_hp: int
+    fp: int
     state: FighterState
+    holding: list[str]
+    abilities: list[AbilityResult]
 
 
 class LogEntry(Result):

@@ -4,13 +4,15 @@ from collections.abc import Mapping
 
 from gambeson.engine.rollers import seed_or_new
 from gambeson.errors import BadInput, IllegalMove
+from gambeson.model.abilities import Affliction
 from gambeson.model.choices import Maneuver
 from gambeson.model.harm import Effect, Fate
 from gambeson.model.state import State
 from gambeson.report.blow.reasons import effect_words
 from gambeson.report.fights import encounter as words
+from gambeson.report.fights import encounter_abilities as ability_words
 from gambeson.table.campaign import Campaign
-from gambeson.table.fight import autoplay, changing, gm
+from gambeson.table.fight import areas, autoplay, changing, escaping, gm, holds
 from gambeson.table.fight.carrying_over import carry_over
 from gambeson.table.fight.encounter import Encounter
 from gambeson.table.fight.referee import Payment, Referee, ResolvedAttack, RollMade
@@ -18,7 +20,9 @@ from gambeson.table.store.records import Entry
 from gambeson.web import inputs
 
 # The steps that may name a mob or a side.
-_GroupStep = inputs.DamageStep | inputs.FallStep | inputs.RestoreStep | inputs.EffectStep
+_GroupStep = (
+    inputs.DamageStep | inputs.FallStep | inputs.RestoreStep | inputs.EffectStep | inputs.ConditionStep
+)
 
 
 def take(campaign: Campaign, number: int, ask: inputs.StepInput) -> None:
@@ -32,9 +36,13 @@ def take(campaign: Campaign, number: int, ask: inputs.StepInput) -> None:
     referee = campaign.referee()
 
     def after_step(encounter: Encounter) -> tuple[Encounter, Entry]:
-        encounter, roll_entries = with_owed(referee, referee.up_to_date(encounter), ask.owed)
-        encounter, entry = _carry_out(referee, encounter, step)
-        return encounter, words.merged_entry([*roll_entries, entry])
+        before = referee.up_to_date(encounter)
+        after, roll_entries = with_owed(referee, before, ask.owed)
+        after, entry = _carry_out(referee, after, step)
+        entry = words.merged_entry([*roll_entries, entry])
+        if not isinstance(step, inputs.LetGoStep | inputs.BreakFreeStep):  # these say so themselves
+            entry = ability_words.with_holds_lost(entry, before, after)
+        return after, entry
 
     campaign.store.step(number, ask.revision, after_step)
 
@@ -62,6 +70,27 @@ def blow(
     return after, words.ruling_entry(struck, step.injury), overruled
 
 
+def area(
+    referee: Referee, encounter: Encounter, step: inputs.AreaStep
+) -> tuple[Encounter, Entry, areas.ResolvedArea]:
+    """Resolve an attack on an area, and return the new encounter, its log entry and the result."""
+    after, result = areas.strike_area(
+        referee,
+        encounter,
+        step.attacker,
+        caught_victims(step.victims),
+        step.situation,
+        step.rolls,
+        seed_or_new(step.seed),
+    )
+    return after, ability_words.area_entry(result), result
+
+
+def caught_victims(victims: Mapping[str, inputs.VictimInput]) -> dict[str, areas.CaughtVictim]:
+    """Return a request's victims as the referee takes them."""
+    return {name: areas.CaughtVictim(**dict(victim)) for name, victim in victims.items()}
+
+
 def _carry_out(referee: Referee, encounter: Encounter, step: inputs.AnyStep) -> tuple[Encounter, Entry]:
     """Carry out any kind of step, and return the new encounter and its log entry."""
     match step:
@@ -71,6 +100,21 @@ def _carry_out(referee: Referee, encounter: Encounter, step: inputs.AnyStep) -> 
         case inputs.BlowStep():
             after, entry, _ = blow(referee, encounter, step)
             return after, entry
+        case inputs.AreaStep():
+            after, entry, _area = area(referee, encounter, step)
+            return after, entry
+        case inputs.BreakFreeStep():
+            after, struggle = escaping.break_free(
+                referee, encounter, step.name, step.rolls, seed_or_new(step.seed)
+            )
+            return after, ability_words.struggle_entry(struggle)
+        case inputs.LetGoStep():
+            after = holds.let_go(encounter, step.name, step.victim)
+            return after, ability_words.let_go_entry(encounter, after, encounter.find(step.name))
+        case inputs.AbilityStep():
+            after = changing.set_ability(referee, encounter, step.name, step.weapon, step.uses, step.ready_in)
+            owner = after.find(step.name)
+            return after, ability_words.ability_set_entry(owner, referee.fighter(owner).weapon(step.weapon))
         case inputs.VolleyStep():
             after, shots = referee.volley(
                 encounter, step.attacker, step.defender, step.situation, seed_or_new(step.seed)
@@ -106,7 +150,13 @@ def _carry_out(referee: Referee, encounter: Encounter, step: inputs.AnyStep) -> 
             )
         case inputs.OwedRolls():
             return _make_owed_rolls(referee, encounter, step)
-        case inputs.DamageStep() | inputs.FallStep() | inputs.RestoreStep() | inputs.EffectStep():
+        case (
+            inputs.DamageStep()
+            | inputs.FallStep()
+            | inputs.RestoreStep()
+            | inputs.EffectStep()
+            | inputs.ConditionStep()
+        ):
             return _apply_to_group(referee, encounter, step)
         case inputs.PlayStep():
             return _play_turn(referee, encounter, step)
@@ -125,7 +175,7 @@ def _carry_out(referee: Referee, encounter: Encounter, step: inputs.AnyStep) -> 
                 inputs.ManeuverStep(action="maneuver", name=step.name, maneuver=Maneuver.READY),
             )
     after = referee.next_turn(encounter)  # "next" is all that is left, since `take` does undo and redo
-    return after, words.next_turn_entry(encounter, after)
+    return after, ability_words.passing_entry(encounter, after, referee.fighter)
 
 
 def _make_owed_rolls(
@@ -147,7 +197,7 @@ def _make_owed_rolls(
 
 
 def _apply_to_group(referee: Referee, encounter: Encounter, step: _GroupStep) -> tuple[Encounter, Entry]:
-    """Apply damage, a fall, healing or an effect to everyone whom the step names."""
+    """Apply damage, a fall, healing, an effect or a condition to everyone whom the step names."""
     group = encounter.find_group(step.name, "name")
     is_several = len(group) > 1
     if is_several and isinstance(step, inputs.FallStep) and step.rolled is not None:
@@ -156,6 +206,8 @@ def _apply_to_group(referee: Referee, encounter: Encounter, step: _GroupStep) ->
     for number, combatant in enumerate(group):
         if is_several and isinstance(step, inputs.RestoreStep) and combatant.state.fate is Fate.DEAD:
             entry = Entry(f"{combatant.name} is dead, and is left as he is.", working=[])
+        elif is_several and isinstance(step, inputs.ConditionStep) and combatant.state.is_out:
+            entry = Entry(f"{combatant.name} is out of the fight, and is left as he is.", working=[])
         else:
             encounter, entry = _apply_to_one(referee, encounter, combatant.name, step, number)
         entries.append(entry)
@@ -171,7 +223,7 @@ def _prepare(referee: Referee, encounter: Encounter, step: inputs.ManeuverStep) 
         encounter, actor.id, step.maneuver, step.weapon, step.foe, step.moves_shield, step.energy
     )
     paid = Payment.between(actor.state, after.find(actor.id).state)
-    return after, words.prepared_entry(after, referee.fighter(actor), step.maneuver, paid)
+    return after, ability_words.maneuver_entry(after, referee.fighter(actor), step.maneuver, paid)
 
 
 def _apply_to_one(
@@ -181,7 +233,7 @@ def _apply_to_one(
     step: _GroupStep,
     number: int,
 ) -> tuple[Encounter, Entry]:
-    """Apply damage, a fall, healing or an effect to one combatant.
+    """Apply damage, a fall, healing, an effect or a condition to one combatant.
 
     `number` is his place in the group. It is added to the seed, so that each has dice of his own.
     """
@@ -203,6 +255,11 @@ def _apply_to_one(
             return after, words.restored_entry(
                 encounter.find(name), after.find(name), referee.fighter(after.find(name))
             )
+        case inputs.ConditionStep():
+            affliction = Affliction(step.condition, step.turns)
+            after = gm.set_condition(referee, encounter, name, affliction, ends=step.ends)
+            was, now = encounter.find(name), after.find(name)
+            return after, ability_words.condition_set_entry(was, now, step.condition, referee.fighter(now))
     effect = Effect(step.effect, step.attack, step.defense, step.turns)
     headline = f"{step.effect} ends for {name}." if step.ends else f"{name} is under {effect_words(effect)}."
     return gm.set_effect(referee, encounter, name, effect, ends=step.ends), Entry(headline, working=[])
@@ -210,8 +267,9 @@ def _apply_to_one(
 
 def _play_turn(referee: Referee, encounter: Encounter, step: inputs.PlayStep) -> tuple[Encounter, Entry]:
     """Have the program play the present turn, and then pass the turn on."""
+    victims = None if step.victims is None else caught_victims(step.victims)
     after, done = autoplay.play_turn(
-        referee, encounter, step.defender, step.situation, step.rolls, seed_or_new(step.seed)
+        referee, encounter, step.defender, step.situation, step.rolls, seed_or_new(step.seed), victims
     )
     actor = after.find(encounter.acting.id if encounter.acting else "")
     entries = []
@@ -220,12 +278,18 @@ def _play_turn(referee: Referee, encounter: Encounter, step: inputs.PlayStep) ->
             entries.append(words.blow_entry(result))
         elif isinstance(result, RollMade):
             entries.append(words.rolls_entry([result]))
+        elif isinstance(result, areas.ResolvedArea):
+            entries.append(ability_words.area_entry(result))
+        elif isinstance(result, escaping.Struggle):
+            entries.append(ability_words.struggle_entry(result))
         else:
-            entries.append(words.prepared_entry(after, referee.fighter(actor), result.maneuver, result.paid))
+            entries.append(
+                ability_words.maneuver_entry(after, referee.fighter(actor), result.maneuver, result.paid)
+            )
     if not entries:
         entries.append(Entry(f"{actor.name} has nothing to do.", working=[]))
     passed_on = referee.next_turn(after)
-    passing = words.next_turn_entry(after, passed_on)
+    passing = ability_words.passing_entry(after, passed_on, referee.fighter)
     if not passing.passes_turn:  # it has more to tell than whose turn it is
         entries.append(passing)
     return passed_on, words.merged_entry(entries)

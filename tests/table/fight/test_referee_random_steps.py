@@ -5,17 +5,28 @@ from contextlib import suppress
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from support import monsters_at_table as monsters
 from support.strategies import situations
 
 from gambeson import GambesonError, data, load_fighter, load_rules
+from gambeson.files.document.build import fighter_from
+from gambeson.model.abilities import Affliction, Condition
 from gambeson.model.choices import ALL_OUT_ATTACKS, Maneuver, Posture
 from gambeson.model.harm import CheckKind, Fate
+from gambeson.model.situation import Situation
+from gambeson.table.fight import areas, escaping, gm, holds
 from gambeson.table.fight.encounter import Encounter
 from gambeson.table.fight.referee import Referee
 from gambeson.table.store.records import ENCOUNTER
 
 SHEETS = {name: load_fighter(name) for name in data.examples("fighters")}
 keys, anyone, seeds = st.sampled_from(sorted(SHEETS)), st.integers(0, 9), st.integers(0, 999)
+MONSTERS = {
+    sheet["name"]: fighter_from(sheet)
+    for sheet in (monsters.DRAKE, monsters.PYTHON, monsters.WITCH, monsters.BOMBER, monsters.EMBER)
+}
+caught = st.builds(areas.CaughtVictim, yards=st.integers(0, 5), dives=st.booleans())
+afflictions = st.builds(Affliction, st.sampled_from(Condition), st.none() | st.integers(1, 3))
 presets = st.sampled_from(["house", "4e", "3e", "gird"])
 overrulings = st.fixed_dictionaries(
     {},
@@ -54,7 +65,7 @@ class Tracker(RuleBasedStateMachine):
 
     @rule(preset=presets)
     def change_rules(self, preset):
-        self.referee = Referee(SHEETS.__getitem__, load_rules(preset))
+        self.referee = Referee((SHEETS | MONSTERS).__getitem__, load_rules(preset))
 
     @rule(key=keys)
     def join(self, key):
@@ -124,3 +135,69 @@ class Tracker(RuleBasedStateMachine):
 
 TestTracker = Tracker.TestCase
 TestTracker.settings = settings(max_examples=60, stateful_step_count=40)
+
+
+class TrackerWithAbilities(Tracker):
+    """The same steps, in a fight that starts with a monster of each kind and someone in the python's coils."""
+
+    @initialize(preset=presets)
+    def start(self, preset):
+        self.fight = Encounter()
+        self.change_rules(preset)
+        for key in (*MONSTERS, "brigand"):
+            self.join(key)
+        self.grab(whom=5)
+
+    def take_with(self, step, *arguments, **keywords):
+        with suppress(GambesonError):
+            found = step(self.referee, self.fight, *arguments, **keywords)
+            self.fight = found[0] if isinstance(found, tuple) else found
+
+    @rule(whom=anyone)
+    def grab(self, whom):
+        self.take("strike", "Python", self.name(whom), Situation(unaware=True), {"attack": 8})
+
+    @rule(whom=anyone, seed=seeds)
+    def squeeze(self, whom, seed):
+        self.take("strike", "Python", self.name(whom), Situation(squeeze=True), seed=seed)
+
+    @rule(who=anyone, seed=seeds)
+    def break_free(self, who, seed):
+        self.take_with(escaping.break_free, self.name(who), {}, seed)
+
+    @rule()
+    def let_go(self):
+        with suppress(GambesonError):
+            self.fight = holds.let_go(self.fight, "Python")
+
+    @rule(
+        who=st.sampled_from(["Drake", "Bomber"]),
+        victims=st.dictionaries(anyone, caught, max_size=3),
+        seed=seeds,
+    )
+    def area(self, who, victims, seed):
+        named = {self.name(number): victim for number, victim in victims.items()}
+        self.take_with(areas.strike_area, who, named, Situation(), {}, seed)
+
+    @rule(who=anyone, affliction=afflictions, ends=st.booleans())
+    def condition(self, who, affliction, ends):
+        self.take_with(gm.set_condition, self.name(who), affliction, ends=ends)
+
+    @rule(whom=anyone, seed=seeds)
+    def cast(self, whom, seed):
+        self.take("prepare", "Witch", Maneuver.CONCENTRATE, "Sleep")
+        self.take("strike", "Witch", self.name(whom), Situation(weapon="Sleep"), seed=seed)
+
+    @invariant()
+    def every_holder_is_there_and_able_and_no_ability_is_overspent(self):
+        senseless = {Condition.SLEEP, Condition.PARALYSIS, Condition.UNCONSCIOUSNESS}
+        for each in self.fight.roster:
+            assert each.state.grappled or not each.state.holds
+            assert dict(each.state.uses).get("Breath", 0) <= 2
+            for holder in self.fight.holders_of(each):
+                assert not holder.state.is_out and senseless.isdisjoint(dict(holder.state.conditions))
+        assert not any(each.state.holds for each in self.fight.absent)
+
+
+TestTrackerWithAbilities = TrackerWithAbilities.TestCase
+TestTrackerWithAbilities.settings = settings(max_examples=25, stateful_step_count=30)

@@ -120,3 +120,78 @@ def test_a_new_speed_says_that_a_stated_move_stays(client):
     sheet["attributes"].append({"attr_id": "basic_move", "calc": {"value": 6}})
     upload(client, a_gcs=json.dumps(sheet))
     assert "does not change his Basic Move" in correct(client, basic_speed="8").text
+
+
+GHOUL = {
+    "name": "Ghoul",
+    "unusable": {"Gaze": "it <b>dazes</b> for 5 seconds."},
+    "weapon": [{"name": "Claw", "skill": 12, "damage": "1d cut", "unmodeled": ["paralysis (HT-2)"]}],
+}
+
+
+def missing(client):
+    return [each.name for each in client.app.state.campaign.fighter("my-1").missing]
+
+
+def test_each_missing_attack_leads_to_a_form_with_the_sheets_words(client):
+    page = upload(client, ghoul_toml=document_toml(GHOUL)).text
+    assert re.findall(r'data-box="(.*?)"', page) == ["weapon.1.skill", "weapon.0.automatic"]
+    assert re.findall(r"From the sheet</b><p>(.*?)</p>", page) == [
+        "paralysis (HT-2)",
+        "it &lt;b&gt;dazes&lt;/b&gt; for 5 seconds.",
+    ]
+    correct(client, st="12", weapon__1__offered="Gaze", weapon__1__name="Gaze", weapon__0__fp_cost="1")
+    assert missing(client) == ["Gaze", "Claw"]
+
+
+def test_an_ability_is_completed_edited_and_removed(client):
+    def claw():
+        return client.app.state.campaign.fighter("my-1").weapons[0]
+
+    upload(client, ghoul_toml=document_toml(GHOUL))
+    page = text(correct(client, weapon__0__resist__roll="HT-2", weapon__0__resist__inflicts="paralysis"))
+    assert missing(client) == ["Gaze"] and "paralysis (HT-2)" in page
+    assert "Claw: Resistance roll HT-2, Inflicts paralysis" in page
+    correct(client, weapon__0__resist__turns="3")
+    assert (claw().resist.modifier, claw().resist.inflicts, claw().resist.turns) == (-2, "paralysis", 3)
+    page = text(
+        correct(
+            client, weapon__0__resist__roll="", weapon__0__resist__inflicts="", weapon__0__resist__turns=""
+        )
+    )
+    assert missing(client) == ["Gaze", "Claw"] and claw().resist is None and "Your corrections" not in page
+
+
+def test_an_attack_that_is_left_out_needs_no_skill_or_damage_if_it_is_automatic(client):
+    upload(client, ghoul_toml=document_toml(GHOUL))
+    boxes = {"offered": "Gaze", "name": "Gaze", "automatic": "yes", "radius": "3", "resist.roll": "Will"}
+    boxes |= {"resist.inflicts": "daze", "resist.turns": "5", "recharge": "5"}
+    page = correct(client, **{f"weapon.1.{box}": typed for box, typed in boxes.items()}).text
+    assert missing(client) == ["Claw"] and "for 5 seconds" in page and "not played</span>" not in page
+    correct(client, weapon__1__remove="true")
+    assert missing(client) == ["Gaze", "Claw"]
+
+
+def test_a_roll_that_a_file_gives_alone_is_kept_when_more_is_said(client):
+    upload(client, a_toml=document_toml({"name": "A", "weapon": [GHOUL["weapon"][0] | {"resist": "HT-1"}]}))
+    correct(client, weapon__0__resist__success="half")
+    resist = client.app.state.campaign.fighter("my-1").weapons[0].resist
+    assert (resist.modifier, resist.success) == (-1, "half")
+
+
+@pytest.mark.parametrize(
+    ("typed", "box", "words"),
+    [
+        ({"resist.roll": "luck"}, "resist.roll", "give HT or Will"),
+        ({"resist.inflicts": "daze"}, "resist.roll", "required"),
+        ({"cone": "5"}, "cone", "a cone needs a range"),
+        ({"radius": "5000"}, "radius", "the limit is 100"),
+        ({"recharge": "soon"}, "recharge", "whole number"),
+    ],
+)
+def test_a_mistake_in_an_ability_is_shown_at_its_box_and_saves_nothing(client, typed, box, words):
+    upload(client, ghoul_toml=document_toml(GHOUL))
+    form = {"revision": 0} | {f"weapon.0.{name}": value for name, value in typed.items()}
+    refused = client.post("/fighters/my-1", data=form)
+    assert (refused.status_code, refused.json()["control"]) == (422, f"weapon.0.{box}")
+    assert words in refused.json()["error"] and "Your corrections" not in client.get("/fighters/my-1").text

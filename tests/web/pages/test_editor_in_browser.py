@@ -107,3 +107,17 @@ def test_the_builder_takes_several_weapons_at_once(page):
             page.fill(f"[name='weapon.{number}.{box}']", value)
     page.get_by_role("button", name="Save").click()
     expect(page.locator("[name=wields] option")).to_have_text(["the first weapon", "Axe", "Mace"])
+
+
+def test_a_missing_attack_is_completed_beside_the_sheets_words_and_a_mistake_loses_nothing(orc):
+    orc.get_by_role("link", name="Add it as a weapon").click()
+    expect(orc.locator(".sheet-says")).to_be_visible()
+    box(orc, "weapon.2.automatic").select_option("yes")
+    box(orc, "weapon.2.resist.inflicts").select_option("paralysis")
+    box(orc, "weapon.2.resist.roll").fill("luck")
+    orc.get_by_role("button", name="Save").click()
+    expect(orc.locator(".complaint")).to_contain_text("Resistance roll: give HT or Will")
+    box(orc, "weapon.2.resist.roll").fill("Will-2")
+    orc.get_by_role("button", name="Save").click()
+    expect(orc.locator("#doubts .missing")).to_have_count(0)
+    expect(box(orc, "weapon.2.resist.inflicts")).to_have_value("paralysis")

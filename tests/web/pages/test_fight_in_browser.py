@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 from support.browsing import deal, start_fight
+from support.monsters_at_table import DRAKE
 
 HEALER = {"name": "Healer", "dx": 14, "ht": 14, "minor_healing": 14}
 
@@ -299,3 +300,19 @@ def test_dice_typed_for_a_man_stay_his_through_a_reload_and_a_new_name(page):
     page.keyboard.press("Enter")
     expect(page.locator("[name=roll-Wat]")).to_have_value("12")
     expect(page.locator("[name=yards-Wat]")).to_have_value("2")
+
+
+def test_a_breath_catches_those_who_are_ticked(page):
+    start_fight(page, 3, hero=page.request.post("/api/fighters", data=DRAKE).json()["key"])
+    for name, damage in (("Brigand 1", "11"), ("Brigand 3", "13")):
+        row = page.get_by_role("group", name=name)
+        row.get_by_label(name).check()
+        row.locator("[name$='rolls.damage']").fill(damage)
+    expect(page.locator("#caught .complaint")).to_contain_text("Brigand 3: damage 13 is impossible")
+    row.locator("[name$='rolls.damage']").fill("12")
+    expect(page.locator("#preview")).to_contain_text("Drake uses Breath")
+    page.keyboard.press("Enter")
+    expect(page.locator("#last")).to_contain_text("Brigand 3")
+    expect(page.locator("#last")).not_to_contain_text("Brigand 2")
+    expect(page.locator("#row-Drake")).to_contain_text("Breath: 1 use left, ready in 3 turns")
+    expect(page.locator("#caught")).to_have_count(0)

@@ -4,7 +4,7 @@ A mob is all the combatants who were added from one sheet, such as Brigand 1 to 
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Annotated
 
@@ -12,6 +12,7 @@ from pydantic import WrapSerializer
 
 from gambeson import limits
 from gambeson.errors import BadInput
+from gambeson.model.abilities import Condition
 from gambeson.model.harm import Fate
 from gambeson.model.state import State
 from gambeson.names import slug, unknown_name_message
@@ -19,6 +20,8 @@ from gambeson.names import slug, unknown_name_message
 ID_MARK = "id:"  # begins a combatant's id, so that it is never taken for a name
 _PART_OF_MOB = re.compile(r"(.*)-(\d{1,3})-(\d{1,3})")  # the slug of "hop 1-5": a mob, and its first and last
 _MOST_NAMES_OFFERED = 4  # in the error for a name that fits several
+# Someone in one of these is no threat, and a blow may even rouse him.
+_HARMLESS = frozenset({Condition.SLEEP, Condition.DAZE, Condition.PARALYSIS, Condition.UNCONSCIOUSNESS})
 
 
 def _dump_without_defaults(state: State, dump: Callable[[State], list[object]]) -> dict[str, object]:
@@ -141,16 +144,33 @@ class Encounter:
         `victims` gives yards and `damages` gives rolls, by the name of a combatant, a mob or a side.
         """
         limits.check_range(len(victims), 1, limits.ROSTER, "victims")
-        groups = {name: self.find_group(name, "victims") for name in victims}
-        # Smaller groups come last, so that what is said of one man overrides what is said of his mob.
-        largest_first = sorted(groups, key=lambda name: len(groups[name]), reverse=True)
-        named_as = {member.id: name for name in largest_first for member in groups[name]}
+        named_as = self.members_named(victims, "victims")
         return ((id_, victims[name], damages.get(name)) for id_, name in named_as.items())
+
+    def members_named(self, names: Iterable[str], field: str) -> dict[str, str]:
+        """Return the name that stands for each combatant whom these names mean, by his id.
+
+        Each name is a combatant's, a mob's or a side's. Of several that mean him, the narrowest counts.
+        """
+        groups = {name: self.find_group(name, field) for name in names}
+        largest_first = sorted(groups, key=lambda name: len(groups[name]), reverse=True)
+        return {member.id: name for name in largest_first for member in groups[name]}
+
+    def holders_of(self, victim: Combatant) -> list[Combatant]:
+        """Return those who have hold of a combatant."""
+        return [self.find(hold.holder) for hold in victim.state.holds]
+
+    def held_by(self, holder: Combatant) -> list[Combatant]:
+        """Return those whom a combatant has hold of."""
+        return [
+            victim for victim in self.roster if any(hold.holder == holder.id for hold in victim.state.holds)
+        ]
 
     def default_foe(self, combatant: Combatant) -> Combatant | None:
         """Return whom a combatant attacks unless the GM says otherwise, or None if no foe is left.
 
-        He stays with the foe whom he was attacking or watching. Otherwise the two sides pair off in roster order.
+        He stays with a foe who holds him or whom he holds, or else whom he was attacking or watching. Otherwise the
+        two sides pair off in roster order. A foe who is asleep, dazed or paralyzed is left for last.
         """
         state = combatant.state
         if state.attacks_left and combatant.target in self.names:
@@ -161,6 +181,9 @@ class Encounter:
         foes = [foe for foe in self.roster if foe.side != combatant.side and not foe.state.is_out]
         if not foes:
             return None
+        locked_with = (*self.holders_of(combatant), *self.held_by(combatant))
+        threats = [foe for foe in foes if _HARMLESS.isdisjoint(dict(foe.state.conditions))]
+        foes = [foe for foe in foes if foe in locked_with] or threats or foes
         for watched_id in (state.foe, combatant.target):
             for foe in foes:
                 if foe.id == watched_id:
@@ -171,6 +194,15 @@ class Encounter:
     def with_combatant(self, changed: Combatant) -> "Encounter":
         """Return the encounter with `changed` in place of the combatant who has the same id."""
         return replace(self, roster=tuple(changed if old.id == changed.id else old for old in self.roster))
+
+    def with_turn_fixed(self) -> "Encounter":
+        """Return the encounter with the turn fixed on whoever is acting, so that a newcomer no longer takes it."""
+        return replace(self, turn=self.acting.id if self.acting else None)
+
+    def after_attack_by(self, striker: Combatant) -> "Encounter":
+        """Return the encounter with the striker as his attack has left him, and note if it was out of turn."""
+        after = self.with_turn_fixed().with_combatant(striker)
+        return replace(after, interrupting=None if striker.id == after.turn else striker.id)
 
     def _find_exact(self, name: str) -> Combatant | None:
         """Return the combatant with exactly this id, or else this whole name, or None."""

@@ -1,4 +1,4 @@
-"""What the GM does to a combatant directly: damage with no attacker, falls, blasts, healing and effects."""
+"""What the GM does to a combatant directly: damage with no attacker, falls, blasts, healing and conditions."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -8,6 +8,7 @@ from gambeson import limits
 from gambeson.engine.dice import THREE_DICE
 from gambeson.engine.rollers import TableDice
 from gambeson.errors import BadInput, IllegalMove
+from gambeson.model.abilities import Affliction, Condition
 from gambeson.model.action import Attack, Heal, Reply, Scene
 from gambeson.model.choices import Healing, Maneuver
 from gambeson.model.damage import Damage
@@ -19,6 +20,7 @@ from gambeson.model.tags import tags_in
 from gambeson.model.traits import Trait
 from gambeson.model.weapon import Grip, Weapon
 from gambeson.names import slug, unknown_name_message
+from gambeson.rules.abilities import conditions
 from gambeson.rules.blow.exchange import Exchange, choose_aim
 from gambeson.rules.fighter import healing
 from gambeson.rules.fighter.healing import HealingResult
@@ -60,7 +62,7 @@ def hurt(
         exchange, {} if rolled is None else {"damage": rolled}, seed, settle=False, injury=injury
     )
     after = encounter.with_combatant(with_hits_counted(victim, list(blow.hits), blow.defender_after))
-    return referee.with_turn_reassigned(encounter, after), ResolvedAttack(earlier_rolls=[], blows=(blow,))
+    return referee.with_consequences(encounter, after), ResolvedAttack(earlier_rolls=[], blows=(blow,))
 
 
 def fall(
@@ -155,6 +157,26 @@ def set_effect(
     effect = effect._replace(is_new=encounter.acting is encounter.find(name))
     limits.check_range(len(others) + 1, 1, limits.EFFECTS, "the number of effects on one fighter")
     return referee.overrule(encounter, name, effects=others if ends else (*others, effect))
+
+
+def set_condition(
+    referee: Referee, encounter: Encounter, name: str, affliction: Affliction, *, ends: bool = False
+) -> Encounter:
+    """Put a combatant in a condition, for so many turns whatever he had left. With `ends`, take him out of it.
+
+    Stun with no number of turns is ordinary stun, which he rolls to shake off.
+    """
+    combatant = encounter.find(name)
+    state, is_stun = combatant.state, affliction.condition is Condition.STUN
+    others = tuple(each for each in state.conditions if each.condition is not affliction.condition)
+    if ends:
+        return referee.overrule(encounter, name, conditions=others, stunned=state.stunned and not is_stun)
+    if state.is_out:
+        raise IllegalMove(f"{combatant.name} is {state.fate.word}, and past feeling that.", "name")
+    if is_stun and affliction.turns is None:
+        return referee.overrule(encounter, name, conditions=others, stunned=True)
+    afflicted = conditions.with_condition(state._replace(conditions=others), affliction)
+    return referee.overrule(encounter, name, conditions=afflicted.conditions)
 
 
 class SpellCast(NamedTuple):

@@ -27,18 +27,21 @@ from gambeson.model.ruleset import Ruleset
 from gambeson.model.scenario import Group, Scenario, Team
 from gambeson.model.situation import Situation
 from gambeson.model.state import Lasts, State
+from gambeson.model.weapon import Weapon
 from gambeson.names import slug
+from gambeson.rules.abilities import costs, grappling
 from gambeson.rules.blow.exchange import Exchange, choose_weapon, declare
 from gambeson.rules.blow.hit import Hit
 from gambeson.rules.blow.resolution import Blow
 from gambeson.rules.fighter import magic, stats
+from gambeson.rules.fighter.hands import hands, usable_weapons
 from gambeson.rules.turn import owed_rolls, turn
 from gambeson.rules.turn.consequences import advance, made_consistent, starting_state
 from gambeson.rules.turn.legality import why_illegal
 from gambeson.rules.turn.overruling import overrule
 from gambeson.rules.turn.whole_turn import first_blow
 from gambeson.table.blow import roll_blow, roll_turn
-from gambeson.table.fight import remembering
+from gambeson.table.fight import holds, remembering
 from gambeson.table.fight.encounter import ID_MARK, Combatant, Encounter
 
 # The owed rolls that are carried into the next fight.
@@ -168,7 +171,8 @@ class Referee:
     def up_to_date(self, encounter: Encounter) -> Encounter:
         """Return the encounter with each combatant's HP and Speed as his sheet now has them.
 
-        One whose sheet has gained or lost HP keeps his wounds. A new Speed counts from the next round.
+        One whose sheet has gained or lost HP keeps his wounds. A new Speed counts from the next round. His abilities
+        and his holds follow the sheet too.
         """
 
         def renewed(combatant: Combatant) -> Combatant:
@@ -181,7 +185,11 @@ class Referee:
             combatant = replace(combatant, full_hp=hp, order=_turn_order(sheet), sheet_hp=_sheet_hp(sheet))
             return replace(combatant, state=made_consistent(self.fighter(combatant), state, self.rules))
 
-        return replace(encounter, roster=tuple(map(renewed, encounter.roster)))
+        roster = (
+            _with_present_abilities(renewed(combatant), self.sheets(combatant.fighter))
+            for combatant in encounter.roster
+        )
+        return holds.with_present_grips(replace(encounter, roster=tuple(roster)), self.fighter, self.rules)
 
     def carry_over(self, earlier: Encounter, survivors: Iterable[Combatant]) -> Encounter:
         """Start a new fight with the survivors of an earlier one.
@@ -212,7 +220,7 @@ class Referee:
             encounter = self.next_turn(encounter)
         leaving = encounter.find(id_)
         may_return = not leaving.number.isdecimal() and leaving.state.fate is not Fate.DEAD
-        state = turn.put_off(leaving.state.reset_through(Lasts.TURN))
+        state = turn.put_off(holds.freed(leaving.state).reset_through(Lasts.TURN))
         rest = replace(
             encounter,
             roster=tuple(other for other in encounter.roster if other is not leaving),
@@ -220,7 +228,7 @@ class Referee:
             departed=(*encounter.departed, leaving.name),
             absent=(*encounter.absent, replace(leaving, state=state)) if may_return else encounter.absent,
         )
-        return self.with_turn_reassigned(encounter, rest)
+        return self.with_consequences(encounter, rest)
 
     def next_turn(self, encounter: Encounter) -> Encounter:
         """End the current turn, and start that of the next combatant who can still fight."""
@@ -287,17 +295,36 @@ class Referee:
         step = turn.perform(
             roll, self.fighter(actor), actor.state, action, targets, self.rules, at_the_table=True
         )
-        encounter = _with_turn_fixed(encounter).with_combatant(replace(actor, state=step.actor_state))
+        after = encounter.with_turn_fixed().with_combatant(replace(actor, state=step.actor_state))
         if subject:
-            encounter = encounter.with_combatant(replace(subject, state=step.targets[0]))
-        return encounter, step
+            after = after.with_combatant(replace(subject, state=step.targets[0]))
+        return self.with_lost_holds_ended(encounter, after), step
+
+    def weapon_for(self, striker: Combatant, situation: Situation) -> Weapon:
+        """Return the weapon that the situation names or implies.
+
+        If it leaves that open, this is a spell that has only its last second to go, or else the weapon in hand. If
+        that is spent, or is too long for someone who is held, it is the first that he can use.
+        """
+        fighter, state = self.fighter(striker), striker.state
+        usual = choose_weapon(fighter, situation, state, self.rules)
+        if situation.weapon or situation.squeeze or situation.caught or situation.blast is not None:
+            return usual
+        if (spell := spell_begun(fighter, state)) and not magic.must_cast_first(state, spell):
+            return spell
+        others = usable_weapons(fighter, hands(fighter, state))
+        if situation.range is not None or situation.aim or situation.massed:
+            others = [weapon for weapon in others if weapon.ranged]
+        elif state.holds:
+            others = [*others, stats.fists(fighter.dx)]
+        return next((weapon for weapon in (usual, *others) if _is_open_to(fighter, state, weapon)), usual)
 
     def remember_choices(
         self, encounter: Encounter, name: str, foe: str, situation: Situation, maneuver: Maneuver
     ) -> Encounter:
         """Remember the choices for his next blow at the foe, while he spends this turn on another maneuver."""
         actor = encounter.find(name)
-        weapon = choose_weapon(self.fighter(actor), situation, actor.state, self.rules)
+        weapon = self.weapon_for(actor, situation)
         return encounter.with_combatant(
             remembering.remember_preparation(actor, encounter.find(foe, "foe"), situation, weapon, maneuver)
         )
@@ -320,7 +347,7 @@ class Referee:
         striker, victim = encounter.find(attacker, "attacker"), encounter.find(defender, "defender")
         if striker is victim and situation.blast is None:
             raise IllegalMove(f"{striker.name} is the attacker. Name someone else.", "defender")
-        encounter, owed_rolls_made = self.settle(_with_turn_fixed(encounter), [victim.id], seed)
+        encounter, owed_rolls_made = self.settle(encounter.with_turn_fixed(), [victim.id], seed)
         victim = encounter.find(victim.id)
         exchange, situation = self.exchange(striker, victim, situation)
         if situation.turn and injury is not None:
@@ -329,13 +356,15 @@ class Referee:
             blows = roll_turn(exchange, situation, rolls or {}, seed).blows
         else:
             blows = (roll_blow(exchange, rolls or {}, seed, settle=False, injury=injury),)
+        after = encounter
         if situation.blast is None:  # else the throw was his action, and this is only what came of it
             striker = remembering.remember_blow(striker, victim, situation, exchange.attack.weapon)
-            encounter = encounter.with_combatant(replace(striker, state=blows[-1].attacker_after))
-            encounter = replace(encounter, interrupting=None if striker.id == encounter.turn else striker.id)
+            aura_hits = [hit for blow in blows if blow.aura_blow for hit in blow.aura_blow.hits]
+            after = after.after_attack_by(with_hits_counted(striker, aura_hits, blows[-1].attacker_after))
         hits = [hit for blow in blows for hit in blow.hits]
         victim = with_hits_counted(victim, hits, blows[-1].defender_after)
-        return encounter.with_combatant(victim), ResolvedAttack(owed_rolls_made, blows)
+        after = self.with_lost_holds_ended(encounter, after.with_combatant(victim))
+        return after, ResolvedAttack(owed_rolls_made, blows)
 
     def blast(
         self,
@@ -414,10 +443,11 @@ class Referee:
         )
         check, verdict = noted[0].figures  # the first reason records what was rolled against, and how it went
         paid = Payment.between(combatant.state, state) if check.kind is CheckKind.SPELL else None
-        encounter = _with_turn_fixed(encounter).with_combatant(
+        after = encounter.with_turn_fixed().with_combatant(
             replace(combatant, state=state, rolls_made=combatant.rolls_made + 1)
         )
-        return encounter, RollMade(combatant.name, check, dice.log[die].value, verdict, paid)
+        made = RollMade(combatant.name, check, dice.log[die].value, verdict, paid)
+        return self.with_lost_holds_ended(encounter, after), made
 
     def settle(
         self, encounter: Encounter, names: Iterable[str], seed: int, typed: Mapping[str, int] | None = None
@@ -441,10 +471,13 @@ class Referee:
         """Set any fields of a combatant's state, and apply what follows from that."""
         combatant = encounter.find(name)
         state = overrule(self.fighter(combatant), combatant.state, settings, self.rules)
-        return self.with_turn_reassigned(encounter, encounter.with_combatant(replace(combatant, state=state)))
+        return self.with_consequences(encounter, encounter.with_combatant(replace(combatant, state=state)))
 
     def as_scenario(self, encounter: Encounter, name: str) -> Scenario:
-        """Return those who can still fight, each as he now stands, as the two sides of a battle."""
+        """Return those who can still fight, each as he now stands, as the two sides of a battle.
+
+        A battle places its men afresh, so nobody starts it in a creature's grip.
+        """
         sides: dict[str, dict[tuple[str, str], list[Combatant]]] = {}
         for combatant in encounter.roster:
             if not combatant.state.is_out:
@@ -463,7 +496,7 @@ class Referee:
             return Group(
                 fighter,
                 len(mob),
-                states=tuple(combatant.state for combatant in mob),
+                states=tuple(holds.freed(combatant.state) for combatant in mob),
                 names=tuple(combatant.name for combatant in mob),
             )
 
@@ -483,15 +516,21 @@ class Referee:
         """
         attacker, state = self.fighter(striker), striker.state
         situation = _continuing_turn(state, situation)
-        held = magic.held_spell(state, choose_weapon(attacker, situation, state, self.rules))
+        weapon = self.weapon_for(striker, situation)
+        if not situation.weapon and weapon is not choose_weapon(attacker, situation, state, self.rules):
+            situation = replace(situation, weapon=str(weapon))
+        if situation.blast is not None:  # it has been paid for, so it does not matter what energy he has left
+            state = state._replace(fp_lost=0, reserve_lost=0)
+        held = magic.held_spell(state, weapon)
         if held and situation.points not in (1, held.energy):  # 1 is the default
             raise IllegalMove(
                 f"{attacker} holds a spell of {held.energy} energy, and can only throw it as it is.", "points"
             )
         declare_blow = first_blow if situation.turn else declare
         exchange = declare_blow(attacker, self.fighter(victim), situation, self.rules, (state, victim.state))
+        targets = [Target(exchange.defender, victim.state)]
         if situation.blast is None and (
-            refusal := why_illegal(attacker, state, exchange.attack, self.rules, out_of_turn=True)
+            refusal := why_illegal(attacker, state, exchange.attack, self.rules, targets, out_of_turn=True)
         ):
             raise refusal
         return exchange, situation
@@ -514,7 +553,17 @@ class Referee:
         """Return the encounter after these events have happened to one combatant."""
         combatant = encounter.find(name)
         state = advance(self.fighter(combatant), combatant.state, events, self.rules)
-        return encounter.with_combatant(replace(combatant, state=state))
+        return self.with_lost_holds_ended(
+            encounter, encounter.with_combatant(replace(combatant, state=state))
+        )
+
+    def with_lost_holds_ended(self, before: Encounter, after: Encounter) -> Encounter:
+        """Return `after`, with everyone released whose holder can no longer hold on."""
+        return holds.without_lost_holds(before, after, self.fighter)
+
+    def with_consequences(self, before: Encounter, after: Encounter) -> Encounter:
+        """Return `after`, with what follows for the others from a change that the GM has made by hand."""
+        return self.with_turn_reassigned(before, self.with_lost_holds_ended(before, after))
 
     def with_turn_reassigned(self, before: Encounter, after: Encounter) -> Encounter:
         """Return `after`, with a turn started for whoever is now to act if a change has made that someone else.
@@ -529,6 +578,33 @@ class Referee:
             displaced = after.find(was_acting.id)
             after = after.with_combatant(replace(displaced, state=turn.put_off(displaced.state)))
         return self.apply_events(after, now_acting.id, Moment.TURN_STARTS)
+
+
+def spell_begun(fighter: Fighter, state: State) -> Weapon | None:
+    """Return the resisted spell that he is in the middle of casting, if there is one."""
+    spells = (weapon for weapon in fighter.weapons if weapon.casting)
+    return next((spell for spell in spells if state.casting and state.casting.spell == spell.id), None)
+
+
+def _is_open_to(fighter: Fighter, state: State, weapon: Weapon) -> bool:
+    """Tell whether a weapon is not an aura, a spell yet to be cast, spent, or too long for someone who is held."""
+    if weapon.aura or costs.why_spent(fighter, state, weapon):
+        return False
+    if weapon.casting and magic.must_cast_first(state, weapon):
+        return False
+    return not state.holds or grappling.works_up_close(weapon)
+
+
+def _with_present_abilities(combatant: Combatant, sheet: Fighter) -> Combatant:
+    """Return the combatant with no longer a wait than his sheet now calls for, and no spell that it has lost."""
+    state = combatant.state
+    if not (state.recharging or state.casting):
+        return combatant
+    # The wait includes the turn in which he used it.
+    longest = {weapon.id: weapon.recharge + 1 for weapon in sheet.weapons if weapon.recharge}
+    recharging = tuple((id_, min(turns, longest[id_])) for id_, turns in state.recharging if id_ in longest)
+    casting = state.casting if spell_begun(sheet, state) else None
+    return replace(combatant, state=state._replace(recharging=recharging, casting=casting))
 
 
 def _turn_order(sheet: Fighter) -> tuple[float, int]:
@@ -570,8 +646,3 @@ def with_hits_counted(victim: Combatant, hits: list[Hit], state: State) -> Comba
     cuts = Counter(victim.cuts) + Counter(piece for hit in hits for piece in hit.armor_cut)
     stopped = victim.shield_stopped + sum(hit.shield_stopped for hit in hits)
     return replace(victim, state=state, cuts=dict(cuts), shield_stopped=stopped)
-
-
-def _with_turn_fixed(encounter: Encounter) -> Encounter:
-    """Return the encounter with the turn fixed on whoever is acting, so that a newcomer no longer takes it."""
-    return replace(encounter, turn=encounter.acting.id if encounter.acting else None)

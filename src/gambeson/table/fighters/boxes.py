@@ -1,10 +1,12 @@
 """What the GM can correct on a fighter, and what each thing is called on the page."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any, NamedTuple
 
 from gambeson import data
 from gambeson.files.document.schema import Sex
+from gambeson.model.abilities import Condition, Squeeze
 from gambeson.model.armor import ArmorKind, Wear
 from gambeson.model.body import Side
 from gambeson.model.choices import Wits
@@ -58,6 +60,7 @@ WEAPON = (
     Box("mode", "Mode"),
     Box("skill", "Skill"),
     Box("damage", "Damage", is_wide=True),
+    Box("range", "Range"),
     Box("parry", "Parry modifier", hint="0"),
     Box("reach", "Reach", hint="1"),
     Box("style", "Style", hint="plain", choices=Style),
@@ -78,7 +81,6 @@ WEAPON = (
     Box("st", "ST"),
     Box("weight", "Pounds"),
     Box("tags", "Tags"),
-    Box("range", "Range"),
     Box("missile", "Missile", choices=Missile),
     Box("accuracy", "Acc"),
     Box("rate_of_fire", "RoF"),
@@ -88,6 +90,38 @@ WEAPON = (
     Box("spell", "Spell level"),
     Box("snap_shot", "Snap Shot"),
 )
+
+
+# What makes a weapon an ability, under the headings of its form.
+ABILITY = {
+    "How it strikes": (
+        Box("automatic", "No attack roll", choices=YES_NO),
+        Box("cone", "Cone, yards wide"),
+        Box("radius", "Radius, yards"),
+        Box("aura", "Aura", choices=YES_NO),
+    ),
+    "Resisting it": (
+        Box("resist.roll", "Resistance roll", hint="like HT-2"),
+        Box("resist.inflicts", "Inflicts", choices=Condition),
+        Box("resist.turns", "For, in turns", hint="the fight"),
+        Box("resist.success", "Damage if resisted", hint="none"),
+        Box("resist.against", "Contested by skill"),
+        Box("resist.per", "-1 per damage of"),
+        Box("resist.dr", "DR helps", choices=YES_NO),
+    ),
+    "Limits": (
+        Box("fp_cost", "FP for each use", hint="0"),
+        Box("uses", "Uses in a fight", hint="any"),
+        Box("recharge", "Recharge, turns", hint="0"),
+        Box("per_turn", "Uses in a turn"),
+        Box("seconds", "Seconds to cast"),
+    ),
+    "Holding": (
+        Box("grabs", "Grabs", choices=YES_NO),
+        Box("squeezes", "Squeezes", choices=(*YES_NO, *Squeeze)),
+        Box("grip_st", "ST of the hold", hint="his ST"),
+    ),
+}
 
 
 ARMOR = (
@@ -123,7 +157,7 @@ SHIELD = (
     Box("block_bonus", "Block bonus"),
 )
 
-BOXES = {"": BODY, "shield": SHIELD, "weapon": WEAPON, "armor": ARMOR}
+BOXES = {"": BODY, "shield": SHIELD, "weapon": (*WEAPON, *chain(*ABILITY.values())), "armor": ARMOR}
 
 
 def label(table: str, key: str) -> str:

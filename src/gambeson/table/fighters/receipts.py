@@ -57,11 +57,21 @@ def _field_words(change: Correction) -> str:
         if not new:
             return "DR and EP by the table's rules"
         return f"Own DR {as_typed(new.get('dr'))}, Own EP {as_typed(new.get('ep', 0))}"
+    if field == "resist":
+        return _resistance_words(new)
     if table == "shield" and field == "carried":
         return "not carried" if new is False else "carried"
     if old is None or new is None:
         return f"{label(table, field)} {as_typed(new) or 'as usual'}"
     return f"{label(table, field)} {as_typed(old)} to {as_typed(new)}"
+
+
+def _resistance_words(resist: Document | str | None) -> str:
+    """Describe a weapon's `resist` by the labels of its boxes, like "Resistance roll HT-2, Inflicts daze"."""
+    if not resist:
+        return "no resistance roll"
+    fields = {"roll": resist} if isinstance(resist, str) else resist
+    return ", ".join(f"{label('weapon', f'resist.{key}')} {as_typed(value)}" for key, value in fields.items())
 
 
 def changes_between(before: Document, after: Document) -> str:

@@ -23,7 +23,7 @@ from gambeson.table.fight.referee import Referee
 from gambeson.web import answers, inputs, questions
 from gambeson.web.api import FightId
 from gambeson.web.pages.blow import with_defaults
-from gambeson.web.pages.fight_form import facing_each_other
+from gambeson.web.pages.fight_form import facing_each_other, situation_in
 from gambeson.web.pages.rendering import OurCampaign, OurWorkers, Query, problems_into, render
 from gambeson.web.work import Workers
 
@@ -60,11 +60,7 @@ def in_a_fight(number: FightId, query: Query, campaign: OurCampaign, workers: Ou
         actor, foe = facing_each_other(encounter, query)
         if not actor or not foe or not actor.state.is_acting or actor.state.stunned or foe is actor:
             raise IllegalMove("There is nothing to choose just now.")
-        # The two names are placeholders, since only the situation is read from the form.
-        situation = validate(
-            inputs.BlowInput,
-            {"attacker": "-", "defender": "-", "situation": inputs.from_form(query).get("situation", {})},
-        ).situation
+        situation = situation_in(query)
         values["foe"] = foe.name
         values |= _advice(
             campaign, workers, situation, _duelist(referee, actor, foe), _duelist(referee, foe, actor)
@@ -77,6 +73,11 @@ def _duelist(referee: Referee, combatant: Combatant, foe: Combatant) -> Duelist:
     sheet = referee.sheets(combatant.fighter)
     state = focused_on(combatant.state, foe.id)
     state = state._replace(foe=referee.sheets(foe.fighter).id if state.feint or state.evaluated else None)
+    # In the duel, only this foe's hold on him counts.
+    holds = tuple(
+        hold._replace(holder=referee.sheets(foe.fighter).id) for hold in state.holds if hold.holder == foe.id
+    )
+    state = state._replace(holds=holds)
     has_sheets_hp = combatant.full_hp == hit_points(sheet, referee.rules)
     return sheet, None if has_sheets_hp else combatant.full_hp, state
 

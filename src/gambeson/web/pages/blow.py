@@ -1,5 +1,6 @@
 """The Blow page. Every choice is in the address, so any state of it can be bookmarked."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -11,11 +12,13 @@ from gambeson.engine.stages import ignore
 from gambeson.errors import BadInput
 from gambeson.exact import bare_wound
 from gambeson.files.validation import validate
+from gambeson.model.abilities import Squeeze
 from gambeson.model.choices import Technique
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.scenario import Goal
-from gambeson.model.weapon import Grip
+from gambeson.model.weapon import Grip, Weapon
+from gambeson.names import slug
 from gambeson.report.blow.attack import blow_report
 from gambeson.report.blow.wound import wound_report
 from gambeson.report.sheets.diagram import body_diagram
@@ -61,6 +64,7 @@ def blow(query: Query, campaign: OurCampaign) -> Response:
         ask = validate(inputs.AttackInput, inputs.from_form(form))
         situation = ask.situation
         values["weapon"] = choose_weapon(attacker, situation, rules=rules)
+        values["squeezes"] = squeeze_of(attacker, situation.weapon)
         answers.check_can_attack(attacker, defender, situation, rules)
         declare_blow = first_blow if situation.turn else declare
         exchange = declare_blow(attacker, defender, situation, rules)
@@ -169,6 +173,14 @@ def weapon_names(fighter: Fighter, rules: Ruleset) -> dict[str, str]:
         if fighter.shield:
             names.append(SHIELD_RUSH)
     return {name: name for name in names}
+
+
+def squeeze_of(attacker: Fighter, weapon_name: str | None) -> Squeeze | None:
+    """Return how the named weapon hurts a victim whom it holds, or with none named, how his first such weapon does."""
+    candidates: Sequence[Weapon] = attacker.weapons
+    if weapon_name:
+        candidates = [weapon for weapon in candidates if slug(str(weapon)).startswith(slug(weapon_name))]
+    return next((weapon.squeezes for weapon in candidates if weapon.squeezes), None)
 
 
 def shooters(campaign: Campaign) -> list[str]:

@@ -52,9 +52,15 @@ def form_of(tables: Document) -> Fields:
     for prefix, table, _, row in _rows(tables, {}):
         for box in BOXES[table]:
             outer, _, inner = box.key.partition(".")
-            value = row.get(outer, {}).get(inner) if inner else row.get(outer)
+            value = _inner_table(row, outer).get(inner) if inner else row.get(outer)
             form[prefix + box.key] = "" if box.key == "cover" and isinstance(value, dict) else as_typed(value)
     return form | {"wields": unkeyed(tables).get("wields", "")}
+
+
+def _inner_table(row: Document, field: str) -> Document:
+    """Return the table that a row has under this field, or {}. A file may give `resist` as its roll alone."""
+    value = row.get(field) or {}
+    return {"roll": value} if isinstance(value, str) else value
 
 
 def edited(
@@ -71,7 +77,7 @@ def edited(
     for name in ("st", "dx", "ht", "hp"):
         if changed.get(name) == "0":
             raise BadInput(f"{name.upper()} must be at least 1.", name)
-    changed = _renamed_in_every_mode(tables, changed)
+    changed = _renamed_in_every_mode(tables, _without_untouched_offers(changed))
     prefixes: dict[str, str] = {}  # the prefix of each row's boxes, by the row's key
     after = with_changes(sheet, corrections, _changes(tables, changed, prefixes))
     trial = corrected_by_force(
@@ -92,6 +98,21 @@ def edited(
             sheet, after, [Correction(table="", row="", field="wields", value=keys.get(name), title=name)]
         )
     return corrected(sheet, after)
+
+
+def _without_untouched_offers(changed: Fields) -> Fields:
+    """Return the changed boxes, less the rows for attacks that are left out and that the GM has not filled in.
+
+    Such a row comes with its name in its box, and again in a hidden box called `offered`.
+    """
+    kept = dict(changed)
+    for prefix in (name.removesuffix("offered") for name in changed if name.endswith(".offered")):
+        offered = kept.pop(f"{prefix}offered")
+        if {name: text for name, text in kept.items() if name.startswith(prefix)} == {
+            f"{prefix}name": offered
+        }:
+            del kept[f"{prefix}name"]
+    return kept
 
 
 def _renamed_in_every_mode(tables: Document, changed: Fields) -> Fields:
@@ -159,7 +180,7 @@ def _changed_fields(prefix: str, table: str, row: Document, changed: Fields) -> 
         value = _value(box, changed[name], table, name)
         outer, _, inner = box.key.partition(".")
         if inner:
-            so_far = fields.get(outer, row.get(outer)) or {}
+            so_far = _inner_table(row | fields, outer)
             value = _without_blanks(so_far, {inner: value})
         fields[outer] = value
     if table != "shield" or "type" not in fields:

@@ -8,10 +8,12 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
+from gambeson.engine.dice import THREE_DICE
 from gambeson.engine.rollers import seed_or_new
 from gambeson.errors import OutOfDate
 from gambeson.files.text import without
 from gambeson.files.validation import validate
+from gambeson.model.abilities import Condition
 from gambeson.model.choices import ATTACKS, Healing, Maneuver
 from gambeson.model.damage import LARGE_AREA
 from gambeson.model.fighter import Fighter
@@ -20,25 +22,38 @@ from gambeson.model.ruleset import Ruleset
 from gambeson.model.situation import Situation
 from gambeson.model.state import State
 from gambeson.model.traits import Trait
+from gambeson.model.weapon import Weapon
 from gambeson.report.blocks import spaced
 from gambeson.report.blow.attack import blow_report
 from gambeson.report.blow.wound import CHECK_NAMES
 from gambeson.report.fights import encounter as words
-from gambeson.report.fights.conditions import conditions, spent_this_turn
+from gambeson.report.fights import encounter_abilities as ability_words
+from gambeson.report.fights.conditions import spent_this_turn
 from gambeson.report.labels import MANEUVERS
-from gambeson.rules.blow.exchange import choose_weapon
+from gambeson.rules.abilities import costs
+from gambeson.rules.abilities.areas import covers_an_area
 from gambeson.rules.fighter import healing, magic, stats
 from gambeson.rules.fighter.hands import carried_shield, hands
 from gambeson.rules.fighter.health import health
 from gambeson.rules.turn.legality import legal_actions
+from gambeson.rules.turn.maneuvers import must_idle
 from gambeson.table.blow import Turn, dice_asked
 from gambeson.table.campaign import Campaign
+from gambeson.table.fight import areas, escaping
 from gambeson.table.fight.encounter import Combatant, Encounter
 from gambeson.table.fight.referee import Referee
 from gambeson.web import inputs, steps
 from gambeson.web.api import FightId
-from gambeson.web.pages.blow import places_of, rolled_in, weapon_names
-from gambeson.web.pages.fight_form import KEPT_BOXES, facing_each_other, owed_dice, step_meant, with_kept
+from gambeson.web.pages.area_form import area_step, says_who_is_caught, without_victims
+from gambeson.web.pages.blow import places_of, rolled_in, squeeze_of, weapon_names
+from gambeson.web.pages.fight_form import (
+    KEPT_BOXES,
+    facing_each_other,
+    owed_dice,
+    situation_in,
+    step_meant,
+    with_kept,
+)
 from gambeson.web.pages.rendering import (
     Fields,
     Form,
@@ -78,16 +93,21 @@ def page(number: FightId, query: Query, campaign: OurCampaign) -> Response:
     form = _blow_form(query, _draft_id(fight.id, encounter))
     fighters = {combatant.id: referee.fighter(combatant) for combatant in encounter.roster}
     values: dict[str, Any] = {"form": form, "fighters": fighters, "actor": encounter.actor}
+    values |= {"victims_dice": {}, "victims_rolled": {}}
     with problems_into(values):
         values["editing"] = editing and encounter.find(editing)
     with problems_into(values):
         values["actor"], _ = facing_each_other(encounter, form | {"defender": ""})
     if actor := values["actor"]:
         values |= _choices(fighters[actor.id], actor, referee.rules)
+        values["weapon"] = referee.weapon_for(actor, Situation())
+        if actor.state.holds and not must_idle(fighters[actor.id], actor.state):
+            values["struggle"] = escaping.contest_for(referee, encounter, actor)
         with problems_into(values):
             _, foe = facing_each_other(encounter, form | {"attacker": actor.id})
             values["form"] = with_kept(referee, actor, foe, form)
         _preview(referee, encounter, actor, values["form"], values)
+        values["catchable"] = _catchable(encounter, actor, values["weapon"])
     log = campaign.store.log(fight, _LOG_SHOWN)
     return render(
         "fight.html",
@@ -102,7 +122,8 @@ def page(number: FightId, query: Query, campaign: OurCampaign) -> Response:
         doubted=_fighters_in_doubt(campaign, encounter),
         has_reserve=lambda combatant: bool(fighters[combatant.id].level(Trait.ENERGY_RESERVE)),
         words=words,
-        conditions=conditions,
+        ability_words=ability_words,
+        conditions={str(condition): condition.word for condition in Condition},
         spent=spent_this_turn,
         is_reeling=lambda combatant: (
             health(fighters[combatant.id], combatant.state.hp, referee.rules).reeling
@@ -180,7 +201,7 @@ def _uses_owed_dice(step: inputs.AnyStep) -> bool:
     """Tell whether the dice typed for owed rolls are to be applied before this step."""
     if isinstance(step, inputs.ManeuverStep):
         return step.maneuver is not Maneuver.DO_NOTHING
-    return step.action in ("blow", "play", "volley", "blast", "heal")
+    return step.action in ("blow", "area", "break-free", "play", "volley", "blast", "heal")
 
 
 def _fighters_in_doubt(campaign: Campaign, encounter: Encounter) -> dict[str, Fighter]:
@@ -205,27 +226,43 @@ def _choices(fighter: Fighter, actor: Combatant, rules: Ruleset) -> dict[str, An
         shield_title = "Raise shield" if shield.table.slung else "Sling shield"
     spells = [weapon for weapon in fighter.weapons if weapon.spell]
     energy_left = {}  # the most that he may now put into each spell
+    slow_spells = []  # the resisted spells that need more seconds of casting before their last
     if Maneuver.CONCENTRATE in legal:
         energy_left = {
             str(spell): room
             for spell in spells
             if (room := magic.energy_limit_this_second(fighter, state, spell))
         }
+        slow_spells = [
+            str(spell)
+            for spell in fighter.weapons
+            if spell.casting
+            and magic.must_cast_first(state, spell)
+            and not costs.why_spent(fighter, state, spell)
+        ]
     return {
         "legal_attacks": {maneuver: title for maneuver, title in titles.items() if maneuver in ATTACKS},
         "preparations": {maneuver: title for maneuver, title in titles.items() if maneuver not in ATTACKS},
         "moves_shield": shield_title,
         "spells": energy_left,
+        "slow_spells": slow_spells,
         "is_caster": bool(spells),
         "healing": {spell: spaced(spell).title() for spell in Healing if healing.skill_with(fighter, spell)},
         "weapons": weapon_names(fighter, rules),
         "explosives": {
             str(weapon): str(weapon)
             for weapon in stats.weapons_of(fighter)
-            if weapon.damage.flags & LARGE_AREA
+            if weapon.explodes or (weapon.damage.flags & LARGE_AREA and not weapon.is_area)
         },
-        "weapon": choose_weapon(fighter, Situation(), state, rules),
     }
+
+
+def _catchable(encounter: Encounter, actor: Combatant, weapon: Weapon) -> list[Combatant]:
+    """Return everyone who could be caught in the weapon's area, which is nobody if it has none."""
+    if not covers_an_area(weapon):
+        return []
+    living = (combatant for combatant in encounter.roster if combatant.state.fate is not Fate.DEAD)
+    return [each for each in living if each.id != actor.id or areas.can_catch_its_user(weapon)]
 
 
 def _ready_title(fighter: Fighter, state: State) -> str:
@@ -255,15 +292,24 @@ def _preview(
     if not foe:
         return
     values["places"] = places_of(referee.fighter(foe), is_massed=bool(form.get("massed")))
+    if foe in encounter.held_by(actor):
+        values["squeezes"] = squeeze_of(referee.fighter(actor), form.get("weapon"))
+    with problems_into(values):
+        values["weapon"] = referee.weapon_for(actor, situation_in(form))
+    if covers_an_area(values["weapon"]) and says_who_is_caught(form):
+        with problems_into(values):
+            _preview_area(
+                referee, encounter, area_step(encounter, actor, values["weapon"], form), form, values
+            )
+        return
     # A blow that the GM cannot be meaning to strike gets no complaint.
     is_intended = defender and (form.get("defender") or values["legal_attacks"])
     with problems_into(values if is_intended else {}):
-        fields = without(form, "action", "prepare", "energy")
+        fields = without(without_victims(form), "action", "prepare", "energy")
         step = validate(
             inputs.BlowStep,
             inputs.from_form(fields) | {"action": "blow", "attacker": actor.id, "defender": foe.id},
         )
-        values["weapon"] = choose_weapon(referee.fighter(actor), step.situation, actor.state, referee.rules)
         exchange, situation = referee.exchange(_owing_nothing(actor), _owing_nothing(foe), step.situation)
         values["dice"] = dice_asked(
             exchange, step.rolls, step.seed or 0, situation if situation.turn else None
@@ -277,6 +323,32 @@ def _preview(
                 "report": blow_report(blows),
                 "rolled": rolled_in(blows),
             }
+
+
+def _preview_area(
+    referee: Referee, encounter: Encounter, step: inputs.AreaStep, form: Fields, values: dict[str, Any]
+) -> None:
+    """Add to `values` the dice that an attack on an area asks for, for each victim too, and what would come of it."""
+    striker = _owing_nothing(encounter.find(step.attacker))
+    aiming, situation = areas.declare_area(referee, striker, step.situation)
+    values["dice"] = {} if aiming.attack.weapon.automatic else {"attack": THREE_DICE}
+    for id_, caught in steps.caught_victims(step.victims).items():
+        victim = _owing_nothing(encounter.find(id_))
+        with problems_into(values), areas.blaming_victim(victim, id_, caught):
+            exchange = areas.declare_catch(referee, striker, victim, situation, caught)
+            values["victims_dice"][id_] = dice_asked(exchange, caught.rolls, step.seed or 0)
+    encounter, roll_entries = steps.with_owed(referee, encounter, owed_dice(form, encounter))
+    if not encounter.find(striker.id).state.owed:
+        _, entry, area = steps.area(referee, encounter, step)
+        values |= {
+            "preview": words.merged_entry([*roll_entries, entry]),
+            "rolled": {"attack": area.rolled} if area.rolled else {},
+            "victims_rolled": {
+                struck.blow.exchange.defender.id: rolled_in(struck.blow) for struck in area.struck
+            },
+        }
+        if "damage" in step.rolls:
+            values["rolled"]["damage"] = step.rolls["damage"]
 
 
 def _owing_nothing(combatant: Combatant) -> Combatant:

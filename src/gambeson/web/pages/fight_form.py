@@ -10,12 +10,13 @@ from gambeson.model.choices import Maneuver
 from gambeson.model.situation import Situation
 from gambeson.names import choose
 from gambeson.report.fights.encounter import reserve_left
-from gambeson.rules.blow.exchange import choose_weapon
+from gambeson.rules.abilities.areas import covers_an_area
 from gambeson.rules.fighter.health import fp_left
 from gambeson.table.fight import remembering
 from gambeson.table.fight.encounter import ID_MARK, Combatant, Encounter
 from gambeson.table.fight.referee import Referee
 from gambeson.web import inputs
+from gambeson.web.pages.area_form import area_step, says_who_is_caught, without_victims
 from gambeson.web.pages.rendering import Fields
 
 # The boxes that are filled in from his last turn, with the field of a situation that each is for.
@@ -51,7 +52,7 @@ def with_kept(referee: Referee, actor: Combatant, foe: Combatant | None, form: F
         return without(form, *untouched) | boxes
 
     chosen = Situation(weapon=filled_from(kept).get("weapon") or None)
-    weapon = choose_weapon(referee.fighter(actor), chosen, actor.state, referee.rules)
+    weapon = referee.weapon_for(actor, chosen)
     return filled_from(remembering.applicable_to(weapon, kept))
 
 
@@ -83,10 +84,35 @@ def step_meant(referee: Referee, encounter: Encounter, form: Fields) -> inputs.A
         if actor and form.get("prepare"):
             return _preparation(actor, foe, with_kept(referee, actor, foe, form))
         if actor:
-            fields = _blow(actor, foe, with_kept(referee, actor, foe, form))
+            form = with_kept(referee, actor, foe, form)
+            weapon = referee.weapon_for(actor, situation_in(form))
+            if covers_an_area(weapon) and says_who_is_caught(
+                form
+            ):  # else any victims were for another weapon
+                area = area_step(encounter, actor, weapon, form)
+                return _played_area(area, foe) if form.get("play") else area
+            fields = _blow(actor, foe, without_victims(form))
     kind = choose("action", fields.get("action", ""), inputs.ACTIONS)
     has_situation = "situation" in kind.model_fields and kind is not inputs.ManeuverStep
     return cast(inputs.AnyStep, validate(kind, inputs.from_form(fields, with_situation=has_situation)))
+
+
+def situation_in(form: Fields) -> Situation:
+    """Return the situation that the form for a blow describes."""
+    boxes = inputs.from_form(form).get("situation", {})
+    return validate(inputs.SituationInput, {"situation": boxes}).situation
+
+
+def _played_area(area: inputs.AreaStep, foe: Combatant | None) -> inputs.PlayStep:
+    """Return the step in which the program plays a turn that opens with this attack on an area."""
+    return inputs.PlayStep(
+        action="play",
+        defender=foe.id if foe else None,
+        situation=area.situation,
+        rolls=area.rolls,
+        victims=area.victims,
+        seed=area.seed,
+    )
 
 
 def _blow(actor: Combatant, foe: Combatant | None, form: Fields) -> Fields:

@@ -25,7 +25,7 @@ from gambeson.table.fighters.corrections import Correction
 from gambeson.table.fighters.documents import keyed, weapon_keys
 from gambeson.table.fighters.receipts import status_words, warnings_about_stated_figures
 from gambeson.web.pages import editor
-from gambeson.web.pages.doubts import unsettled
+from gambeson.web.pages.doubts import unsettled, weapon_rows
 from gambeson.web.pages.rendering import (
     Fields,
     Form,
@@ -112,7 +112,14 @@ def answer(form: Form, campaign: OurCampaign) -> Response:
 @router.get("/new")
 def blank(campaign: OurCampaign) -> Response:
     """Show the empty editor for a new fighter."""
-    return render("fighter.html", campaign, form=editor.form_of(keyed({})), tables=keyed({}), boxes=boxes)
+    return render(
+        "fighter.html",
+        campaign,
+        form=editor.form_of(keyed({})),
+        tables=keyed({}),
+        weapon_rows=[],
+        boxes=boxes,
+    )
 
 
 @router.post("")
@@ -131,15 +138,18 @@ def fighter(key: str, query: Query, campaign: OurCampaign) -> Response:
     with problems_into(values):
         values["report"] = words.fighter_report(sheet.fighter, rules)
     tables, statuses = sheet.corrected
+    weapons = weapon_rows(sheet.fighter, tables)
+    names_offered = {f"weapon.{number}.name": row.name for number, row in enumerate(weapons) if not row.key}
     return render(
         "fighter.html",
         campaign,
         sheet=sheet,
         tables=tables,
-        unsettled=unsettled(sheet.fighter, tables),
+        weapon_rows=weapons,
+        unsettled=unsettled(sheet.fighter, tables, weapons),
         said_above=caveats.steps_for_sheet(sheet.fighter),
         boxes=boxes,
-        form=editor.form_of(tables),
+        form=editor.form_of(tables) | names_offered,
         weapons={name: name for name in weapon_keys(tables)},
         corrections=[(status_words(status, tables), status.why_waiting) for status in statuses],
         history=campaign.history(sheet),
@@ -176,7 +186,7 @@ def correct(key: str, form: Form, campaign: OurCampaign) -> Response:
 
 def _confirmation(sheet: Sheet, text: str) -> Correction:
     """Return the correction that confirms a doubt or a missing attack, or refuse one that he does not have."""
-    if text not in (item.confirms for item in unsettled(sheet.fighter, sheet.corrected.tables)):
+    if text not in (item.confirms for item in unsettled(sheet.fighter, sheet.corrected.tables, weapons=[])):
         raise BadInput("That is neither missing nor in doubt. Reload the page.")
     return Correction("confirmed", text.strip(), field="", value=True)
 

@@ -30,7 +30,9 @@ _templates = Environment(
 _templates.filters |= {
     "control": lambda error: control_of(error),
     "complaint": lambda error: complaint_of(error),
-    "typed_dice": lambda form: [name.removeprefix("roll-") for name in form if name.startswith("roll-")],
+    "typed_dice": lambda form, prefix: [
+        name.removeprefix(prefix) for name in form if name.startswith(prefix)
+    ],
     "effect_words": effect_words,
     "plural": "{}s".format,
     "percent": percent,

@@ -7,24 +7,11 @@ import { addRow, reveal } from "./unsent.js";
 const blankRows = (table) => $$(`#editor .entry[data-table=${table}]:not([data-row])`);
 const boxOf = (control) => control.name.split(".").slice(2).join("."); // "skill" of "weapon.2.skill"
 
-/** Return the name box of a new weapon's row: one that has this name already, or else an empty one. */
-function boxForNewWeapon(name) {
-  const boxes = blankRows("weapon").map((row) => $("input", row));
-  const box = boxes.find(({ value }) => value === name) ?? boxes.find(({ value }) => !value);
-  return box ?? $("input", addRow(blankRows("weapon").at(-1)));
-}
-
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[data-box]");
   if (!link) return;
   event.preventDefault();
-  const { box, newName } = link.dataset;
-  let control = $("#editor").elements.namedItem(box);
-  if (newName) {
-    const nameBox = Object.assign(boxForNewWeapon(newName), { value: newName });
-    typed.add(nameBox);
-    control = $("[name$='.skill']", nameBox.closest(".entry"));
-  }
+  const control = $("#editor").elements.namedItem(link.dataset.box);
   reveal(control);
   control.focus();
   control.scrollIntoView({ block: "center" });
