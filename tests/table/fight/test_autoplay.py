@@ -56,3 +56,10 @@ def test_a_witch_sees_her_spell_through_and_then_turns_to_someone_who_is_awake(c
         fight.step(action="next")
     fight.step(action="play", seed=1)
     assert fight["Witch"]["target"] == "Guard 2"
+
+
+def test_a_constrictor_takes_hold_before_it_bites(client):
+    fangs = {"name": "Fangs", "skill": 14, "damage": "2d imp"}
+    fight = against_guards(client, PYTHON | {"weapon": [fangs, *PYTHON["weapon"]]})
+    fight.step(action="play", rolls={"attack": 8, "defense": 16})
+    assert fight["Python"]["holding"] == ["Guard 1"]

@@ -184,7 +184,7 @@ def test_a_roll_that_a_file_gives_alone_is_kept_when_more_is_said(client):
     [
         ({"resist.roll": "luck"}, "resist.roll", "give HT or Will"),
         ({"resist.inflicts": "daze"}, "resist.roll", "required"),
-        ({"cone": "5"}, "cone", "a cone needs a range"),
+        ({"resist.roll": "HT", "resist.success": "some"}, "resist.success", "or dice like"),
         ({"radius": "5000"}, "radius", "the limit is 100"),
         ({"recharge": "soon"}, "recharge", "whole number"),
     ],

@@ -52,7 +52,7 @@ def test_typing_follows_its_weapon_when_a_correction_is_dropped(orc):
     orc.keyboard.type("Sling")
     orc.get_by_role("button", name="Drop it").click()
     expect(orc.locator("#corrections")).to_have_count(0)
-    typed = {"weapon.0.skill": "11", "weapon.1.skill": "16", "weapon.2.name": "", "weapon.3.name": "Sling"}
+    typed = {"weapon.0.skill": "11", "weapon.1.skill": "16", "weapon.3.name": "", "weapon.4.name": "Sling"}
     for _ in range(2):
         for name, value in typed.items():
             expect(box(orc, name)).to_have_value(value)
