@@ -40,18 +40,14 @@ def test_every_scenario_is_tried():
 
 @pytest.mark.parametrize("ground", GROUNDS)
 @pytest.mark.parametrize(("name", "ability"), ABILITY_BY_SCENARIO.items())
-def test_the_ability_is_used_and_no_move_is_illegal(name, ability, ground, request):
-    if name in ("coils", "jaws"):
-        request.applymarker(pytest.mark.xfail(reason="a man who struggles is put in another's hex"))
+def test_the_ability_is_used_and_no_move_is_illegal(name, ability, ground):
     found = reviewed(name, ground)
     assert not found.illegal, "\n".join(found.lines())
     assert found.used[ability]
 
 
 @pytest.mark.parametrize("ground", GROUNDS)
-def test_there_are_few_blunders(ground, request):
-    if ground is Ground.DOORWAY:
-        request.applymarker(pytest.mark.xfail(reason="a resisted spell is cast from too far away"))
+def test_there_are_few_blunders(ground):
     total = sum((reviewed(name, ground) for name in ABILITY_BY_SCENARIO), Review())
     assert total.turns > 1000
     assert total.blunder_rate < MOST_BLUNDERS, "\n".join(total.lines())

@@ -33,6 +33,7 @@ _LEAST_WORTH = 0.002  # so that a weapon which seems harmless is still used, and
 _AGAINST_ORDERS = 0.001  # how much he likes his last resort, if he was told what to fight with
 _BLOWS_AHEAD = 3  # over which the time to get a weapon ready is spread
 _LONGEST_REACH = 12  # yards
+_FAIR_CURSE = 10  # the least skill, after range, at which a curse is better cast than carried nearer
 # How much of his threat is left to one who is in these straits. Each also makes him far easier to hit.
 _IF_STUNNED, _IF_PRONE, _IF_LAME = 0.15, 0.3, 0.2
 
@@ -188,9 +189,7 @@ class Summaries:
             works_kneeling=readiness.works_kneeling(weapon),
             reaches=reaches,
             grips=grips,
-            longest=min(MOST_YARDS, weapon.yards[-1])
-            if weapon.ranged
-            else (reaches | grips).bit_length() - 1,
+            longest=_longest_shot(weapon) if weapon.ranged else (reaches | grips).bit_length() - 1,
             usual_yards=usual_yards(weapon),
             is_costly=weapon.is_cast or weapon.is_rationed,
             ignores_figures=covers_an_area(weapon) or weapon.is_curse,
@@ -204,6 +203,14 @@ class Summaries:
         """Add these armaments to the end of the list, and return the index of the first."""
         self.armaments += armaments
         return len(self.armaments) - len(armaments)
+
+
+def _longest_shot(weapon: Weapon) -> int:
+    """Return the most yards at which he will use a ranged weapon. A curse is at -1 a yard, so he comes close first."""
+    longest = min(MOST_YARDS, weapon.yards[-1])
+    if weapon.is_curse:
+        return min(longest, max(usual_yards(weapon), weapon.skill - _FAIR_CURSE))
+    return longest
 
 
 def _promise(weapon: WeaponSummary) -> float:

@@ -43,6 +43,7 @@ def choose(game: Game, field: Field, man: Man, may_move: bool) -> TurnChoice:
     look_around(game, field, man)
     summary = field.summaries[man.summary]
     if summary.struggles:
+        find_spots(field, man, 0, man.q, man.r, NEARBY)  # so that HERE is his own hex, and not the last man's
         return _struggle(field, man)
     melee, missile = weapons_in_mind(field, man)
     may_move = may_move and summary.move > 0
@@ -109,18 +110,26 @@ def _with_walking(
     main = field.summaries[man.summary].main_armament
     for armament in (melee, missile, main if field.armaments[main].is_area else NONE):
         if armament != NONE and (
-            field.armaments[armament].is_ready or _is_out_of_reach(field, man, armament)
+            _would_carry(field, armament, best) or _is_out_of_reach(field, man, armament)
         ):
             his_goal, his_promise = pick_goal(game, field, man, armament)
             if his_promise > promise:
                 walker, goal, promise = armament, his_goal, his_promise
-    if walker != NONE and field.armaments[walker].is_ready:
+    if walker != NONE and _would_carry(field, walker, best):
         best = better(best, best_walk(game, field, man, walker, goal))
     elif walker != NONE:
         best = better(best, fetching(game, field, man, walker))
     if best.deed == WAIT and best.armament != NONE and is_holding_a_door(field, man):
         return best_post(game, field, man, best)
     return best
+
+
+@inlined
+def _would_carry(field: Field, armament: int, best: TurnChoice) -> bool:
+    """Tell whether a man would walk toward a foe with an armament: it is ready, or a curse that reaches nobody."""
+    weapon = field.armaments[armament]
+    is_curse = weapon.ignores_figures and not weapon.is_area
+    return weapon.is_ready or (is_curse and best.armament != armament)
 
 
 @inlined

@@ -83,6 +83,8 @@ def _catch(
     way_out = (
         _way_out(field, victim, weapon, footprint, away) if _would_dive(game, field, victim, weapon) else NONE
     )
+    if victim.number == man.number:  # he cannot dive in the middle of his own attack
+        way_out = NONE
     result = game.catch(man, victim, attack, line, way_out != NONE)
     victim.blows_met += 1
     if result.foe_retreats and way_out != NONE:
