@@ -43,7 +43,7 @@ BOW = WeaponSummary(
     longest=100,
     usual_yards=5,
 )
-AREA = {"is_area": True, "ignores_figures": True, "is_costly": True, "worth": 0.25}
+AREA = {"is_area": True, "is_costly": True, "worth": 0.25}
 BREATH = WeaponSummary(arms=4, shoots=True, cone=3, longest=10, usual_yards=5, **AREA)
 GRENADE = WeaponSummary(arms=5, shoots=True, explodes=True, radius=2, longest=20, usual_yards=5, **AREA)
 FUMES = WeaponSummary(arms=6, radius=2, reaches=0b110, longest=2, **AREA)

@@ -20,6 +20,7 @@ from gambeson.rules.armor.layers import ArmorCoverage, ArmorTotals, armor_totals
 from gambeson.rules.defense import scores
 from gambeson.rules.defense.shields import ShieldPosition
 from gambeson.rules.fighter import health
+from gambeson.rules.fighter.flight import is_flying
 from gambeson.rules.fighter.hands import hands, starting_shield
 from gambeson.rules.fighter.stats import hit_points
 from gambeson.rules.house.own.changing import apply_rules_to_score
@@ -53,8 +54,14 @@ def pd_at(fighter: Fighter, place: Place, rules: Ruleset, damage_type: DamageTyp
 
 
 def move(fighter: Fighter, rules: Ruleset) -> int:
-    """Return the fighter's Move as he starts a fight, with his encumbrance."""
-    return health.move(fighter, starting_state(fighter, rules), rules)
+    """Return the fighter's Move on the ground as he starts a fight, with his encumbrance."""
+    return health.move(fighter, starting_state(fighter, rules), rules, on_foot=True)
+
+
+def air_move(fighter: Fighter, rules: Ruleset) -> int | None:
+    """Return a flyer's Move in the air as he starts a fight, or None for anyone else."""
+    state = starting_state(fighter, rules)
+    return health.move(fighter, state, rules) if is_flying(fighter, state) else None
 
 
 def dodge(fighter: Fighter, rules: Ruleset) -> Score:

@@ -129,3 +129,8 @@ def test_the_limits_themselves_are_allowed():
 def test_a_bad_or_contradictory_field_is_refused(fields, words):
     with pytest.raises(BadInput, match=words):
         weapon(**fields)
+
+
+def test_a_second_aura_is_missing():
+    auras = [{"name": name, "aura": True, "damage": "1d burn"} for name in ("Heat", "Sparks")]
+    assert [means.name for means in man(weapon=auras).missing] == ["Sparks"]

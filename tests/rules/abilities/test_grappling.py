@@ -1,5 +1,6 @@
 """Taking hold, being held, breaking free and squeezing."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -8,6 +9,7 @@ from support.arena import armed, blow, man, piece
 
 from gambeson import IllegalMove
 from gambeson.engine.chance import explore
+from gambeson.model.abilities import Squeeze
 from gambeson.model.action import Attack, BreakFree, Preparation
 from gambeson.model.choices import Maneuver
 from gambeson.model.events import Released
@@ -224,7 +226,7 @@ def test_a_bite_that_only_holds_cannot_squeeze():
         blow(biter(), man(), squeeze=True)
 
 
-def test_it_squeezes_only_whom_it_holds_for_one_attack_and_once_a_turn():
+def test_it_squeezes_only_whom_it_holds_once_a_turn_and_only_worrying_takes_an_attack():
     snake = creature({"st": 20, "traits": ["Extra Attack 1"]}, skill=14, squeezes="constrict")
     squeeze, start = (
         Attack(Maneuver.ATTACK, squeeze_with(snake.weapons[0]), aim=None),
@@ -236,5 +238,7 @@ def test_it_squeezes_only_whom_it_holds_for_one_attack_and_once_a_turn():
         )
     targets = [undefended(man(hp=30), held_by(snake))]
     after = perform(dice(), snake, start, squeeze, targets, BOOK).actor_state
-    assert after.attacks_left == 1
+    assert after.attacks_left == 2
+    worry = squeeze._replace(weapon=squeeze_with(replace(snake.weapons[0], squeezes=Squeeze.WORRY)))
+    assert perform(dice(), snake, start, worry, targets, BOOK).actor_state.attacks_left == 1
     assert "once a turn" in str(why_illegal(snake, after, squeeze, BOOK, targets))

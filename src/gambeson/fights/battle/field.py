@@ -131,7 +131,7 @@ class WeaponSummary:
     longest: int = 1  # its longest reach or range, in yards
     usual_yards: int = 1
     is_costly: bool = False  # it takes energy or runs out, so he does not waste it
-    ignores_figures: bool = False  # only a wall is in its way
+    is_curse: bool = False  # a Malediction or a resisted spell
     is_area: bool = False
     cone: int = 0  # its width at full range
     radius: int = 0  # the yards that it reaches from its center, or from its user if it does not shoot

@@ -200,7 +200,8 @@ def line_to(
     if not is_in_reach(weapon, man.grip, yards):
         return open_line(FRONT, 0)
     striking_side = NONE if weapon.shoots else man.side
-    if weapon.ignores_figures:
+    passes_figures = weapon.is_area or weapon.is_curse  # only a wall is in its way
+    if passes_figures:
         figures = BLOCKED if is_walled_off(field, q, r, foe.q, foe.r) else 0
     else:
         figures = figures_between(field, man, q, r, foe, striking_side) if yards > 1 else 0
@@ -216,7 +217,7 @@ def line_to(
         ),
         is_aimed=weapon.shoots and (will_aim or has_aimed),
         is_gripped=yards == man.grip or weapon.grips == 0,
-        is_covered=weapon.shoots and foe.has_cover and not weapon.ignores_figures,
+        is_covered=weapon.shoots and foe.has_cover and not passes_figures,
     )
 
 

@@ -26,6 +26,7 @@ from gambeson.model.reasons import Score
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import State
 from gambeson.model.weapon import Weapon
+from gambeson.rules.abilities.grappling import constricts
 from gambeson.rules.blow import order
 from gambeson.rules.blow.attack import AttackerModifiers
 from gambeson.rules.defense.active import defense_is_picked_late
@@ -35,6 +36,9 @@ from gambeson.rules.turn.consequences import advance
 from gambeson.rules.turn.legality import is_legal
 
 T = TypeVar("T")
+_BEFORE_ANY_BLOW = (
+    100  # as a count of blows. Constricting takes no attack, so it comes first if it can hurt at all
+)
 
 
 class Declarer:
@@ -96,6 +100,8 @@ class Declarer:
         blows = 1
         if after.attacks_left and _can_go_on(attack.weapon, self.attacker.modes(after, self.rules)):
             blows += after.attacks_left
+        if constricts(attack.weapon):
+            blows = _BEFORE_ANY_BLOW
         others: tuple[Weapon, ...] = ()
         if self.attacker.orders.wits is Wits.TRAINED:
             others = tuple(

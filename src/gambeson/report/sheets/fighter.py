@@ -113,7 +113,7 @@ def fighter_json(fighter: Fighter, rules: Ruleset) -> dict[str, Any]:
         "hp": stats.hit_points(fighter, rules),
         "current_hp": stats.current_hp(fighter, rules),
         "move": final_figures.move(fighter, rules),
-        "air_move": final_figures.move(fighter, rules) if Trait.FLIGHT in fighter.traits else None,
+        "air_move": final_figures.air_move(fighter, rules),
         "encumbrance": fighter.encumbrance,
         "toughness": fighter.toughness,
         **{kind.value: defense_score(kind) for kind in ACTIVE_DEFENSES},
@@ -164,6 +164,7 @@ def defense_cells(fighter: Fighter, rules: Ruleset) -> dict[str, str]:
 
 def vital_statistics(fighter: Fighter, rules: Ruleset) -> str:
     """List a fighter's attributes, Speed and Move on one line, with anything unusual about his body."""
+    air_move = final_figures.air_move(fighter, rules)
     hp, now = stats.hit_points(fighter, rules), stats.current_hp(fighter, rules)
     facts = (
         (True, f"ST {fighter.st}, DX {fighter.dx}, HT {fighter.ht}, HP {hp}"),
@@ -173,7 +174,7 @@ def vital_statistics(fighter: Fighter, rules: Ruleset) -> str:
         (True, f"Basic Speed {format_number(stats.basic_speed(fighter))}"),
         (
             True,
-            f"{'air Move' if Trait.FLIGHT in fighter.traits else 'Move'} {final_figures.move(fighter, rules)}",
+            f"air Move {air_move}" if air_move else f"Move {final_figures.move(fighter, rules)}",
         ),
         (fighter.toughness, f"Toughness {fighter.toughness}"),
         (fighter.sm, f"SM {fighter.sm:+}"),

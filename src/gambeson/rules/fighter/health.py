@@ -67,10 +67,10 @@ def is_tired(fighter: Fighter, state: State) -> bool:
     return 3 * fp_left(fighter, state) < fighter.fp  # B426
 
 
-def move(fighter: Fighter, state: State, rules: Ruleset) -> int:
+def move(fighter: Fighter, state: State, rules: Ruleset, *, on_foot: bool = False) -> int:
     """Return his Move, or a flyer's air Move, after encumbrance (B17), reeling (B419) and fatigue (B426)."""
     basic = int(basic_speed(fighter)) if fighter.move is None else fighter.move
-    if is_flying(fighter, state):
+    if is_flying(fighter, state) and not on_foot:
         basic = int(2 * basic_speed(fighter))  # B56
     if not basic:
         return 0

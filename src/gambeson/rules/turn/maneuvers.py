@@ -221,8 +221,9 @@ def _after_attack(fighter: Fighter, state: State, attack: Attack, rules: Ruleset
         state = costs.after_using(fighter, state, weapon)
     # The first of a split attack's two blows uses up no attack, so that the second can follow.
     opened_split = None if state.split else _split_of(attack)
+    is_free = opened_split or grappling.constricts(weapon)  # coils tighten while the jaws and claws work
     return state._replace(
-        attacks_left=attacks if opened_split else attacks - 1,
+        attacks_left=attacks if is_free else attacks - 1,
         split=opened_split,
         has_split=state.has_split or bool(state.split),
         has_struck=state.has_struck or weapon.id == in_hand(fighter, state).id,

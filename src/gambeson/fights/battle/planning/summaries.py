@@ -164,7 +164,7 @@ class Summaries:
             rate=max(1 / first_blow, _BLOWS_AHEAD / last_blow),
             can_aim=is_ready
             and armament.shoots
-            and not armament.ignores_figures
+            and not (armament.is_area or armament.is_curse)
             and readiness.action_for(kind, state, AIM, weapon) != DO_NOTHING,
         )
 
@@ -192,7 +192,7 @@ class Summaries:
             longest=_longest_shot(weapon) if weapon.ranged else (reaches | grips).bit_length() - 1,
             usual_yards=usual_yards(weapon),
             is_costly=weapon.is_cast or weapon.is_rationed,
-            ignores_figures=covers_an_area(weapon) or weapon.is_curse,
+            is_curse=weapon.is_curse,
             is_area=covers_an_area(weapon),
             cone=weapon.cone,
             radius=area_reach(kind.fighter, as_now_held(kind, weapon, ready), kind.rules),

@@ -54,9 +54,7 @@ def _worth_drawing(field: Field, man: Man, melee: int, missile: int) -> tuple[in
     if missile != summary.main_armament:
         will_soon_fight = nearest.yards <= 1 + summary.move or is_about_to_be_charged(field)
         return melee, (missile if bow.is_ready or not will_soon_fight else NONE)
-    is_slow_to_load = (
-        not bow.is_ready and bow.pace < _SLOW_PACE and not bow.ignores_figures
-    )  # a curse is not loaded
+    is_slow_to_load = not (bow.is_ready or bow.is_curse) and bow.pace < _SLOW_PACE
     if man.is_pressed and is_slow_to_load and sword.item != NONE:
         return melee, NONE
     is_foe_close = man.is_pressed or nearest.yards <= max(1, nearest.arrives_within)

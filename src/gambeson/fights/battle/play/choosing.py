@@ -128,8 +128,7 @@ def _with_walking(
 def _would_carry(field: Field, armament: int, best: TurnChoice) -> bool:
     """Tell whether a man would walk toward a foe with an armament: it is ready, or a curse that reaches nobody."""
     weapon = field.armaments[armament]
-    is_curse = weapon.ignores_figures and not weapon.is_area
-    return weapon.is_ready or (is_curse and best.armament != armament)
+    return weapon.is_ready or (weapon.is_curse and best.armament != armament)
 
 
 @inlined

@@ -147,7 +147,7 @@ def _getting_ready(game: Game, field: Field, man: Man, armament: int, number: in
     index, value = best_target(game, field, man, weapon, spot.q, spot.r, NONE, NOW)
     if index != NONE:
         return TurnChoice(value * weapon.rate, GET_READY, number, NONE, armament, field.near[index].number)
-    if armament == summary.main_armament and not weapon.ignores_figures:
+    if armament == summary.main_armament and not (weapon.is_area or weapon.is_curse):
         return TurnChoice(_FOR_LATER, GET_READY, number, NONE, armament, NONE)
     return no_choice()
 
