@@ -109,7 +109,10 @@ class Contender(NamedTuple):
 
     def can_use(self, state: State, weapon: Weapon) -> bool:
         """Tell whether he can use the weapon, now or once he has readied, loaded or cast it."""
-        return not hands(self.fighter, state).why_unfit(weapon) and self._is_available(state, weapon)
+        held = hands(self.fighter, state)
+        if held.why_unfit(weapon) or (weapon.grip is Grip.SHIELD and not held.shield_on_arm):
+            return False
+        return self._is_available(state, weapon)
 
     def _is_available(self, state: State, weapon: Weapon) -> bool:
         """Tell whether a weapon is his to use now, or once it is loaded or cast."""

@@ -182,3 +182,6 @@ class Mishap(Choice):
     TRIPS = "trips"
     DROPS_GUARD = "drops-guard"
     TEARS_MUSCLE = "tears-muscle"
+
+
+WEAPON_LOSSES = frozenset({Mishap.BREAKS, Mishap.SHATTERS, Mishap.UNREADY, Mishap.DROPS, Mishap.FLIES})

@@ -20,6 +20,8 @@ from support.creatures import (
 from gambeson import Orders
 from gambeson.fights.battle.story import play
 from gambeson.model.action import Attack
+from gambeson.model.choices import Maneuver
+from gambeson.model.scenario import Ground, Group, Team
 
 FREE = Orders()
 POST = man(name="Post", st=1, dx=3, ht=10, move=0)  # who can do nothing, and resists half the time
@@ -115,3 +117,22 @@ def test_compiled_runs_and_stories_agree(monster):
     )
     told = [play(fight, seed).losses(0) for seed in range(100)]
     assert fight.run(3_000, seed=1).sides[0].mean_casualties == pytest.approx(sum(told) / 100, abs=3 * 0.15)
+
+
+def test_those_who_hold_a_door_sally_out_against_a_longer_reach():
+    lash = creature("Lash", {"name": "Tail", "skill": 20, "damage": "1 cr", "reach": "1-6"}, move=0, dx=3)
+    guards = Team("", (Group(creature("Guard", SWORD, hp=50), 3, FREE),))
+    story = play(battle(guards, side(lash, 1, FREE), ground=Ground.DOORWAY, distance=3), seed=1)
+    assert story.winner == 0 and attacks_in(story, 0)[0][0] < 10
+
+
+def test_an_archer_does_not_try_to_bash_with_a_shield_that_he_has_put_aside():
+    bow = {"name": "Bow", "skill": 10, "damage": "1d-3 imp", "range": "100/150", "shots": "1(2)"}
+    bash = {"name": "Shield Bash", "skill": 18, "damage": "3d cr"}
+    archer = creature("Archer", bow, bash, shield={"type": "heater", "skill": 18})
+    story = play(
+        battle(side(archer, 1, FREE), side(creature("Ox", SWORD | {"damage": "0 cr"}, hp=99)), distance=1), 1
+    )
+    maneuvers = [deed.step.action.maneuver for entry in story.entries[1:20] if entry.man == 0
+                 for deed in entry.deeds if deed.step.action]  # fmt: skip
+    assert maneuvers.count(Maneuver.MOVE) <= 1 and Maneuver.ATTACK in maneuvers

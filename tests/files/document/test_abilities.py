@@ -134,3 +134,10 @@ def test_a_bad_or_contradictory_field_is_refused(fields, words):
 def test_a_second_aura_is_missing():
     auras = [{"name": name, "aura": True, "damage": "1d burn"} for name in ("Heat", "Sparks")]
     assert [means.name for means in man(weapon=auras).missing] == ["Sparks"]
+
+
+def test_a_remark_that_names_a_condition_goes_once_the_attack_inflicts_one():
+    claw = {"name": "Claw", "skill": 12, "damage": "1d cut", "unmodeled": ["paralysis (HT-2)", "silent"]}
+    resist = {"roll": "HT-2", "inflicts": "paralysis", "success": "full"}
+    assert man(weapon=[claw]).weapons[0].unmodeled == ("paralysis (HT-2)", "silent")
+    assert man(weapon=[claw | {"resist": resist}]).weapons[0].unmodeled == ("silent",)

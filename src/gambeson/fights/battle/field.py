@@ -190,6 +190,9 @@ class Army:
     holds: bool = False  # those of its men who use their own judgment wait for the foe
     is_under_fire: bool = False  # some of its foes are shooters, however far off
     is_engaged: bool = False  # any melee blow has been struck in this battle
+    wounds_from_outside: int = (
+        0  # that its men have taken at a door, from blows and areas that they cannot answer
+    )
     march_yards: int = 0  # the yards a turn at which its men advance together, until the fight is joined
     quiet: int = 0  # turns since it tried a blow, or saw the foe come nearer
     closest: int = NOT_SEEN  # the nearest that any foe has come

@@ -17,7 +17,7 @@ from gambeson.files.armor.catalog import catalog_shield
 from gambeson.files.document import guesses
 from gambeson.files.document.abilities import with_ability
 from gambeson.files.document.doubts import idle_confirmations, unconfirmed
-from gambeson.files.document.missing import has_weapon_named, missing_means
+from gambeson.files.document.missing import has_weapon_named, missing_means, without_played_words
 from gambeson.files.document.schema import ArmorEntry, FighterFile, Sex, ShieldEntry, WeaponEntry
 from gambeson.files.document.traits import ListedTrait, ignored_modifiers, tags_against, traits_in, wits_from
 from gambeson.files.document.unmodeled import listed_as_unmodeled, unmodeled
@@ -91,7 +91,8 @@ def _with_missing_means(fighter: Fighter, file: FighterFile) -> Fighter:
     # A trait such as Affliction is played once it has an attack of its name.
     abilities = [weapon for weapon in fighter.weapons if weapon.resist or weapon.aura]
     not_played = tuple(trait for trait in fighter.unmodeled if not has_weapon_named(abilities, trait.name))
-    fighter = replace(fighter, unusable=unusable, unmodeled=not_played)
+    weapons = tuple(map(without_played_words, fighter.weapons))
+    fighter = replace(fighter, weapons=weapons, unusable=unusable, unmodeled=not_played)
     missing, confirmed = missing_means(fighter), set(map(slug, file.confirmed))
     return replace(
         fighter,

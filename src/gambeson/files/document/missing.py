@@ -7,6 +7,7 @@ A "means" is an attack, a spell or a trait. It is "played" if the rules here app
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from gambeson.engine.dice import Dice
 from gambeson.errors import BadInput
@@ -20,6 +21,7 @@ from gambeson.rules.abilities.costs import energy_cost
 from gambeson.rules.fighter.stats import damage_dice
 
 _UNPLAYED_SPELLS = "Some spells are not played. Only healing, damaging spells, Sleep, Daze and the stuns are."
+_LONGEST_NAME_OF_AN_EFFECT = 30  # characters. A longer remark may say more than the attack does
 _SERIOUS_MAGERY = 3
 _FEEBLE_DAMAGE = 3.5  # nothing that does less than one die is what a monster lives by
 # "2d", "2d+1", "6dx2"
@@ -105,6 +107,18 @@ def _half_played_attacks(fighter: Fighter) -> Iterator[MissingMeans]:
         is_main = weapon is fighter.weapons[0] or weapon.is_area or weapon.is_rationed
         if is_main and (words := _unplayed_effect(weapon)):
             yield MissingMeans(weapon.name, f"Only the damage of {weapon.name} is played, and not {words}.")
+
+
+def without_played_words(weapon: Weapon) -> Weapon:
+    """Return the weapon without any remark of its sheet's that only names a condition or a worry that it has."""
+
+    def is_played(words: str) -> bool:
+        if len(words) > _LONGEST_NAME_OF_AN_EFFECT:
+            return bool(weapon.squeezes and re.search(r"\bworry\b", words))
+        return bool(weapon.resist and weapon.resist.inflicts and re.search(_DISABLES, words))
+
+    left = tuple(text for text in weapon.unmodeled if not is_played(normalized_text(text)))
+    return weapon if left == weapon.unmodeled else replace(weapon, unmodeled=left)
 
 
 def _unplayed_effect(weapon: Weapon) -> str | None:

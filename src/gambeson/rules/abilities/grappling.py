@@ -73,6 +73,12 @@ def constricts(weapon: Weapon) -> bool:
     return weapon.needs_hold and weapon.squeezes is Squeeze.CONSTRICT
 
 
+def could_coil_around(attacker: Fighter, weapon: Weapon, foe: Fighter) -> bool:
+    """Tell whether a hit with the weapon would take a hold in which he can constrict this foe."""
+    is_coil = weapon.grabs and weapon.squeezes is Squeeze.CONSTRICT
+    return is_coil and foe.sm <= attacker.sm and can_be_held(foe)
+
+
 def is_held_by(state: State, holder: Fighter) -> bool:
     """Tell whether this creature holds him. A hold that the GM set by hand may be anyone's."""
     return state.grappled and (not state.holds or any(hold.holder == holder.id for hold in state.holds))

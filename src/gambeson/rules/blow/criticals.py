@@ -8,14 +8,16 @@ from gambeson.model.choices import Defense, Direction
 from gambeson.model.damage import CR, POINTED
 from gambeson.model.events import Blunder
 from gambeson.model.fighter import Fighter
-from gambeson.model.harm import NORMAL_BLOW, Critical, Mishap
+from gambeson.model.harm import NORMAL_BLOW, WEAPON_LOSSES, Critical, Mishap
 from gambeson.model.reasons import Note, Why
 from gambeson.model.ruleset import Ruleset
+from gambeson.model.state import State
 from gambeson.model.traits import Trait
 from gambeson.model.weapon import BARE_HANDED, Grip, Missile, Quality, Weapon
 from gambeson.rules.blow.attack import Contact
 from gambeson.rules.defense.rolls import DefensePlan, DefenseResult
 from gambeson.rules.editions import edition_of
+from gambeson.rules.fighter.flight import can_lose_footing
 
 _ARMED = {
     **dict.fromkeys((3, 4, 17, 18), Mishap.BREAKS),
@@ -61,7 +63,9 @@ def place_struck(defender: Fighter, place: Place, critical: Critical) -> Place:
     return defender.body.places["eye"] if critical.to_eye else place
 
 
-def attacker_blunder(roll: Roll, weapon: Weapon, contact: Contact, defense: DefenseResult) -> Blunder | None:
+def attacker_blunder(
+    roll: Roll, attacker: Fighter, weapon: Weapon, contact: Contact, defense: DefenseResult
+) -> Blunder | None:
     """Roll the attacker's mishap after a critical miss, or after a critical defense in melee.
 
     Else return None.
@@ -70,11 +74,15 @@ def attacker_blunder(roll: Roll, weapon: Weapon, contact: Contact, defense: Defe
         attempt.succeeds and attempt.is_critical for attempt in defense.attempts
     )
     if contact is Contact.FUMBLE or met_critical_defense:
-        return Blunder(_roll_critical_miss(roll, "critical", weapon, is_swung=weapon.is_swung), weapon)
+        return _blunder(
+            attacker, _roll_critical_miss(roll, "critical", weapon, is_swung=weapon.is_swung), weapon
+        )
     return None
 
 
-def defender_blunder(roll: Roll, note: Note, plan: DefensePlan, defense: DefenseResult) -> Blunder | None:
+def defender_blunder(
+    roll: Roll, note: Note, defender: Fighter, plan: DefensePlan, defense: DefenseResult
+) -> Blunder | None:
     """Roll the defender's mishap, if his weapon breaks in parrying or his defense fails critically."""
     tried = list(zip(plan.active, defense.attempts, strict=False))
     if not tried:
@@ -91,8 +99,17 @@ def defender_blunder(roll: Roll, note: Note, plan: DefensePlan, defense: Defense
     last_botched = botched[-1]
     if weapon := last_botched.weapon:
         mishap = _roll_critical_miss(roll, "fumble", weapon, is_swung=False)
-        return Blunder(Mishap.FALLS if mishap is Mishap.STUMBLES else mishap, weapon)
-    return Blunder(Mishap.FALLS if last_botched.kind is Defense.DODGE else Mishap.SHIELD_UNREADY, None)
+        return _blunder(defender, Mishap.FALLS if mishap is Mishap.STUMBLES else mishap, weapon)
+    return _blunder(
+        defender, Mishap.FALLS if last_botched.kind is Defense.DODGE else Mishap.SHIELD_UNREADY, None
+    )
+
+
+def _blunder(fighter: Fighter, mishap: Mishap, weapon: Weapon | None) -> Blunder:
+    """Return a mishap. A flyer who would fall, or a creature that would drop its breath, is off balance instead."""
+    cannot_fall = mishap is Mishap.FALLS and not can_lose_footing(fighter, State())
+    cannot_lose_it = mishap in WEAPON_LOSSES and weapon is not None and weapon.grip is Grip.BODY
+    return Blunder(Mishap.OFF_BALANCE if cannot_fall or cannot_lose_it else mishap, weapon)
 
 
 def _roll_critical_miss(roll: Roll, name: str, weapon: Weapon, *, is_swung: bool) -> Mishap:

@@ -3,7 +3,7 @@
 from gambeson.model.choices import Maneuver, Posture
 from gambeson.model.events import Blunder
 from gambeson.model.fighter import Fighter
-from gambeson.model.harm import Check, CheckKind, Effect, Fate, Mishap
+from gambeson.model.harm import WEAPON_LOSSES, Check, CheckKind, Effect, Fate, Mishap
 from gambeson.model.reasons import Score
 from gambeson.model.state import State
 from gambeson.model.traits import Trait
@@ -12,7 +12,6 @@ from gambeson.rules.fighter.effects import with_effect
 from gambeson.rules.fighter.flight import can_lose_footing
 from gambeson.rules.fighter.hands import limb_used, with_weapon_unready
 
-_WEAPON_LOSSES = frozenset({Mishap.BREAKS, Mishap.SHATTERS, Mishap.UNREADY, Mishap.DROPS, Mishap.FLIES})
 _MUST_FETCH = -1  # as `State.readying`: he spends one Ready on fetching the weapon before he can ready it
 _UNBALANCING = frozenset({Mishap.OFF_BALANCE, Mishap.STUMBLES})
 # After these he strikes no more in this turn. `self_injury` deals the injury that some of them do.
@@ -34,9 +33,9 @@ def after_blunder(fighter: Fighter, state: State, blunder: Blunder) -> State:
         return state._replace(posture=Posture.PRONE) if can_lose_footing(fighter, state) else state
     if mishap is Mishap.KNOCKS_SELF_OUT and Trait.SUPERNATURAL_DURABILITY not in fighter.traits:
         return state._replace(fate=max(state.fate, Fate.UNCONSCIOUS))
-    if not weapon or (mishap in _WEAPON_LOSSES and weapon.grip is Grip.SHIELD):
+    if not weapon or (mishap in WEAPON_LOSSES and weapon.grip is Grip.SHIELD):
         return state._replace(shield_ready=False)
-    if mishap in _WEAPON_LOSSES and weapon.grip is Grip.HELD:
+    if mishap in WEAPON_LOSSES and weapon.grip is Grip.HELD:
         return _without_weapon(fighter, state, weapon, mishap)
     if mishap is Mishap.TRIPS:
         balance = Score.of(("DX", fighter.dx), ("kicking", -4 if weapon.grip is Grip.FOOT else 0))

@@ -9,14 +9,12 @@ from gambeson.exact.tactics import attack_flags
 from gambeson.fights.choosing import FightTables
 from gambeson.fights.contender import DO_NOTHING, Contender
 from gambeson.fights.weapons import first_weapon_worth
-from gambeson.model.abilities import Squeeze
 from gambeson.model.action import Attack, BreakFree, Untargeted
 from gambeson.model.choices import Maneuver
 from gambeson.model.fighter import Fighter
 from gambeson.model.scenario import STRIKING_MANEUVERS, Orders
 from gambeson.model.situation import Situation
 from gambeson.model.state import State
-from gambeson.model.traits import Trait
 from gambeson.model.weapon import Weapon
 from gambeson.rules.abilities import costs, grappling
 from gambeson.rules.blow.exchange import scene_in
@@ -166,7 +164,7 @@ def _choose_action(
     squeezes = [mode for mode in modes if mode.attack.weapon.needs_hold]
     if not grappling.is_held_by(target.state, fighter):
         squeezes = []
-    coils = [mode for mode in blows if _could_coil_around(fighter, mode.attack.weapon, foe)]
+    coils = [mode for mode in blows if grappling.could_coil_around(fighter, mode.attack.weapon, foe)]
     if situation.squeeze:
         modes = tuple(squeezes)
     elif coils and not target.state.holds and not situation.range:
@@ -181,11 +179,6 @@ def _choose_action(
     if best := chooser.best_of(contexts):
         return best.attack
     return DO_NOTHING if actor.state.acted else None
-
-
-def _could_coil_around(fighter: Fighter, weapon: Weapon, foe: Fighter) -> bool:
-    """Tell whether a hit with the weapon would take a hold in which he can constrict this foe."""
-    return weapon.squeezes is Squeeze.CONSTRICT and foe.sm <= fighter.sm and Trait.DIFFUSE not in foe.traits
 
 
 def _for_next_attack(fighter: Fighter, state: State, situation: Situation, used: Weapon) -> Situation:

@@ -14,16 +14,15 @@ from gambeson.exact.tables import Numbering
 from gambeson.fights.battle.field import ALL_OUT, ATTACK, RUNNING, LineOfAttack, arc_at_a_glance, open_line
 from gambeson.fights.battle.planning.kinds import USUAL_RANGE, FighterKind
 from gambeson.fights.choosing import Candidate, Chooser, FightTables, StrikingMode
-from gambeson.model.abilities import Squeeze
 from gambeson.model.action import Attack, Reply, Scene
 from gambeson.model.body import Place, Region
 from gambeson.model.choices import ALL_OUT_ATTACKS, Maneuver
 from gambeson.model.state import State
-from gambeson.model.traits import Trait
 from gambeson.model.weapon import Weapon
-from gambeson.rules.abilities.grappling import without_grab
+from gambeson.rules.abilities.grappling import could_coil_around, without_grab
 from gambeson.rules.defense.status import DefenseStatus, defense_status
 from gambeson.rules.fighter import magic
+from gambeson.rules.fighter.hands import hands
 from gambeson.rules.map.hexes import FRONT
 from gambeson.rules.map.sides import direction
 
@@ -94,7 +93,8 @@ class BlowPlanner:
 
     def spent_of(self, kind: FighterKind, state: State) -> int:
         """Return the number of the set of melee modes that a fighter in that state cannot use."""
-        if not (kind.has_limits or state.holds):
+        has_put_shield_aside = kind.fighter.shield and not hands(kind.fighter, state).shield_on_arm
+        if not (kind.has_limits or state.holds or has_put_shield_aside):
             return NOTHING_SPENT
         return self._spent.number(
             frozenset(mode for mode in kind.melee_modes if not kind.contender.can_use(state, mode))
@@ -127,7 +127,7 @@ class BlowPlanner:
             modes = [
                 without_grab(mode) for mode in modes if mode.does_damage or mode.resist or not mode.grabs
             ]
-        modes = [mode for mode in modes if _would_coil_around(kind, mode, foe)] or modes
+        modes = [mode for mode in modes if could_coil_around(kind.fighter, mode, foe.fighter)] or modes
         if not modes:
             return None
         mode = self._best_weapon(arms, foe, tuple(modes)) if len(modes) > 1 else modes[0]
@@ -289,12 +289,6 @@ def _best_candidate(
     contexts = chooser.contexts(modes, status, scene, has_room=False)
     picks = (candidate for context in contexts for candidate in chooser.candidates(context)[:1])
     return max(picks, key=rough_worth, default=None)
-
-
-def _would_coil_around(kind: FighterKind, weapon: Weapon, foe: FighterKind) -> bool:
-    """Tell whether a weapon would take a hold in which he could constrict this foe (B43)."""
-    can_be_constricted = foe.fighter.sm <= kind.fighter.sm and Trait.DIFFUSE not in foe.fighter.traits
-    return weapon.grabs and weapon.squeezes is Squeeze.CONSTRICT and can_be_constricted
 
 
 def _is_put_out_of_use(place: Place, status: DefenseStatus) -> bool:

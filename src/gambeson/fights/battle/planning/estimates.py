@@ -50,9 +50,10 @@ class Estimates:
         """Answer `Game.scale`, by trying the blow on the kind of foe that these arms hurt most."""
         blows, foe = self._blows, self._easiest_foe(arms)
         opening = blows.opening_of(foe, foe.start)
-        worth = rough_worth(blows.best(arms, blow, opening, line))
-        if worth < 0:
-            return worth
+        best = blows.best(arms, blow, opening, line)
+        if not best or not best.lands:  # such as at a skill below 3, which allows no roll
+            return rough_worth(None)
+        worth = rough_worth(best)
         usual = rough_worth(blows.best(arms, blows.usual_blow(arms), opening, self._usual_line(arms)))
         return worth / usual if usual > 0 else 1
 

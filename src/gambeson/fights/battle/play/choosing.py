@@ -108,6 +108,8 @@ def _with_walking(
         )
     walker, goal, promise = NONE, NONE, max(0.0, best.value)
     main = field.summaries[man.summary].main_armament
+    if field.armaments[main].explodes and field.armaments[main].is_ready:
+        melee = NONE  # he waits for a safe throw, and does not carry it into the fight
     for armament in (melee, missile, main if field.armaments[main].is_area else NONE):
         if armament != NONE and (
             _would_carry(field, armament, best) or _is_out_of_reach(field, man, armament)

@@ -13,9 +13,11 @@ from gambeson.fights.battle.field import (
 )
 from gambeson.fights.battle.ground import is_behind_the_door, is_inside
 from gambeson.fights.compiled.compiling import inlined, jitable
+from gambeson.rules.map.hexes import distance
 
 _WORTH_WAITING_FOR = 0.1  # the share of a side's threat that must be missiles, for the rest to stay back
 _HEXES_BEHIND_THE_DOOR = 3
+_WOUNDS_TO_GIVE_UP_A_DOOR = 2
 _YARDS_AHEAD = 1  # that a man gains in a turn on the slowest of his friends, as they advance together
 _PATIENCE_AT_A_DOOR = 4 * limits.QUIET_TURNS  # so that the foes' patience runs out first
 _STUCK_TURNS = limits.QUIET_TURNS + 2  # with no blow, after which a wall that cannot advance breaks up
@@ -25,8 +27,8 @@ _STUCK_TURNS = limits.QUIET_TURNS + 2  # with no blow, after which a wall that c
 def judge_stances(field: Field) -> None:
     """Decide, as a round starts, whether each side holds its ground.
 
-    Those behind a door hold it, and their foes storm it. Others wait only to let their own shooters work, until
-    the fight is joined, and only if nobody is shooting at them.
+    Those behind a door hold it until they prove to be outreached, and their foes storm it. Others wait only to let
+    their own shooters work, until the fight is joined, and only if nobody is shooting at them.
     """
     missile_shares = _missile_share(field, field.sides[0]), _missile_share(field, field.sides[1])
     for number in range(2):
@@ -38,7 +40,8 @@ def judge_stances(field: Field) -> None:
         )
         gains_by_waiting = missile_shares[number] > _WORTH_WAITING_FOR
         can_afford_to = not (side.is_under_fire or side.is_engaged)
-        side.holds = is_first if field.ground == DOORWAY else gains_by_waiting and can_afford_to
+        keeps_the_door = is_first and side.wounds_from_outside < _WOUNDS_TO_GIVE_UP_A_DOOR
+        side.holds = keeps_the_door if field.ground == DOORWAY else gains_by_waiting and can_afford_to
 
 
 @jitable
@@ -97,6 +100,14 @@ def is_holding(field: Field, man: Man) -> bool:
 def is_holding_a_door(field: Field, man: Man) -> bool:
     """Tell whether a man is in or behind a doorway that he means to defend."""
     return field.ground == DOORWAY and man.side == 0 and is_inside(man) and is_holding(field, man)
+
+
+@inlined
+def note_any_wound_from_outside(field: Field, attacker: Man, victim: Man, lost_before: int) -> None:
+    """Count a wound to one who holds a door, from a foe who stays outside it and does not stand next to him."""
+    is_outside = not is_inside(attacker) and distance(attacker.q - victim.q, attacker.r - victim.r) > 1
+    if victim.lost > lost_before and is_outside and is_holding_a_door(field, victim):
+        field.sides[victim.side].wounds_from_outside += 1
 
 
 @inlined

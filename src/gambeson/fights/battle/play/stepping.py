@@ -43,6 +43,9 @@ from gambeson.rules.map.hexes import distance
 _STAYING = 1.1  # how much more a deed counts in his own hex, so that he does not step for little
 _GIVING_GROUND = 1.3  # the same for a skirmisher who shoots, in a hex that is farther from the nearest foe
 _STEPPING_FORWARD = 0.4  # and for any shooter, in a hex that is nearer to a foe who will soon be on him
+_STILL_SAFE_TO_THROW = (
+    0.3  # the chance that a foe who is closing in is not among friends once an explosive is ready
+)
 _FOR_LATER = 1e-9  # the value of loading or enlarging a missile with nobody to shoot it at
 # The share of a blow that a change of grip is worth: just less than walking up to strike it.
 _REGRIPPING = 0.49
@@ -146,6 +149,8 @@ def _getting_ready(game: Game, field: Field, man: Man, armament: int, number: in
         return TurnChoice(melee_prospect(game, field, man, weapon), GET_READY, number, NONE, armament, NONE)
     index, value = best_target(game, field, man, weapon, spot.q, spot.r, NONE, NOW)
     if index != NONE:
+        if weapon.explodes and is_coming_soon(field.near[index]):
+            value *= _STILL_SAFE_TO_THROW
         return TurnChoice(value * weapon.rate, GET_READY, number, NONE, armament, field.near[index].number)
     if armament == summary.main_armament and not (weapon.is_area or weapon.is_curse):
         return TurnChoice(_FOR_LATER, GET_READY, number, NONE, armament, NONE)

@@ -12,7 +12,7 @@ from gambeson.fights.battle.play.aftermath import (
     remove_if_out,
 )
 from gambeson.fights.battle.play.measure import NOW, best_target
-from gambeson.fights.battle.play.stance import is_holding_a_door
+from gambeson.fights.battle.play.stance import is_holding_a_door, note_any_wound_from_outside
 from gambeson.fights.battle.play.surroundings import watcher
 from gambeson.fights.battle.play.sweeping import sweep
 from gambeson.fights.compiled.compiling import inlined, jitable
@@ -53,11 +53,14 @@ def _strike_foes(
         may_retreat = has_the_turn and foe.gives_ground and not (foe.has_retreated or weapon.shoots)
         may_retreat = may_retreat and not (is_in_a_hold(foe) or is_holding_a_door(field, foe))
         back = retreat_direction(field, foe, man) if may_retreat else NONE
+        lost_before = foe.lost
         result = _strike_one_foe(game, field, man, foe, armament, blow, back != NONE)
         if not result.was_struck:
             break
         has_struck = True
         _note_the_attack(field, man, foe, weapon.shoots)
+        if not weapon.shoots:  # from arrows he can shelter behind the wall
+            note_any_wound_from_outside(field, man, foe, lost_before)
         note_any_hold(field, foe, man.number)
         if result.foe_retreats and back != NONE and foe.holder == NONE:
             _retreat(field, foe, man, back)

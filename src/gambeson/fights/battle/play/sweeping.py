@@ -11,6 +11,7 @@ from gambeson.fights.battle.play.aftermath import (
     remove_if_out,
 )
 from gambeson.fights.battle.play.covering import aimed_at, yards_into
+from gambeson.fights.battle.play.stance import note_any_wound_from_outside
 from gambeson.fights.compiled.compiling import jitable
 from gambeson.rules.map import movement
 from gambeson.rules.map.hexes import STEPS, arc, distance
@@ -85,8 +86,10 @@ def _catch(
     )
     if victim.number == man.number:  # he cannot dive in the middle of his own attack
         way_out = NONE
+    lost_before = victim.lost
     result = game.catch(man, victim, attack, line, way_out != NONE)
     victim.blows_met += 1
+    note_any_wound_from_outside(field, man, victim, lost_before)
     if result.foe_retreats and way_out != NONE:
         push(field, victim, way_out, 1)
         victim.is_waiting = False
