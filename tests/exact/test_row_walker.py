@@ -58,7 +58,7 @@ def test_the_compiled_walk_ends_in_the_same_states_and_hp(name, is_rough):
 
     figures = StartingFigures(start, lost=0, band=0, fresh=start, most_lost=most_lost, regains=0)
     defenders = np.array([figures] * RUNS, [(field, np.int32) for field in figures._fields])
-    with Answers(fight.tables, is_rough=is_rough).for_compiled_code() as lookups:
+    with Answers(fight.blows, is_rough=is_rough).for_compiled_code() as lookups:
         strike_each(lookups, defenders, first_row)
 
     drawn = Counter(defenders[["state", "lost"]].tolist())

@@ -1,6 +1,7 @@
 """Whether a side goes to meet its foes or waits for them. That follows from the situation, and changes with it."""
 
 from gambeson import limits
+from gambeson.exact.tables import NONE
 from gambeson.fights.battle.field import (
     CLOSE,
     DOORWAY,
@@ -11,7 +12,7 @@ from gambeson.fights.battle.field import (
     Field,
     Man,
 )
-from gambeson.fights.battle.ground import is_behind_the_door, is_inside
+from gambeson.fights.battle.ground import cell, is_behind_the_door, is_inside
 from gambeson.fights.compiled.compiling import inlined, jitable
 from gambeson.rules.map.hexes import distance
 
@@ -104,9 +105,12 @@ def is_holding_a_door(field: Field, man: Man) -> bool:
 
 @inlined
 def note_any_wound_from_outside(field: Field, attacker: Man, victim: Man, lost_before: int) -> None:
-    """Count a wound to one who holds a door, from a foe who stays outside it and does not stand next to him."""
-    is_outside = not is_inside(attacker) and distance(attacker.q - victim.q, attacker.r - victim.r) > 1
-    if victim.lost > lost_before and is_outside and is_holding_a_door(field, victim):
+    """Count a wound to one who holds a door, from a foe who stays outside while no foe is in the doorway to strike."""
+    if victim.lost <= lost_before or is_inside(attacker) or not is_holding_a_door(field, victim):
+        return
+    in_the_door = field.occupants[cell(field, 0, 0)]
+    is_beside_him = distance(attacker.q - victim.q, attacker.r - victim.r) <= 1
+    if not is_beside_him and (in_the_door == NONE or field.men[in_the_door].side == victim.side):
         field.sides[victim.side].wounds_from_outside += 1
 
 
