@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from fractions import Fraction
+from functools import lru_cache
 from typing import Self, TypeVar
 from unicodedata import normalize
 
@@ -23,6 +24,7 @@ def normalized_text(text: str) -> str:
     return normalize("NFKC", text).translate(_TYPOGRAPHY).casefold().strip()
 
 
+@lru_cache(maxsize=4096)
 def slug(text: str) -> str:
     """Return the form in which names are compared: lower case, with no accents, and `-` for spaces and `_`."""
     return re.sub(r"[\s_-]+", "-", re.sub("[\u0300-\u036f]", "", normalize("NFD", normalized_text(text))))

@@ -74,6 +74,11 @@ class Outcome(NamedTuple):
     pushed: int = 0  # yards of knockback, or RETREATS
     tally: int = NONE  # whatever the solver asked to have counted
 
+    def leading_to(self, row: int) -> "Outcome":
+        """Return this outcome with that row to come next. It is called so often that `_replace` is too slow."""
+        mishap, event, injury, _, pushed, tally = self
+        return tuple.__new__(Outcome, (mishap, event, injury, row, pushed, tally))
+
 
 class Rows(dict[int, Chances[Outcome]]):
     """The rows of one fight, by number. A row that is only promised is enumerated when it is first looked up."""
@@ -272,7 +277,7 @@ class BlowTable:
 
         def outcome(told: Facts, rest: Continuation) -> Outcome:
             of_leg: Outcome = self._cached_outcome(told)
-            return of_leg._replace(then=self._lazy_row(question, *rest)) if rest else of_leg
+            return of_leg.leading_to(self._lazy_row(question, *rest)) if rest else of_leg
 
         row = self.enumerator.next_step(question, group, facts, outcome)
         if len(row.weights) == 1:
@@ -294,7 +299,7 @@ class BlowTable:
         `told` is what the leg gave. `rest` is the next leg and its facts, if the blow goes on.
         """
         outcome: Outcome = self._cached_outcome(told)
-        return outcome._replace(then=self._row(question, *rest)) if rest else outcome
+        return outcome.leading_to(self._row(question, *rest)) if rest else outcome
 
     def _outcome_of_events(self, told: Facts) -> Outcome:
         """Turn the events that a leg gives each fighter into an outcome, with no next row yet.

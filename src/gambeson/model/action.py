@@ -85,6 +85,7 @@ Untargeted = Preparation | Cast | ChangePosture | BreakFree  # the actions that 
 Action = Attack | Heal | Untargeted
 
 
+@often_copied
 class Reply(NamedTuple):
     """All that a defender chooses about how he meets an attack."""
 
@@ -98,6 +99,7 @@ class Reply(NamedTuple):
     acrobatic: bool = False  # Acrobatic Dodge
 
 
+@often_copied
 class Scene(NamedTuple):
     """The circumstances of an action, such as range, direction and cover. `Situation` explains the fields."""
 

@@ -1,6 +1,7 @@
 """Weapons, one value for each way of using one."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from gambeson.model.abilities import Resistance, Squeeze
@@ -101,7 +102,7 @@ class Ranged(NamedTuple):
     magazine: Magazine | None = None  # None: it never runs out
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(frozen=True, eq=False)
 class Weapon:
     """One way of attacking, such as a broadsword's swing. Its thrust is another `Weapon` with the same id."""
 
@@ -154,12 +155,12 @@ class Weapon:
     def __str__(self) -> str:
         return f"{self.name} ({self.mode})" if self.mode else self.name
 
-    @property
+    @cached_property
     def grip_key(self) -> tuple[str, bool]:
         """A key that is equal for the modes that he can change between with no change of grip."""
         return self.id, self.two_handed
 
-    @property
+    @cached_property
     def yards(self) -> range:
         """The distances at which it strikes on a map. Nobody shares a hex there, so reach C counts as 1."""
         if self.ranged:
@@ -169,27 +170,27 @@ class Weapon:
         least, most, _ = self.reach or Reach()
         return range(max(1, least), max(1, most) + 1)
 
-    @property
+    @cached_property
     def does_damage(self) -> bool:
         return self.damage != NO_DAMAGE
 
-    @property
+    @cached_property
     def explodes(self) -> bool:
         return DamageFlag.EXPLOSION in self.damage.flags
 
-    @property
+    @cached_property
     def is_area(self) -> bool:
         """Whether it fills a cone or a radius."""
         return bool(self.cone or self.radius)
 
-    @property
+    @cached_property
     def is_gas(self) -> bool:
         """Whether it is a cloud of poison or the like, which no armor or shield keeps out."""
         if not self.is_area or self.explodes or (self.resist and self.resist.adds_dr):
             return False
         return self.damage.type in (TOX, FAT) or not self.does_damage
 
-    @property
+    @cached_property
     def is_curse(self) -> bool:
         """Whether it is a Malediction or a resisted spell, which is settled by a Quick Contest alone (B106)."""
         if not self.resist or self.resist.against is None:
@@ -198,36 +199,36 @@ class Weapon:
             return False
         return self.automatic or bool(self.casting) or not self.does_damage
 
-    @property
+    @cached_property
     def only_grabs(self) -> bool:
         """Whether it is a plain grab, which takes hold and does no damage."""
         return self.grabs and not self.does_damage
 
-    @property
+    @cached_property
     def is_unaimed(self) -> bool:
         """Whether it goes for the victim as a whole, so that it has no hit locations and no attack options."""
         return self.automatic or self.is_area or self.is_curse
 
-    @property
+    @cached_property
     def is_cast(self) -> bool:
         """Whether it is a spell of any kind."""
         return bool(self.spell or self.casting)
 
-    @property
+    @cached_property
     def uses_a_turn(self) -> int | None:
         """How often it can be used in one turn, or None for any number. An unaimed attack works once unless stated."""
         return self.per_turn or (1 if self.is_unaimed else None)
 
-    @property
+    @cached_property
     def is_rationed(self) -> bool:
         """Whether it costs FP, runs out or must recharge."""
         return bool(self.fp_cost or self.uses or self.recharge)
 
-    @property
+    @cached_property
     def missile(self) -> Missile | None:
         return self.ranged.missile if self.ranged else None
 
-    @property
+    @cached_property
     def is_swung(self) -> bool:
         """Whether it is swung. Unless that is stated, cutting and crushing melee attacks are taken to be."""
         if self.swung is not None:
@@ -236,7 +237,7 @@ class Weapon:
             return self.damage.muscle == "sw"
         return not self.ranged and self.damage.type in (CR, CUT)
 
-    @property
+    @cached_property
     def is_st_based(self) -> bool:
         """Whether its damage comes from ST.
 

@@ -234,6 +234,8 @@ def _strongest_replies(replies: Sequence[PlannedReply]) -> tuple[PlannedReply, .
 
 def _with_scores_totaled(fact: object) -> object:
     """Return a fact, or nested tuples of facts, with every list of modifiers replaced by its total."""
+    if not isinstance(fact, tuple):  # as most are not, and all that follow are
+        return fact
     if isinstance(fact, Score):
         return fact.total
     if isinstance(fact, AttackerModifiers):

@@ -9,6 +9,7 @@ from gambeson.fights.choosing.facts import DefenderFacts
 from gambeson.fights.payoffs import Payoff
 from gambeson.model.action import Attack, Reply, Scene
 from gambeson.model.body import Place
+from gambeson.model.tuples import often_copied
 from gambeson.model.weapon import Weapon
 
 
@@ -35,6 +36,7 @@ class PlannedReply:
     defender_facts: DefenderFacts
 
 
+@often_copied
 class AttackContext(NamedTuple):
     """All that the worth of one mode's blows depends on. Many pairs of states share one, so it is the cache key."""
 

@@ -20,6 +20,7 @@ from gambeson.model.reasons import Note, Score, Term, Why, nonzero_terms
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import State
 from gambeson.model.traits import Trait
+from gambeson.model.tuples import often_copied
 from gambeson.model.weapon import GUNFIRE, Grip, Ranged, Weapon
 from gambeson.names import Choice
 from gambeson.rules.abilities import areas, conditions, grappling, resisting
@@ -82,6 +83,7 @@ class AttackRoll(NamedTuple):
     near_miss: Contact  # what a miss by 1 comes to
 
 
+@often_copied
 class AttackerModifiers(NamedTuple):
     """The modifiers that an attack gets from the attacker's own state."""
 

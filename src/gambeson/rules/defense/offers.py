@@ -18,6 +18,7 @@ from gambeson.model.fighter import Fighter
 from gambeson.model.reasons import Score, Term
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.traits import Trait
+from gambeson.model.tuples import often_copied
 from gambeson.model.weapon import BARE_HANDED, GUNFIRE, Grip, Missile, Quality, Style, Weapon
 from gambeson.rules.blow.strikes import has_area_attacks
 from gambeson.rules.defense import shields
@@ -49,6 +50,7 @@ _SIDES = (Direction.SHIELD_SIDE, Direction.WEAPON_SIDE)
 _FRAILTY = {Quality.CHEAP: 2, Quality.GOOD: 0, Quality.FINE: -1, Quality.VERY_FINE: -2}
 
 
+@often_copied
 class ActiveDefense(NamedTuple):
     """A dodge, parry or block that the defender can roll, with its score."""
 

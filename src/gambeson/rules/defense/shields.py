@@ -17,12 +17,14 @@ from gambeson.model.fighter import Fighter
 from gambeson.model.reasons import Note, Why
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.traits import Trait
+from gambeson.model.tuples import often_copied
 from gambeson.model.weapon import GUNFIRE, Missile
 from gambeson.rules.editions import edition_of
 
 SHIELD_ARC = FRONT_HEXES | {Direction.SHIELD_SIDE}
 
 
+@often_copied
 class ShieldPosition(NamedTuple):
     """How the defender's shield stands toward a blow, which decides whether it gives cover."""
 

@@ -11,6 +11,7 @@ from gambeson.model.reasons import Term
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.state import State
 from gambeson.model.traits import Trait
+from gambeson.model.tuples import often_copied
 from gambeson.model.weapon import Grip, Weapon
 from gambeson.rules.abilities import conditions
 from gambeson.rules.editions import edition_of
@@ -18,6 +19,7 @@ from gambeson.rules.fighter.hands import Hands, hands, is_lame
 from gambeson.rules.fighter.health import fp_left, health, is_tired
 
 
+@often_copied
 class WoundState(NamedTuple):
     """The parts of a defender's state that change what a wound does to him."""
 
@@ -30,6 +32,7 @@ class WoundState(NamedTuple):
     ht_penalties: tuple[Term, ...] = ()  # from his conditions, to a resistance roll
 
 
+@often_copied
 class DefenseStatus(NamedTuple):
     """All of a defender's state that a blow can see. It leaves out his HP, so that many states share one."""
 

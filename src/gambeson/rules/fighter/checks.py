@@ -1,5 +1,6 @@
 """The rolls that a fighter can come to owe, and what he rolls against."""
 
+from functools import lru_cache
 from operator import itemgetter
 
 from gambeson.model.fighter import Fighter
@@ -16,6 +17,7 @@ BERSERK_BONUS = ("berserk", 4)
 _LEAST_DEATH_CHECK = 3  # B134
 
 
+@lru_cache(maxsize=1024)
 def ht_check(fighter: Fighter, kind: CheckKind, *modifiers: Term, berserk: bool = False) -> Check:
     """Return an HT roll of this kind, with whatever the fighter's traits add to it."""
     traits = [(str(trait), level * trait.row.helps.get(kind, 0)) for trait, level in fighter.traits.items()]
@@ -43,6 +45,7 @@ def will_check(fighter: Fighter, kind: CheckKind, *modifiers: Term) -> Check:
     return Check(kind, Score.of(("Will", fighter.will), *modifiers))
 
 
+@lru_cache(maxsize=1024)
 def balance_check(fighter: Fighter, *modifiers: Term) -> Check:
     """Return the roll to stay on his feet, against the best of DX, Acrobatics and Judo."""
     balance = max(
