@@ -16,6 +16,7 @@ from gambeson.model.fighter import Fighter
 from gambeson.model.scenario import Goal
 from gambeson.model.state import State
 from gambeson.rules.abilities import conditions
+from gambeson.rules.abilities.grappling import escape_chance
 from gambeson.rules.defense.status import DefenseStatus
 from gambeson.rules.fighter.hands import hands, is_lame
 
@@ -131,7 +132,7 @@ class PayoffReader:
 
 def _hampered_share(fighter: Fighter, state: State) -> float:
     """Return how much of his fighting his conditions and any hold take from him, from 0 to 1."""
-    share = _WHILE_HELD if state.holds else 0
+    share = _WHILE_HELD * (1 - escape_chance(fighter, state)) if state.holds else 0
     for condition, turns in state.conditions:
         row = conditions.row_of(fighter, condition)
         while_it_lasts = 1 if row.idles else -_FOR_EACH_POINT * (row.dx + row.defense)

@@ -136,3 +136,10 @@ def test_an_archer_does_not_try_to_bash_with_a_shield_that_he_has_put_aside():
     maneuvers = [deed.step.action.maneuver for entry in story.entries[1:20] if entry.man == 0
                  for deed in entry.deeds if deed.step.action]  # fmt: skip
     assert maneuvers.count(Maneuver.MOVE) <= 1 and Maneuver.ATTACK in maneuvers
+
+
+@pytest.mark.parametrize(("bow_skill", "first"), [(12, "Sword"), (13, "Bow")])
+def test_only_a_good_shot_prefers_a_somewhat_weaker_bow_to_his_sword(bow_skill, first):
+    bow = {"name": "Bow", "skill": bow_skill, "damage": "1d+1 imp", "range": "100/150"}
+    fight = battle(side(creature("Both", SWORD, bow), 1, FREE), side(POST))
+    assert fight.fighters[0].weapons[0].name == first

@@ -161,7 +161,10 @@ def _starts_shooting(
     if is_said_to_shoot or group.rank is Rank.BACK:
         return True
     shots = first_weapon_worth(fight, shooting, foe, Scene(range=USUAL_RANGE))
-    weight = 1 if group.rank is Rank.FRONT else FROM_SAFETY
+    # Safety is worth having only to one who is no front-line fighter, as his skills show.
+    missile = shooting.first_weapon
+    is_fighter = missile.skill < fighting.first_weapon.skill and not missile.is_cast
+    weight = 1 if group.rank is Rank.FRONT or is_fighter else FROM_SAFETY
     return weight * shots > first_weapon_worth(fight, fighting, foe)
 
 
