@@ -1,0 +1,83 @@
+"""Starting a fight: giving it a name of its own, and putting everyone in its roster."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+
+from gambeson.engine.rollers import TableDice, seed_or_new
+from gambeson.model.choices import Surprise
+from gambeson.names import slug
+from gambeson.rules.fighter.surprise import after_surprise
+from gambeson.rules.turn import turn
+from gambeson.table.campaign import Campaign
+from gambeson.table.fight.encounter import Encounter
+from gambeson.table.fight.referee import Referee
+from gambeson.table.store.records import Entry
+
+PARTY, FOES = "Party", "Foes"  # the two sides that the page offers
+_NAME_BEFORE_NUMBER = 190  # the characters of a name that are kept, to leave room for a number after it
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """Some fighters from one sheet, who are in a fight from its start."""
+
+    fighter: str  # the key of their sheet
+    count: int = 1
+    side: str = FOES
+
+
+def start_fight(
+    campaign: Campaign,
+    name: str,
+    arrivals: Sequence[Arrival] = (),
+    *,
+    surprised: Mapping[str, Surprise | None] | None = None,
+    seed: int | None = None,
+) -> int:
+    """Start a fight with these fighters in its roster, and return its number.
+
+    `surprised` says how badly each side is surprised, by the side's name, and `seed` fixes the dice for that.
+    A name that another fight has gets a number after it. If anyone cannot join, no fight is started.
+    """
+    name = free_name(campaign, name)
+    if not arrivals:
+        return campaign.store.add_fight(name)
+    referee, encounter = campaign.referee(), Encounter()
+    for arrival in arrivals:
+        encounter = referee.join(encounter, campaign.sheet(arrival.fighter).key, arrival.count, arrival.side)
+    encounter, entry = _with_surprise(referee, encounter, surprised or {}, seed_or_new(seed))
+    return campaign.store.add_fight(name, (encounter, entry))
+
+
+def free_name(campaign: Campaign, name: str, number: int | None = None) -> str:
+    """Return the name, numbered like "Ambush (2)" if any fight but the one with this `number` has it."""
+    taken = {slug(used) for other, used in campaign.store.fights() if other != number}
+    if slug(name) not in taken:
+        return name
+    numbered = (f"{name[:_NAME_BEFORE_NUMBER]} ({copy})" for copy in count(2))
+    return next(candidate for candidate in numbered if slug(candidate) not in taken)
+
+
+def _with_surprise(
+    referee: Referee, encounter: Encounter, surprised: Mapping[str, Surprise | None], seed: int
+) -> tuple[Encounter, Entry]:
+    """Surprise these sides before the first turn starts. Return the encounter, and the log's opening entry."""
+    roster, working = [], []
+    for place, combatant in enumerate(encounter.roster):
+        dice = TableDice({}, {}, seed + place)
+        waiting = turn.put_off(combatant.state) if combatant is encounter.acting else combatant.state
+        state = after_surprise(dice, referee.fighter(combatant), waiting, surprised.get(combatant.side))
+        roster.append(replace(combatant, state=state))
+        if state.surprise is Surprise.TOTAL:
+            turns = "1 turn" if state.surprised_turns == 1 else f"{state.surprised_turns} turns"
+            working.append(f"{combatant.name} is frozen for {turns}, and then rolls against IQ to recover.")
+        elif state.surprise:
+            working.append(f"{combatant.name} is stunned until he makes an IQ roll.")
+    sentences = ["The fight begins."]
+    for side in dict.fromkeys(combatant.side for combatant in roster):
+        names = ", ".join(combatant.name for combatant in roster if combatant.side == side)
+        how = f", in {surprised[side]} surprise" if surprised.get(side) else ""
+        sentences.append(f"{side}{how}: {names}.")
+    after = referee.with_turn_reassigned(Encounter(), replace(encounter, roster=tuple(roster)))
+    return after, Entry(" ".join(sentences), working)
