@@ -17,6 +17,7 @@ from starlette.requests import ClientDisconnect
 from gambeson.errors import OUT_OF_MEMORY, BadInput, GambesonError, NotFound, OutOfDate
 from gambeson.files.own.plugins import Plugins
 from gambeson.table.campaign import Campaign, UnusableRules
+from gambeson.table.library import SheetLibrary
 from gambeson.table.store.store import Store
 from gambeson.web import api
 from gambeson.web.asked import AskedQuestions
@@ -44,12 +45,16 @@ _MOST_MISTAKES = 12  # listed in the error for an invalid request
 _DAMAGED = BadInput("The data file is damaged. The Campaign page can save what is left of it.")
 
 
-def create_app(data_dir: Path, plugins: Plugins | None = None) -> FastAPI:
-    """Build the application, with its pages and API, on the campaign in this folder."""
+def create_app(data_dir: Path, plugins: Plugins | None = None, library: Path | None = None) -> FastAPI:
+    """Build the application, with its pages and API, on the campaign in `data_dir`.
+
+    `library` is a folder of sheets that the GM can search.
+    """
     # FastAPI's own documentation pages load scripts from a CDN, so only the schema is served.
     app = FastAPI(
         title="Gambeson", version=version("gambeson"), docs_url=None, redoc_url=None, lifespan=_lifespan
     )
+    app.state.library = SheetLibrary(library)
     app.state.campaign = Campaign(Store(data_dir), plugins)
     app.state.workers, app.state.asked = Workers(), AskedQuestions()
     app.middleware("http")(guard)

@@ -4,6 +4,7 @@ import socket
 import webbrowser
 from contextlib import suppress
 from json import dumps
+from os.path import expanduser, isdir
 from pathlib import Path
 from threading import Thread
 
@@ -16,6 +17,7 @@ def serve(
     port: int = 8417,
     no_browser: bool = False,
     data_dir: Path | None = None,
+    library: Path | None = None,
     plugin: list[str] | None = None,
     json: bool = False,
 ) -> None:
@@ -31,6 +33,8 @@ def serve(
         Do not open a browser.
     data_dir
         Where fighters, rules and fights are kept. Your user data folder unless given.
+    library
+        A folder of character sheets to search by name. GCS in your home folder unless given.
     plugin
         A Python file of your own rules, or a bundled one, to add to the table's. May be repeated.
     json
@@ -46,7 +50,11 @@ def serve(
     from gambeson.web.questions import warm_up
 
     limits.check_range(port, 0, 65535, "port")
-    app = create_app(data_dir or user_data_path("gambeson", appauthor=False), load_plugins(plugin or ()))
+    app = create_app(
+        data_dir or user_data_path("gambeson", appauthor=False),
+        load_plugins(plugin or ()),
+        library=library or _gcs_folder(),
+    )
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
@@ -62,6 +70,7 @@ def serve(
         else f"Gambeson is at {url} and saves to {store_path}. Ctrl-C stops it.",
         flush=True,
     )
+    app.state.library.start_scan()
     app.state.workers.fights.keep_warm(warm_up)
     if not no_browser:
         first_page = url if app.state.campaign.store.fighters() else f"{url}party"
@@ -70,3 +79,9 @@ def serve(
     # The usual loop on Windows prints a traceback whenever a browser drops its connection. This one does not.
     with suppress(KeyboardInterrupt), asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
         runner.run(server.serve([listener]))
+
+
+def _gcs_folder() -> Path | None:
+    """Return the folder where GCS keeps its libraries, or None if there is none."""
+    folder = Path(expanduser("~"), "GCS")
+    return folder if isdir(folder) else None

@@ -22,6 +22,7 @@ from gambeson.report.labels import MANEUVERS, SITUATION_LABELS, die_label
 from gambeson.report.sheets.printables import NOTICE
 from gambeson.table.campaign import Campaign, UnusableRules
 from gambeson.table.fighters.uploads import Receipt
+from gambeson.table.library import SheetLibrary
 from gambeson.web.work import Workers
 
 _templates = Environment(
@@ -72,6 +73,11 @@ def _campaign(request: Request) -> Campaign:
     return campaign
 
 
+def _library(request: Request) -> SheetLibrary:
+    library: SheetLibrary = request.app.state.library
+    return library
+
+
 def _workers(request: Request) -> Workers:
     workers: Workers = request.app.state.workers
     return workers
@@ -85,6 +91,7 @@ def _seconds_to_wait(request: Request) -> float:
 OurWorkers = Annotated[Workers, Depends(_workers)]
 SecondsToWait = Annotated[float, Depends(_seconds_to_wait)]
 OurCampaign = Annotated[Campaign, Depends(_campaign)]
+OurLibrary = Annotated[SheetLibrary, Depends(_library)]
 Form = Annotated[Fields, Depends(_form)]
 Query = Annotated[Fields, Depends(_query)]
 
