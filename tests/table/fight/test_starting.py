@@ -21,10 +21,11 @@ def test_everyone_is_in_the_roster_after_one_step(campaign):
     assert fight.head == 1 and fight.encounter.acting.state.is_acting
 
 
-def test_a_surprised_side_is_stunned_and_its_first_man_owes_one_roll_to_recover(campaign):
+def test_a_surprised_side_is_stunned_and_rolls_to_recover_as_its_turn_ends(campaign):
     fight = campaign.fight(start_fight(campaign, "Ambush", AMBUSH, surprised={PARTY: Surprise.PARTIAL}))
     assert [each.name for each in fight.encounter.roster if each.state.stunned] == ["Knight"]
-    assert [check.kind for check in fight.encounter.acting.state.owed] == ["stun"]
+    later = campaign.referee().next_turn(fight.encounter)
+    assert [check.kind for check in later.find("Knight").state.owed] == ["stun"]
 
 
 def test_total_surprise_freezes_each_man_for_1d_turns(campaign):
