@@ -1,7 +1,7 @@
 """A battle as the user sets it up."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from gambeson import limits
@@ -223,6 +223,11 @@ class Scenario:
     @property
     def foes(self) -> list[Fighter]:
         return self.sides[1].fighters
+
+    def with_side(self, number: int, team: Team) -> "Scenario":
+        """Return the scenario with this team in place of side 0 or 1."""
+        first, second = self.sides
+        return replace(self, sides=(team, second) if number == 0 else (first, team))
 
     def check_runs(self, runs: int) -> None:
         """Raise `BadInput` if that is too many runs for a battle of this size."""

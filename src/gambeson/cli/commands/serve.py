@@ -46,8 +46,8 @@ def serve(
     from platformdirs import user_data_path
 
     from gambeson.files.own.plugins import load_plugins
+    from gambeson.web import questions, verdicts
     from gambeson.web.app import create_app
-    from gambeson.web.questions import warm_up
 
     limits.check_range(port, 0, 65535, "port")
     app = create_app(
@@ -71,7 +71,8 @@ def serve(
         flush=True,
     )
     app.state.library.start_scan()
-    app.state.workers.fights.keep_warm(warm_up)
+    app.state.workers.battles.keep_warm(verdicts.warm_up)
+    app.state.workers.fights.keep_warm(questions.warm_up)
     if not no_browser:
         first_page = url if app.state.campaign.store.fighters() else f"{url}party"
         Thread(target=webbrowser.open, args=[first_page], daemon=True).start()

@@ -1,5 +1,6 @@
 """Stories: single battles that are played with dice, to be told turn by turn."""
 
+from collections.abc import Generator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,6 +14,7 @@ from gambeson.model.fighter import Fighter
 
 _TRIED = 500  # fighters, in all the stories that are looked through for typical ones
 _FEWEST_TRIED, _MOST_TRIED = 4, 40  # bounds on the number of stories that this allows
+_LONGEST_SEARCH = 10  # times the usual number of stories, in the search for a rare ending
 _ENOUGH = 3  # stories of each ending, from which to pick a typical one
 _LIKELY = 0.01  # the chance of an ending above which it is worth looking for one
 
@@ -67,8 +69,7 @@ def _typical(result: BattleResult) -> dict[int, Story]:
     by_winner: dict[int, list[Story]] = {}
     chances = {0: result.sides[0].wins, 1: result.sides[1].wins, NONE: result.draw}
     likely_winners = [winner for winner, chance in chances.items() if chance > _LIKELY]
-    tries = max(_FEWEST_TRIED, min(_MOST_TRIED, _TRIED // len(result.battle.soldiers)))
-    for seed in range(result.seed, result.seed + tries):
+    for seed in range(result.seed, result.seed + _usual_tries(result.battle)):
         story = play(result.battle, seed)
         by_winner.setdefault(story.winner, []).append(story)
         if all(len(by_winner.get(winner, ())) >= _ENOUGH for winner in likely_winners):
@@ -76,6 +77,28 @@ def _typical(result: BattleResult) -> dict[int, Story]:
     return {
         winner: _median_story(by_winner[winner], winner) for winner in (0, 1, NONE) if winner in by_winner
     }
+
+
+def search_for_typical(battle: Battle, winner: int, first_seed: int) -> Generator[None, None, Story | None]:
+    """Return a typical story that side 0 or 1 wins, or None if none comes up. This yields after each that it plays.
+
+    If the usual number of stories has no such ending, it goes on to the first that has.
+    """
+    found: list[Story] = []
+    usual_tries = _usual_tries(battle)
+    for tried in range(_LONGEST_SEARCH * usual_tries):
+        if len(found) >= _ENOUGH or (found and tried >= usual_tries):
+            break
+        story = play(battle, first_seed + tried)
+        if story.winner == winner:
+            found.append(story)
+        yield
+    return _median_story(found, winner) if found else None
+
+
+def _usual_tries(battle: Battle) -> int:
+    """Return how many stories to look through for typical ones, which is fewer for a large battle."""
+    return max(_FEWEST_TRIED, min(_MOST_TRIED, _TRIED // len(battle.soldiers)))
 
 
 def _median_story(stories: list[Story], winner: int) -> Story:

@@ -144,18 +144,29 @@ class RunSeries:
 
         The steps end at fixed numbers of runs, so the point at which it stops depends only on the seed.
         """
-        most = min(runs or limits.FIGHTER_RUNS, _most_runs(self.battle))
-        while self.runs < most:
-            if self.runs < _FIRST_RUNS:
-                stop = _FIRST_RUNS
-            elif runs is None:
-                stop = (self.runs // _USUAL_STEP + 1) * _USUAL_STEP
-            else:
-                stop = self.runs + min(self.runs, _LONGEST_STEP)
-            if runs is None and self.runs and self.outlook.is_good_enough:
-                return
-            self.extend_to(min(stop, most))
+        while not self.is_finished(runs):
+            self.extend_to(self.next_stop(runs))
             yield self.outlook
+
+    def is_finished(self, runs: int | None = None) -> bool:
+        """Tell whether there have been `runs`, or by default whether a step has ended with a good enough outlook."""
+        if self.runs >= self._most(runs):
+            return True
+        is_at_a_stop = self.runs > 0 and self.runs % _USUAL_STEP == 0
+        return runs is None and is_at_a_stop and self.outlook.is_good_enough
+
+    def next_stop(self, runs: int | None = None) -> int:
+        """Return the number of runs at which the present step of `refine` ends."""
+        if self.runs < _FIRST_RUNS:
+            stop = _FIRST_RUNS
+        elif runs is None:
+            stop = (self.runs // _USUAL_STEP + 1) * _USUAL_STEP
+        else:
+            stop = self.runs + min(self.runs, _LONGEST_STEP)
+        return min(stop, self._most(runs))
+
+    def _most(self, runs: int | None) -> int:
+        return min(runs or limits.FIGHTER_RUNS, _most_runs(self.battle))
 
 
 @without_garbage_collection
@@ -180,7 +191,7 @@ def assess(
     if runs is not None:
         scenario.check_runs(runs)
     seed = USUAL_SEED if seed is None else seed
-    cunning = _with_cunning_side(scenario, 1 - party_side) if tries_cunning else None
+    cunning = with_cunning_side(scenario, 1 - party_side) if tries_cunning else None
     columns = [(version, rules) for version in (scenario, cunning) if version for rules in rulesets]
     threads = max(1, cores_to_use(jobs) // len(columns))
     shares_done = [0.0] * len(columns)
@@ -253,12 +264,10 @@ def _share_done(outlook: Outlook) -> float:
     return min(1, outlook.runs / LEAST_RUNS, (MARGIN / outlook.margin) ** 2)
 
 
-def _with_cunning_side(scenario: Scenario, side: int) -> Scenario | None:
+def with_cunning_side(scenario: Scenario, side: int) -> Scenario | None:
     """Return the scenario with one side cunning, but for groups whose wits it gives. Return None if none changes."""
     team = scenario.sides[side]
     groups = tuple(replace(group, wits=group.wits or Wits.CUNNING) for group in team.groups)
     if all(new.fights_with is old.fights_with for new, old in zip(groups, team.groups, strict=True)):
         return None
-    cunning = replace(team, groups=groups)
-    first, second = scenario.sides
-    return replace(scenario, sides=(cunning, second) if side == 0 else (first, cunning))
+    return scenario.with_side(side, replace(team, groups=groups))

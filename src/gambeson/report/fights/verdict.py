@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from typing import Literal
 
 from gambeson.fights.battle.results import TeamResult
 from gambeson.fights.battle.verdict import MARGIN, Assessment, Grade, Outlook
@@ -48,18 +49,45 @@ def verdict_lines(verdicts: Sequence[Assessment]) -> list[str]:
     if is_army(first.party.side):
         lines = [sentence(under + _victory_words(first)), *_army_lines(first)]
         return lines + [f"Under {other.rules}, {_victory_words(other)}." for other in others]
-    opening = f"{under}it is {_kind_of_fight(first.outlook)}" if others else _kind_of_fight(first.outlook)
-    if first.outlook.loses > 2 / 3:
-        opening += ", which the party will probably lose"
-    lines = [f"{sentence(opening)} {sentence(_chances_words(first.outlook) + _likeliest_victim(first))}"]
-    if not _is_stalemate(first.outlook):
-        lines.append(_cost_sentence(first))
-    if first.if_cunning:
-        lines.append(_cunning_sentence(first.outlook, first.if_cunning))
+    opening, chances, *rest = verdict_sentences(first)
+    if others:
+        opening = f"Under {first.rules}, it is {_opening_words(first.outlook)}."
+    lines = [f"{opening} {chances}", *rest]
     for other in others:
         outlook = other.outlook
         lines.append(f"Under {other.rules}, it is {_kind_of_fight(outlook)}: {_chances_words(outlook)}.")
     return lines
+
+
+def verdict_sentences(verdict: Assessment) -> list[str]:
+    """Return the verdict under one ruleset: a headline such as `A hard fight.`, the chances, and then the rest."""
+    if is_army(verdict.party.side):
+        return [sentence(_victory_words(verdict)), *_army_lines(verdict)]
+    outlook = verdict.outlook
+    sentences = [
+        sentence(_opening_words(outlook)),
+        sentence(_chances_words(outlook) + _likeliest_victim(verdict)),
+    ]
+    if not _is_stalemate(outlook):
+        sentences.append(_cost_sentence(verdict))
+    if verdict.if_cunning:
+        sentences.append(_cunning_sentence(outlook, verdict.if_cunning))
+    return sentences
+
+
+def no_replay_sentence(ending: Literal["win", "loss"], outlook: Outlook) -> str:
+    """Say why there is no typical win or loss of the party to watch."""
+    chance, did, does = (outlook.wins, "won", "wins") if ending == "win" else (outlook.loses, "lost", "loses")
+    if chance:
+        return f"The party {does} so seldom that no {ending} came up in the fights that were played out to watch."
+    return f"The party {did} none of {outlook.runs:,} fights, so there is no {ending} to watch."
+
+
+def _opening_words(outlook: Outlook) -> str:
+    """Name the fight by its grade, and say so if it will probably be lost."""
+    if outlook.loses > 2 / 3:
+        return f"{_kind_of_fight(outlook)}, which the party will probably lose"
+    return _kind_of_fight(outlook)
 
 
 def estimate_sentence(outlook: Outlook, party: Team) -> str:

@@ -18,6 +18,7 @@ from gambeson.model.situation import EITHER_STATE
 from gambeson.report import caveats
 from gambeson.report.blocks import percent, spaced
 from gambeson.report.blow.reasons import effect_words
+from gambeson.report.fights.sampling import whole_percent
 from gambeson.report.labels import MANEUVERS, SITUATION_LABELS, die_label
 from gambeson.report.sheets.printables import NOTICE
 from gambeson.table.campaign import Campaign, UnusableRules
@@ -37,6 +38,7 @@ _templates.filters |= {
     "effect_words": effect_words,
     "plural": "{}s".format,
     "percent": percent,
+    "whole_percent": whole_percent,
     "spaced": spaced,
 }
 _templates.globals |= {

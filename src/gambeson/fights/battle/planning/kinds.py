@@ -105,7 +105,7 @@ def kind_of(fight: FightTables, group: Group, team: Team, foe: Contender) -> Fig
     with prefix_errors(fighter.name):
         weapons = _weapons_for_a_battle(contender, rules)
         melee = [weapon for weapon in weapons if not weapon.ranged]
-        if team.frontage and team.size > team.frontage:  # so that the second rank can strike
+        if has_second_rank(team):  # so that it can strike
             melee = [weapon for weapon in melee if weapon.yards[-1] > 1] or melee
         # Even the cunning are armed by a quick look, so that their wits do not change what they carry.
         judge = contender._replace(orders=replace(orders, wits=Wits.TRAINED))
@@ -125,6 +125,11 @@ def kind_of(fight: FightTables, group: Group, team: Team, foe: Contender) -> Fig
     return FighterKind(
         group, team, contender._replace(preferred=preferred), last_resort, rules, _specials(contender, rules)
     )
+
+
+def has_second_rank(team: Team) -> bool:
+    """Tell whether a side is a wall with more men than its frontage."""
+    return bool(team.frontage and team.size > team.frontage)
 
 
 def _specials(contender: Contender, rules: Ruleset) -> tuple[Weapon, ...]:

@@ -1,5 +1,7 @@
 """All that is worked out for one scenario's fighters under one set of rules."""
 
+from collections.abc import Hashable
+from dataclasses import replace
 from functools import cache
 from itertools import permutations, product
 from typing import NamedTuple
@@ -9,15 +11,16 @@ from gambeson.errors import prefix_errors
 from gambeson.fights.battle.planning.areas import AreaPlanner
 from gambeson.fights.battle.planning.blows import BlowPlanner
 from gambeson.fights.battle.planning.estimates import Estimates
-from gambeson.fights.battle.planning.kinds import FighterKind, kind_of, sort_key
+from gambeson.fights.battle.planning.kinds import FighterKind, has_second_rank, kind_of, sort_key
 from gambeson.fights.battle.planning.summaries import Summaries, healing_spells
 from gambeson.fights.choosing import FightTables
 from gambeson.fights.contender import Contender
 from gambeson.model.action import Attack, Heal, Reply, Target
 from gambeson.model.choices import Guard, Maneuver
+from gambeson.model.content import content_of
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
-from gambeson.model.scenario import Scenario, Team
+from gambeson.model.scenario import Group, Scenario, Team
 from gambeson.model.situation import Situation
 from gambeson.model.state import State
 from gambeson.rules.blow.exchange import choose_aim
@@ -90,9 +93,31 @@ class Planner:
         return -sum(outcome.injury * chance for outcome, chance in self.fight.tables.rows[row].floats())
 
 
+def planner_key(scenario: Scenario) -> Hashable:
+    """Return all that a `Planner` reads of its scenario, so that scenarios with equal keys can share one exactly.
+
+    The ground, the distance, surprise and morale are not in it. Numbers count only through what they decide.
+    """
+    sides = []
+    for team in scenario.sides:
+        groups = [
+            replace(group, count=0, states=(), names=(), wits=group.fights_with) for group in team.groups
+        ]
+        # Where foes are equally easy to hurt, `Estimates` goes by their sort keys.
+        keys = [sort_key(group) for group in team.groups]
+        ranking = [sorted(keys).index(key) for key in keys]
+        commonest = team.groups.index(_commonest_group(team))
+        sides.append((groups, ranking, commonest, has_second_rank(team), team.shelters))
+    return content_of((sides, scenario.volleys.scene))
+
+
+def _commonest_group(team: Team) -> Group:
+    return max(team.groups, key=lambda group: (group.count, sort_key(group)))
+
+
 def _commonest_of(team: Team) -> Contender:
     """Return the kind of fighter that a side has most of, against whom the other side picks its weapons."""
-    group = max(team.groups, key=lambda group: (group.count, sort_key(group)))
+    group = _commonest_group(team)
     return Contender(group.fighter, group.orders)
 
 
