@@ -5,6 +5,7 @@ from functools import partial
 
 from gambeson import Situation, attack, load_rules
 from gambeson.files.document.build import fighter_from
+from gambeson.table.fight import gm, roster, volleys
 from gambeson.table.fight.encounter import Encounter
 from gambeson.table.fight.referee import Referee
 
@@ -57,6 +58,18 @@ def defense(defender, ruleset="house", attacker=None, **situation):
     return plan.active[0].score.total if plan.active else None
 
 
+def step_named(referee, name):
+    """Return the step with this name, which takes an encounter first, wherever it is defined."""
+    for module in (roster, volleys):
+        if hasattr(module, name):
+            return partial(getattr(module, name), referee)
+    if name == "blast":
+        return lambda encounter, attacker, victims, seed=0: gm.blast(
+            referee, encounter, attacker, victims, {}, Situation(), seed
+        )
+    return getattr(referee, name)
+
+
 class Table:
     """A fight in the tracker. Each keyword is a fighter; any step of the referee's is taken on the present fight."""
 
@@ -73,7 +86,7 @@ class Table:
         return partial(self._take, step)
 
     def _take(self, step, *arguments, **keywords):
-        found = getattr(self.referee, step)(self.encounter, *arguments, **keywords)
+        found = step_named(self.referee, step)(self.encounter, *arguments, **keywords)
         self.encounter, told = found if isinstance(found, tuple) else (found, None)
         return told
 

@@ -12,7 +12,7 @@ from gambeson.report.blow.reasons import effect_words
 from gambeson.report.fights import encounter as words
 from gambeson.report.fights import encounter_abilities as ability_words
 from gambeson.table.campaign import Campaign
-from gambeson.table.fight import areas, autoplay, changing, escaping, gm, holds
+from gambeson.table.fight import areas, autoplay, changing, escaping, gm, holds, roster, volleys
 from gambeson.table.fight.carrying_over import carry_over
 from gambeson.table.fight.encounter import Encounter
 from gambeson.table.fight.referee import Payment, Referee, ResolvedAttack, RollMade
@@ -95,7 +95,7 @@ def _carry_out(referee: Referee, encounter: Encounter, step: inputs.AnyStep) -> 
     """Carry out any kind of step, and return the new encounter and its log entry."""
     match step:
         case inputs.JoinStep():
-            after = referee.join(encounter, step.fighter, step.count, step.side)
+            after = roster.join(referee, encounter, step.fighter, step.count, step.side)
             return after, words.joined_entry(encounter, after, referee.fighter)
         case inputs.BlowStep():
             after, entry, _ = blow(referee, encounter, step)
@@ -116,8 +116,8 @@ def _carry_out(referee: Referee, encounter: Encounter, step: inputs.AnyStep) -> 
             owner = after.find(step.name)
             return after, ability_words.ability_set_entry(owner, referee.fighter(owner).weapon(step.weapon))
         case inputs.VolleyStep():
-            after, shots = referee.volley(
-                encounter, step.attacker, step.defender, step.situation, seed_or_new(step.seed)
+            after, shots = volleys.volley(
+                referee, encounter, step.attacker, step.defender, step.situation, seed_or_new(step.seed)
             )
             return after, words.volley_entry(shots)
         case inputs.BlastStep():
@@ -164,9 +164,9 @@ def _carry_out(referee: Referee, encounter: Encounter, step: inputs.AnyStep) -> 
             return _edit(referee, encounter, step)
         case inputs.FighterStep(action="leave"):
             entry = Entry(f"{encounter.find(step.name).name} leaves the fight.", working=[])
-            return referee.leave(encounter, step.name), entry
+            return roster.leave(referee, encounter, step.name), entry
         case inputs.FighterStep(action="return"):
-            after = referee.bring_back(encounter, step.name)
+            after = roster.bring_back(referee, encounter, step.name)
             return after, words.joined_entry(encounter, after, referee.fighter)
         case inputs.FighterStep():  # "recover"
             return _carry_out(

@@ -6,6 +6,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 from support import monsters_at_table as monsters
+from support.arena import step_named
 from support.strategies import situations
 
 from gambeson import GambesonError, data, load_fighter, load_rules
@@ -52,7 +53,7 @@ class Tracker(RuleBasedStateMachine):
 
     def take(self, step, *arguments, **keywords):
         with suppress(GambesonError):
-            found = getattr(self.referee, step)(self.fight, *arguments, **keywords)
+            found = step_named(self.referee, step)(self.fight, *arguments, **keywords)
             self.fight, told = found if isinstance(found, tuple) else (found, None)
             return told
 

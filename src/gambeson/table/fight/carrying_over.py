@@ -1,12 +1,20 @@
 """Taking a party from one fight into the next."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from gambeson.errors import BadInput
-from gambeson.model.harm import Fate
+from gambeson.model.harm import CheckKind, Fate
+from gambeson.model.state import Lasts
 from gambeson.names import slug
+from gambeson.rules.turn import turn
+from gambeson.rules.turn.consequences import made_consistent
 from gambeson.table.campaign import Campaign
 from gambeson.table.fight.encounter import Combatant, Encounter
+from gambeson.table.fight.referee import Referee
+
+# The owed rolls that are carried into the next fight.
+_CARRIED_ROLLS = (CheckKind.DEATH, CheckKind.KNOCKDOWN, CheckKind.KNOCKOUT, CheckKind.SHIELD)
 
 
 def carry_over(campaign: Campaign, earlier: Encounter, side: str) -> Encounter:
@@ -19,7 +27,32 @@ def carry_over(campaign: Campaign, earlier: Encounter, side: str) -> Encounter:
         raise BadInput(f"Nobody of {side} is left in that fight.", "after")
     referee = campaign.referee()
     today = Encounter(tuple(_with_present_sheet(campaign, combatant, survivors) for combatant in survivors))
-    return referee.carry_over(earlier, referee.up_to_date(today).roster)
+    return _encounter_of_survivors(referee, earlier, referee.up_to_date(today).roster)
+
+
+def _encounter_of_survivors(
+    referee: Referee, earlier: Encounter, survivors: Iterable[Combatant]
+) -> Encounter:
+    """Return a new encounter with the survivors of an earlier one.
+
+    They keep all that outlasts a fight, and still owe any roll that could put them out. Those who had been
+    taken out stay out, but bring their wounds with them when they are added.
+    """
+    had_left = {combatant.id for combatant in earlier.absent}
+    carried = []
+    for combatant in sorted(survivors, key=lambda combatant: combatant.order):
+        state = turn.put_off(combatant.state).reset_through(Lasts.FIGHT)
+        state = state._replace(owed=tuple(check for check in state.owed if check.kind in _CARRIED_ROLLS))
+        state = made_consistent(referee.fighter(combatant), state, referee.rules)
+        carried.append(replace(combatant, state=state, target=None, kept={}))
+    absent = tuple(combatant for combatant in carried if combatant.id in had_left)
+    after = Encounter(
+        tuple(combatant for combatant in carried if combatant.id not in had_left),
+        departed=tuple(combatant.name for combatant in absent),
+        absent=absent,
+        joined=earlier.joined,
+    )
+    return referee.with_turn_reassigned(Encounter(), after)
 
 
 def _with_present_sheet(campaign: Campaign, combatant: Combatant, party: list[Combatant]) -> Combatant:

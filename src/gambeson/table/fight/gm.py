@@ -1,6 +1,7 @@
 """What the GM does to a combatant directly: damage with no attacker, falls, blasts, healing and conditions."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ from gambeson.rules.blow.exchange import Exchange, choose_aim
 from gambeson.rules.fighter import healing
 from gambeson.rules.fighter.healing import HealingResult
 from gambeson.rules.fighter.health import fp_below_zero, fp_left
+from gambeson.rules.turn.legality import why_illegal
 from gambeson.rules.wound import falls
 from gambeson.table.blow import roll_blow
 from gambeson.table.fight.encounter import Encounter
@@ -109,7 +111,7 @@ def blast(
     if unplaced := [name for name in damages if name not in victims]:
         raise BadInput(f"How many yards from the blast is {unplaced[0]}?", f"yards-{unplaced[0]}")
     if not situation.damage:
-        return referee.blast(encounter, attacker, victims, situation, seed, damages)
+        return _set_off_weapon(referee, encounter, attacker, victims, situation, seed, damages)
     damage = Damage.parse(situation.damage)
     results: list[ResolvedAttack] = []
     for name, yards, rolled in encounter.victims_of_blast(victims, damages):
@@ -125,6 +127,35 @@ def blast(
             yards=yards,
         )
         results.append(struck)
+    return encounter, results
+
+
+def _set_off_weapon(
+    referee: Referee,
+    encounter: Encounter,
+    attacker: str,
+    victims: Mapping[str, int],
+    situation: Situation,
+    seed: int,
+    damages: Mapping[str, int],
+) -> tuple[Encounter, list[ResolvedAttack]]:
+    """Set off the attacker's weapon so many yards from each victim. If he has not acted, this is his attack.
+
+    `victims` gives the yards, and `damages` any damage rolls that the table made, by name.
+    """
+    caught = encounter.victims_of_blast(victims, damages)
+    striker, results = encounter.find(attacker, "attacker"), list[ResolvedAttack]()
+    for name, yards, rolled in caught:
+        rolls = {} if rolled is None else {"damage": rolled}
+        encounter, struck = referee.strike(
+            encounter, attacker, name, replace(situation, blast=yards), rolls, seed + len(results)
+        )
+        results.append(struck)
+    thrown = results[0].blow.exchange.attack
+    if striker.state.is_acting and not why_illegal(
+        referee.fighter(striker), encounter.find(attacker).state, thrown, referee.rules, out_of_turn=True
+    ):
+        encounter = referee.apply_events(encounter, attacker, thrown)
     return encounter, results
 
 

@@ -4,10 +4,9 @@ A combatant is given by his id or his name. The GM may have anyone strike out of
 anything else that the rules forbid, he must change the fighter's state.
 
 An owed roll is one that the rules have called for, such as against knockdown, and that has not been made yet.
-A mob is all the combatants who were added from one sheet.
 """
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from random import Random
@@ -17,18 +16,17 @@ from gambeson import limits
 from gambeson.engine.dice import THREE_DICE
 from gambeson.engine.rollers import TableDice
 from gambeson.errors import BadInput, IllegalMove, ImpossibleRoll
-from gambeson.model.action import Action, Attack, Cast, Preparation, Scene, Target
+from gambeson.model.action import Action, Cast, Preparation, Scene, Target
 from gambeson.model.choices import Maneuver, Technique
 from gambeson.model.events import Event, Moment
 from gambeson.model.fighter import Fighter
-from gambeson.model.harm import Check, CheckKind, Fate, Verdict
+from gambeson.model.harm import Check, CheckKind, Verdict
 from gambeson.model.reasons import Reason, note_taker
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.scenario import Group, Scenario, Team
 from gambeson.model.situation import Situation
-from gambeson.model.state import Lasts, State
+from gambeson.model.state import State
 from gambeson.model.weapon import Weapon
-from gambeson.names import slug
 from gambeson.rules.abilities import costs, grappling
 from gambeson.rules.blow.exchange import Exchange, choose_weapon, declare
 from gambeson.rules.blow.hit import Hit
@@ -36,16 +34,13 @@ from gambeson.rules.blow.resolution import Blow
 from gambeson.rules.fighter import magic, stats
 from gambeson.rules.fighter.hands import hands, usable_weapons
 from gambeson.rules.turn import owed_rolls, turn
-from gambeson.rules.turn.consequences import advance, made_consistent, starting_state
+from gambeson.rules.turn.consequences import advance, made_consistent
 from gambeson.rules.turn.legality import why_illegal
 from gambeson.rules.turn.overruling import overrule
 from gambeson.rules.turn.whole_turn import first_blow
 from gambeson.table.blow import roll_blow, roll_turn
 from gambeson.table.fight import holds, remembering
-from gambeson.table.fight.encounter import ID_MARK, Combatant, Encounter
-
-# The owed rolls that are carried into the next fight.
-_CARRIED_ROLLS = (CheckKind.DEATH, CheckKind.KNOCKDOWN, CheckKind.KNOCKOUT, CheckKind.SHIELD)
+from gambeson.table.fight.encounter import Combatant, Encounter
 
 
 class Payment(NamedTuple):
@@ -97,77 +92,6 @@ class Referee:
             self.sheets(combatant.fighter), id=combatant.id, name=combatant.name, hp=combatant.full_hp
         )
 
-    def join(self, encounter: Encounter, key: str, count: int, side: str) -> Encounter:
-        """Add fighters from a sheet. One who is one of a kind, and was taken out, comes back as he left."""
-        limits.check_range(count, 1, limits.ROSTER, "count")
-        if count == 1 and (returning := self._one_of_a_kind(encounter, key, side)):
-            return self._admit(encounter, [replace(returning, side=side)])
-        return self._admit(encounter, self._newcomers(encounter, key, count, side))
-
-    def bring_back(self, encounter: Encounter, name: str) -> Encounter:
-        """Return someone who was taken out to the fight, as he left it."""
-        if not encounter.absent:
-            raise BadInput("Nobody has been taken out of this fight who could come back.", "name")
-        return self._admit(encounter, [Encounter(encounter.absent).find(name)])
-
-    def _one_of_a_kind(self, encounter: Encounter, key: str, side: str) -> Combatant | None:
-        """Return the absent combatant whom this sheet stands for, unless it is the pattern for a mob."""
-        from_this_sheet = [
-            combatant
-            for combatant in (*encounter.absent, *encounter.roster)
-            if self.sheets(combatant.fighter) is self.sheets(key)
-        ]
-        for combatant in from_this_sheet:
-            is_alone = all(other is combatant or other.side != combatant.side for other in from_this_sheet)
-            # A foe with a name of his own is no longer what his sheet means. A hero still is.
-            is_meant = combatant.name == combatant.mob or slug(combatant.side) == slug(side) == "party"
-            if combatant in encounter.absent and is_alone and is_meant:
-                return combatant
-        return None
-
-    def _admit(self, encounter: Encounter, joining: list[Combatant]) -> Encounter:
-        """Add the combatants to the roster, each at his place in the turn order."""
-        if len(encounter.roster) + len(joining) > limits.ROSTER:
-            raise BadInput(
-                f"A fight holds at most {limits.ROSTER} fighters, and this one has {len(encounter.roster)}.",
-                "count",
-            )
-        roster = list(encounter.roster)
-        for combatant in joining:
-            # Nobody else moves, since one whose Speed has changed might then act twice in this round, or not at all.
-            later = (number for number, other in enumerate(roster) if other.order > combatant.order)
-            roster.insert(next(later, len(roster)), combatant)
-        present = {combatant.id for combatant in roster}
-        after = replace(
-            encounter,
-            roster=tuple(roster),
-            absent=tuple(combatant for combatant in encounter.absent if combatant.id not in present),
-            joined=encounter.joined + len(joining),
-        )
-        return self.with_turn_reassigned(encounter, self.up_to_date(after))
-
-    def _newcomers(self, encounter: Encounter, key: str, count: int, side: str) -> list[Combatant]:
-        """Return `count` new, unhurt combatants from one sheet."""
-        sheet = self.sheets(key)
-        names = _unused_names(encounter, sheet.name, count)
-        if (hp := stats.hit_points(sheet, self.rules)) < 1:
-            raise BadInput(f"{sheet} has no HP.", "fighter")
-        pattern = Combatant(
-            id="",  # each newcomer gets his own id and name below
-            name="",
-            fighter=key,
-            mob=sheet.name,
-            side=side,
-            full_hp=hp,
-            order=_turn_order(sheet),
-            state=starting_state(sheet, self.rules),
-            sheet_hp=_sheet_hp(sheet),
-        )
-        return [
-            replace(pattern, id=f"{ID_MARK}#{encounter.joined + number}", name=name)
-            for number, name in enumerate(names, start=1)
-        ]
-
     def up_to_date(self, encounter: Encounter) -> Encounter:
         """Return the encounter with each combatant's HP and Speed as his sheet now has them.
 
@@ -177,12 +101,12 @@ class Referee:
 
         def renewed(combatant: Combatant) -> Combatant:
             sheet, earlier_hp = self.sheets(combatant.fighter), combatant.sheet_hp
-            has_same_hp = _sheet_hp(sheet) == earlier_hp or (earlier_hp is None and sheet.hp is None)
-            if has_same_hp and combatant.order == _turn_order(sheet):
+            has_same_hp = sheet_hp(sheet) == earlier_hp or (earlier_hp is None and sheet.hp is None)
+            if has_same_hp and combatant.order == turn_order(sheet):
                 return combatant
             hp = combatant.full_hp if has_same_hp else max(1, stats.hit_points(sheet, self.rules))
             state = combatant.state._replace(hp=combatant.state.hp + hp - combatant.full_hp)
-            combatant = replace(combatant, full_hp=hp, order=_turn_order(sheet), sheet_hp=_sheet_hp(sheet))
+            combatant = replace(combatant, full_hp=hp, order=turn_order(sheet), sheet_hp=sheet_hp(sheet))
             return replace(combatant, state=made_consistent(self.fighter(combatant), state, self.rules))
 
         roster = (
@@ -190,45 +114,6 @@ class Referee:
             for combatant in encounter.roster
         )
         return holds.with_present_grips(replace(encounter, roster=tuple(roster)), self.fighter, self.rules)
-
-    def carry_over(self, earlier: Encounter, survivors: Iterable[Combatant]) -> Encounter:
-        """Start a new fight with the survivors of an earlier one.
-
-        They keep all that outlasts a fight, and still owe any roll that could put them out. Those who had been
-        taken out stay out, but bring their wounds with them when they are added.
-        """
-        had_left = {combatant.id for combatant in earlier.absent}
-        carried = []
-        for combatant in sorted(survivors, key=lambda combatant: combatant.order):
-            state = turn.put_off(combatant.state).reset_through(Lasts.FIGHT)
-            state = state._replace(owed=tuple(check for check in state.owed if check.kind in _CARRIED_ROLLS))
-            state = made_consistent(self.fighter(combatant), state, self.rules)
-            carried.append(replace(combatant, state=state, target=None, kept={}))
-        absent = tuple(combatant for combatant in carried if combatant.id in had_left)
-        after = Encounter(
-            tuple(combatant for combatant in carried if combatant.id not in had_left),
-            departed=tuple(combatant.name for combatant in absent),
-            absent=absent,
-            joined=earlier.joined,
-        )
-        return self.with_turn_reassigned(Encounter(), after)
-
-    def leave(self, encounter: Encounter, name: str) -> Encounter:
-        """Take a combatant out of the fight. He is kept for a return unless he is dead or a numbered one of a mob."""
-        id_ = encounter.find(name).id
-        if encounter.turn == id_:
-            encounter = self.next_turn(encounter)
-        leaving = encounter.find(id_)
-        may_return = not leaving.number.isdecimal() and leaving.state.fate is not Fate.DEAD
-        state = turn.put_off(holds.freed(leaving.state).reset_through(Lasts.TURN))
-        rest = replace(
-            encounter,
-            roster=tuple(other for other in encounter.roster if other is not leaving),
-            turn=None if encounter.turn == id_ else encounter.turn,
-            departed=(*encounter.departed, leaving.name),
-            absent=(*encounter.absent, replace(leaving, state=state)) if may_return else encounter.absent,
-        )
-        return self.with_consequences(encounter, rest)
 
     def next_turn(self, encounter: Encounter) -> Encounter:
         """End the current turn, and start that of the next combatant who can still fight."""
@@ -366,68 +251,6 @@ class Referee:
         after = self.with_lost_holds_ended(encounter, after.with_combatant(victim))
         return after, ResolvedAttack(owed_rolls_made, blows)
 
-    def blast(
-        self,
-        encounter: Encounter,
-        attacker: str,
-        victims: Mapping[str, int],
-        situation: Situation = Situation(),
-        seed: int = 0,
-        damages: Mapping[str, int] | None = None,
-    ) -> tuple[Encounter, list[ResolvedAttack]]:
-        """Set off the attacker's weapon so many yards from each victim. If he has not acted, this is his attack.
-
-        `victims` gives the yards, and `damages` any damage rolls that the table made, by name.
-        """
-        caught = encounter.victims_of_blast(victims, damages or {})
-        striker, results = encounter.find(attacker, "attacker"), list[ResolvedAttack]()
-        for name, yards, rolled in caught:
-            rolls = {} if rolled is None else {"damage": rolled}
-            encounter, struck = self.strike(
-                encounter, attacker, name, replace(situation, blast=yards), rolls, seed + len(results)
-            )
-            results.append(struck)
-        thrown = results[0].blow.exchange.attack
-        if striker.state.is_acting and not why_illegal(
-            self.fighter(striker), encounter.find(attacker).state, thrown, self.rules, out_of_turn=True
-        ):
-            encounter = self.apply_events(encounter, attacker, thrown)
-        return encounter, results
-
-    def volley(
-        self,
-        encounter: Encounter,
-        attackers: str,
-        defenders: str,
-        situation: Situation = Situation(),
-        seed: int = 0,
-    ) -> tuple[Encounter, list[ResolvedAttack]]:
-        """Shoot once at each defender. The attackers take turns to shoot, each for as long as he is able."""
-        situation = replace(situation, massed=True)
-        shooters = deque(
-            archer.id
-            for archer in encounter.find_group(attackers, "attacker")
-            if not (archer.state.is_out or archer.state.stunned)
-        )
-        targets = [foe.id for foe in encounter.find_group(defenders, "defender") if not foe.state.is_out]
-        if not shooters:
-            raise IllegalMove("Nobody there is in a state to shoot.", "attacker")
-        if not targets:
-            raise IllegalMove("Nobody there is still standing.", "defender")
-        shots: list[ResolvedAttack] = []
-        while shooters and len(shots) < len(targets):
-            shooter = encounter.find(shooters.popleft())
-            if not (refusal := self._why_no_shot(shooter, situation)):
-                target = targets[len(shots)]
-                encounter, shot = self.strike(
-                    encounter, shooter.id, target, situation, seed=seed + len(shots)
-                )
-                shots.append(shot)
-                shooters.append(shooter.id)
-            elif not shooters and not shots:
-                raise refusal
-        return encounter, shots
-
     def answer(
         self, encounter: Encounter, name: str, rolled: int | None, seed: int
     ) -> tuple[Encounter, RollMade]:
@@ -535,20 +358,6 @@ class Referee:
             raise refusal
         return exchange, situation
 
-    def _why_no_shot(self, shooter: Combatant, situation: Situation) -> IllegalMove | None:
-        """Return the reason that he cannot shoot in a volley, or None if he can."""
-        fighter = self.fighter(shooter)
-        if not any(weapon.ranged for weapon in fighter.weapons):
-            return IllegalMove(f"{shooter.name} has no ranged weapon.", "attacker")
-        bow = choose_weapon(fighter, situation, shooter.state)
-        return why_illegal(
-            fighter,
-            shooter.state,
-            Attack(situation.maneuver, bow, None, massed=True),
-            self.rules,
-            out_of_turn=True,
-        )
-
     def apply_events(self, encounter: Encounter, name: str, *events: Event) -> Encounter:
         """Return the encounter after these events have happened to one combatant."""
         combatant = encounter.find(name)
@@ -607,26 +416,15 @@ def _with_present_abilities(combatant: Combatant, sheet: Fighter) -> Combatant:
     return replace(combatant, state=state._replace(recharging=recharging, casting=casting))
 
 
-def _turn_order(sheet: Fighter) -> tuple[float, int]:
+def turn_order(sheet: Fighter) -> tuple[float, int]:
     """Return the key that sorts fighters into their turn order, by Basic Speed and then DX."""
     speed, dx = stats.turn_order(sheet)
     return float(speed), dx
 
 
-def _sheet_hp(sheet: Fighter) -> int:
+def sheet_hp(sheet: Fighter) -> int:
     """Return the sheet's HP under the default rules, to tell a change of sheet from a change of rules."""
     return stats.hit_points(sheet, Ruleset())
-
-
-def _unused_names(encounter: Encounter, name: str, count: int) -> list[str]:
-    """Return names for newcomers: the sheet's name for one who is alone of his kind, or else that name numbered."""
-    taken = {slug(used) for used in (*encounter.names.values(), *encounter.departed)}
-    is_alone = count == 1 and not any(slug(combatant.mob) == slug(name) for combatant in encounter.roster)
-    if is_alone and slug(name) not in taken:
-        return [name]
-    first_number = 2 if slug(name) in taken else 1
-    numbered = (f"{name} {number}" for number in range(first_number, len(taken) + count + 2))
-    return [candidate for candidate in numbered if slug(candidate) not in taken][:count]
 
 
 def _continuing_turn(state: State, situation: Situation) -> Situation:

@@ -12,6 +12,7 @@ from gambeson.rules.turn import turn
 from gambeson.table.campaign import Campaign
 from gambeson.table.fight.encounter import Encounter
 from gambeson.table.fight.referee import Referee
+from gambeson.table.fight.roster import join
 from gambeson.table.store.records import Entry
 
 PARTY, FOES = "Party", "Foes"  # the two sides that the page offers
@@ -45,7 +46,7 @@ def start_fight(
         return campaign.store.add_fight(name)
     referee, encounter = campaign.referee(), Encounter()
     for arrival in arrivals:
-        encounter = referee.join(encounter, campaign.sheet(arrival.fighter).key, arrival.count, arrival.side)
+        encounter = join(referee, encounter, campaign.sheet(arrival.fighter).key, arrival.count, arrival.side)
     encounter, entry = _with_surprise(referee, encounter, surprised or {}, seed_or_new(seed))
     return campaign.store.add_fight(name, (encounter, entry))
 
