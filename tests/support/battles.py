@@ -4,7 +4,7 @@ from gambeson import Orders, load_fighter
 from gambeson.fights.battle.battle import Battle
 from gambeson.fights.battle.story import play
 from gambeson.model.scenario import Group, Scenario, Stance, Team
-from gambeson.report.fights.replay import story_json
+from gambeson.report.fights.telling.record import story_json
 from support.arena import armed, man, piece, rules
 
 PLAIN, SIMPLE, HOUSE = Orders(plain=True), rules("4e criticals=simple"), rules("house")

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from gambeson.fights.battle.story import play
-from gambeson.report.fights.replay import story_json
+from gambeson.report.fights.telling.record import story_json
 from support.ability_blunders import ability_blunders
 from support.ability_referee import illegal_uses, weapon_used
 from support.blunders import blunders, turns

@@ -70,3 +70,13 @@ def test_json_has_the_same_keys_with_no_verdict(cli, write, command):
     command += f" knight --foe witch.toml {QUICK}"
     withheld, given = cli.json(command), cli.json(f"{command} --anyway")
     assert (withheld["runs"], given["runs"]) == (0, 20) and keys(withheld) == keys(given)
+
+
+def test_a_story_shows_its_rolls_only_when_asked(cli):
+    command = "battle knight --foe brigand --story --seed 1"
+    assert "rolled" not in cli(command)
+    assert "rolled" in cli(f"{command} --working")
+
+
+def test_the_working_needs_a_story(cli):
+    assert "needs --story" in cli.refusal("battle knight --foe brigand --working")

@@ -33,7 +33,8 @@ from gambeson.fights.battle.story import play
 from gambeson.model.choices import Surprise
 from gambeson.model.scenario import Ground, Group, Rank, Stance, Team
 from gambeson.model.state import State
-from gambeson.report.fights.replay import story_json, story_lines
+from gambeson.report.fights.telling.account import story_lines
+from gambeson.report.fights.telling.record import story_json
 
 KILLER = armed("99 burn", skill=10, fighter={"armor": [piece(500)]})  # any hit is certain death
 
@@ -158,7 +159,7 @@ def test_a_healer_heals_a_friend_who_is_badly_hurt():
     party = Team("", (hurt, Group(man(name="Priest", major_healing=14), rank=Rank.BACK)))
     stories = [play(battle(party, side(TANK), distance=50, most_turns=1), seed) for seed in range(3)]
     assert any(
-        "Priest casts Major Healing on Tank 1: skill 14" in line and "restores 8 HP, and costs 4" in line
+        "spends 4 energy to cast Major Healing on Tank 1, which restores 8 HP" in line
         for each in stories
         for line in story_lines(each)
     )

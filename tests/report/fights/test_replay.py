@@ -1,51 +1,78 @@
-"""A battle's story tells abilities as a GM would."""
+"""The replay's data, and the replay in a real browser, both as a file and within a page of the site."""
 
 from dataclasses import replace
+from functools import cache
 
-from support.arena import man, piece
-from support.battles import HOLD, battle, side
-from support.menagerie import DRAKE, PYTHON, SPIDER, TOAD, WITCH
+from jinja2 import Environment, PackageLoader
+from playwright.sync_api import expect
+from support.arena import man
+from support.battles import BRIGAND, HOLD, KNIGHT, battle, side
+from support.menagerie import PYTHON, TOAD
 
 from gambeson.fights.battle.story import play
-from gambeson.report.fights.replay import story_lines
+from gambeson.report.fights.replay import replay_data, replay_page
 
 POST = man(name="Post", move=0, hp=200, dx=3)
+ODD_NAME = "</script><i>O'Hara</i>"
 
 
-def story(monster, victim=POST, count=1, distance=2):
-    sides = side(monster), side(victim, count, stance=HOLD)
-    return "\n".join(story_lines(play(battle(*sides, distance=distance, most_turns=12), seed=1)))
+@cache
+def skirmish():
+    return play(battle(side(replace(KNIGHT, name=ODD_NAME)), side(BRIGAND, 2), distance=4), seed=1)
 
 
-def test_an_area_names_everyone_in_it_and_then_tells_each_blow():
-    text = story(TOAD, count=2)
-    assert "Toad lets loose Fumes. It reaches Post 1 and Post 2." in text
-    assert "    Caught: Post 2\n    Resistance: HT 10, Fumes -4 = 6" in text
+def frames_of(monster):
+    story = play(battle(side(monster), side(POST, stance=HOLD), distance=1, most_turns=6), seed=1)
+    return replay_data([story])[0]["frames"]
 
 
-def test_a_flyer_flies_and_pays_for_its_breath():
-    text = story(DRAKE, distance=25)
-    assert "Drake flies to" in text
-    assert "    Cost: 2 FP, which leaves 8; it must recharge for 2 turns" in text
+def test_a_radius_of_two_yards_fills_nineteen_hexes():
+    [area] = next(frame["areas"] for frame in frames_of(TOAD) if frame["areas"])
+    assert len(area) == 1 + 6 + 12
 
 
-def test_a_paralyzed_victim_is_out_and_not_dead():
-    assert "Post is helpless, and out of the fight." in story(SPIDER, replace(POST, ht=5))
+def test_a_victim_is_drawn_with_his_holder():
+    tokens = (frame["changes"][1] for frame in frames_of(PYTHON) if 1 in frame["changes"])
+    held = next(token for token in tokens if token["holders"])
+    assert held["holders"] == [0]
+    assert held["tags"][0].startswith("held")
 
 
-def test_a_spell_is_cast_second_by_second():
-    assert "Witch concentrates on Sleep: second 2 of 3." in story(WITCH, distance=3)
+def test_the_file_plays_on_a_phone_by_touch_and_by_keyboard(browser, write):
+    with browser.new_context(viewport={"width": 390, "height": 700}) as context:
+        page, trouble = context.new_page(), []
+        page.on("pageerror", trouble.append)
+        page.goto(write("replay.html", replay_page([skirmish()])).as_uri())
+        words, heading = page.locator(".replay-words"), page.locator(".replay-telling h2")
+        expect(page.locator(".replay-roster b")).to_have_text([ODD_NAME, "Brigand 1", "Brigand 2"])
+        page.get_by_role("button", name="Next blow").click()
+        expect(words).to_contain_text("strikes")
+        for part in (words, page.locator(".replay-map")):
+            expect(part).to_be_in_viewport(ratio=0.99)
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+        page.get_by_label("Step", exact=True).press("End")
+        expect(heading).to_have_text("The end")
+        expect(page.locator(".replay-roster li.is-out .tag").first).to_be_visible()
+        page.locator(".replay-map").press("Space")
+        expect(heading).to_have_text("Turn 1")
+        page.get_by_role("button", name="Pause").click()
+        page.get_by_label("Step", exact=True).press("Home")
+        page.locator(".replay-map").press("ArrowRight")
+        expect(page.get_by_label("Step", exact=True)).to_have_value("1")
+        assert not trouble
 
 
-def test_a_victim_struggles_in_a_contest_of_two_rolls():
-    armored = replace(PYTHON, st=10, armor=man(armor=[piece(50)]).armor)
-    text = story(armored, replace(POST, st=14))
-    assert "Post struggles. Post's roll to break free: ST 14; rolled" in text
-    assert "against the hold's ST 10, firm grip +5 = 15; rolled" in text
-
-
-def test_a_victim_who_is_held_fast_does_not_leave_the_field():
-    text = story(replace(PYTHON, st=40, armor=man(armor=[piece(50)]).armor))
-    assert "Post is held fast" in text
-    assert "Held fast: Post." in text
-    assert "leave the field" not in text
+def test_a_replay_that_arrives_late_starts_and_keeps_its_place_through_a_refresh(page):
+    templates = Environment(loader=PackageLoader("gambeson.web"), autoescape=True)
+    fragment = templates.get_template("replay.html").render(battles=replay_data([skirmish()]))
+    arrive = """async (html) => {
+        const { morph } = await import("/static/morph.js");
+        const fresh = new DOMParser().parseFromString(`<footer>${html}</footer>`, "text/html");
+        morph(document.querySelector("footer"), fresh.querySelector("footer"));
+    }"""
+    page.goto("/rules")
+    page.evaluate(arrive, fragment)
+    page.get_by_role("button", name="Next turn").click()
+    page.evaluate(arrive, fragment)
+    expect(page.locator(".replay-telling h2")).to_have_text("Turn 1")
+    expect(page.locator(".replay-map .token")).to_have_count(3)

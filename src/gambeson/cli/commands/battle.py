@@ -138,6 +138,7 @@ def battle(
     seed: int | None = None,
     anyway: bool = False,
     story: bool = False,
+    working: bool = False,
     typical: Literal["win", "loss"] | None = None,
     replay: Path | None = None,
     plot: Path | None = None,
@@ -171,6 +172,8 @@ def battle(
         Give a verdict even if one of a foe's main means of fighting is not played.
     story
         Tell one battle, turn by turn.
+    working
+        In a story, show the rolls and the working under each turn.
     typical
         Tell a typical win or loss for the first side.
     replay
@@ -195,6 +198,8 @@ def battle(
         scenario.check_story()
     if replay and replay.suffix.lower() not in (".html", ".htm"):
         raise BadInput(f"{replay}: a replay is a web page, so give a name that ends in .html.", "replay")
+    if working and not tells_story:
+        raise BadInput("--working shows the rolls of one battle, so it needs --story or --typical.")
     if tells_story and plot:
         raise BadInput("--story tells one battle, so it takes no --plot.")
 
@@ -218,7 +223,7 @@ def battle(
                 told = stories.play(Battle(scenario, rules), seed)
         if replay:
             _save_replay([told], replay, force)
-        _print_story(told, as_json=shared.json)
+        _print_story(told, as_json=shared.json, with_working=working)
         return
     if is_anything_missing(scenario.foes) and not anyway:
         records = [words.no_verdict_json(scenario, rules) for rules in shared.rulesets()]
@@ -315,13 +320,14 @@ def _save_replay(stories: Sequence["Story"], path: Path, force: bool) -> None:
     save_text(replay_page(stories), path, force)
 
 
-def _print_story(story: "Story", *, as_json: bool) -> None:
-    from gambeson.report.fights.replay import story_json, story_lines
+def _print_story(story: "Story", *, as_json: bool, with_working: bool) -> None:
+    from gambeson.report.fights.telling.account import story_lines
+    from gambeson.report.fights.telling.record import story_json
 
     if as_json:
         print_json(story_json(story))
     else:
-        print(*map(printable, story_lines(story)), sep="\n")
+        print(*map(printable, story_lines(story, with_working=with_working)), sep="\n")
 
 
 def _print_no_verdict(party: list[Fighter], foes: list[Fighter], records: list[dict[str, Any]]) -> None:

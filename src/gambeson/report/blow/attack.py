@@ -54,7 +54,7 @@ MISHAPS = {
     Mishap.DROPS_GUARD: "drops their guard, at -2 to defend until next turn",
     Mishap.TEARS_MUSCLE: "tears a muscle",
 }
-_VERBS = {Defense.DODGE: "dodges", Defense.PARRY: "parries", Defense.BLOCK: "blocks"}
+DEFENSE_VERBS = {Defense.DODGE: "dodges", Defense.PARRY: "parries", Defense.BLOCK: "blocks"}
 
 
 def blow_report(result: Blow | Turn) -> Report:
@@ -212,7 +212,7 @@ def _outcome_words(blow: Blow) -> str:
     whose_weapon = f"{attacker}'s {weapon.mode.lower() if weapon.name == 'Natural Attacks' else weapon.name}"
     if blow.exchange.scene.is_given:  # the GM typed the damage, so nobody attacked
         where = f" to the {blow.hit.place}" if blow.hit and len(grouped_hits(blow)) == 1 else ""
-        return f"{defender} takes {weapon.damage}{where}: {_harm_words(blow.hits)}"
+        return f"{defender} takes {weapon.damage}{where}: {harm_words(blow.hits)}"
     if blow.feint:
         _resistance, penalty = blow.feint
         result = f"at -{penalty} to defend against {attacker}" if penalty else "not fooled"
@@ -228,7 +228,7 @@ def _outcome_words(blow: Blow) -> str:
     if blow.defense.by_pd:
         return f"{whose_weapon} is turned by {defender}'s Passive Defense"
     last_defense_tried = blow.plan.active[len(blow.defense.attempts) - 1]
-    return f"{defender} {_VERBS[last_defense_tried.kind]} {whose_weapon}"
+    return f"{defender} {DEFENSE_VERBS[last_defense_tried.kind]} {whose_weapon}"
 
 
 def _hit_headline(blow: Blow, hit: Hit, whose_weapon: str) -> str:
@@ -237,26 +237,26 @@ def _hit_headline(blow: Blow, hit: Hit, whose_weapon: str) -> str:
     if _is_only_resisted(blow):
         return _resistance_words(blow, whose_weapon)
     if constricts(weapon):
-        return f"{attacker} constricts {defender}: {_harm_words(blow.hits)}"
+        return f"{attacker} constricts {defender}: {harm_words(blow.hits)}"
     if weapon.needs_hold:
-        return f"{attacker} worries {defender}: {_harm_words(blow.hits)}"
+        return f"{attacker} worries {defender}: {harm_words(blow.hits)}"
     if weapon.grabs and not weapon.does_damage:
         return f"{whose_weapon} {'takes' if abilities.hold_taken(blow) else 'cannot take'} hold of {defender}"
     if all(abilities.has_no_dice(blow, each) for each in blow.hits):
         return f"{whose_weapon} hits {defender}"
     if weapon.is_unaimed and not weapon.is_area:
-        return f"{whose_weapon} strikes {defender}: {_harm_words(blow.hits)}"
+        return f"{whose_weapon} strikes {defender}: {harm_words(blow.hits)}"
     if weapon.is_area or blow.exchange.scene.blast is not None:
-        return f"{whose_weapon} catches {defender}{_hit_count_words(blow)}: {_harm_words(blow.hits)}"
+        return f"{whose_weapon} catches {defender}{hit_count_words(blow)}: {harm_words(blow.hits)}"
     if len(grouped_hits(blow)) > 1:
-        return f"{whose_weapon} hits {defender}{_hit_count_words(blow)}: {_harm_words(blow.hits)}"
+        return f"{whose_weapon} hits {defender}{hit_count_words(blow)}: {harm_words(blow.hits)}"
     if hit.shielded and not blow.injury and hit.wound.damage <= hit.impact.protection.shield:
         return f"{whose_weapon} {'glances off' if blow.glances else 'strikes'} {defender}'s shield: no injury"
     where = f"{defender}'s {hit.place}{' through the shield' if hit.shielded else ''}"
-    return f"{whose_weapon} {_hit_verb(blow)} {where}: {_harm_words(blow.hits)}"
+    return f"{whose_weapon} {hit_verb(blow)} {where}: {harm_words(blow.hits)}"
 
 
-def _hit_count_words(blow: Blow) -> str:
+def hit_count_words(blow: Blow) -> str:
     """Return words like ` 3 times` or ` with 2 fragments`, or "" for a single hit."""
     if fragments := sum(hit.strike.role is HitRole.FRAGMENT for hit in blow.hits):
         return f" with {counted(fragments, 'fragment')}"
@@ -264,7 +264,7 @@ def _hit_count_words(blow: Blow) -> str:
     return f" {count} times" if count > 1 else ""
 
 
-def _hit_verb(blow: Blow) -> str:
+def hit_verb(blow: Blow) -> str:
     """Return the verb for how solidly a blow landed, like `hits` or `grazes`."""
     if blow.contact is Contact.CRITICAL:
         return "critically hits"
@@ -281,7 +281,7 @@ def _turn_headline(blows: Sequence[Blow]) -> str:
     hits = [hit for blow in blows for hit in blow.hits]
     landed = sum(1 for blow in blows if blow.hit)
     tried = counted(sum(1 for blow in blows if not blow.feint), "blow")
-    clauses = [f"{exchange.attacker} lands {landed} of {tried} on {exchange.defender}: {_harm_words(hits)}"]
+    clauses = [f"{exchange.attacker} lands {landed} of {tried} on {exchange.defender}: {harm_words(hits)}"]
     if state := _new_state_words(exchange.defending, blows[-1].defender_after):
         clauses.append(f"{exchange.defender} is {state}")
     if answer := next((blow.aura_blow for blow in blows if blow.aura_blow), None):
@@ -289,7 +289,7 @@ def _turn_headline(blows: Sequence[Blow]) -> str:
     return " ".join(map(sentence, clauses))
 
 
-def _harm_words(hits: Sequence[Hit]) -> str:
+def harm_words(hits: Sequence[Hit]) -> str:
     """Sum up the harm of some hits, like `7 injury, a major wound`."""
     injury, fatigue = sum(hit.wound.injury for hit in hits), sum(hit.wound.fatigue for hit in hits)
     losses = []

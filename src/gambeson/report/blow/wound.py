@@ -116,7 +116,8 @@ def penetration_words(hit: Hit) -> str:
     if damage_type not in EDGED or not wound.through:
         return ""
     if not wound.penetrated:
-        return "all of it blunt" if hit.harm.major_wound or hit.place.region in HEAD else "a bruise only"
+        is_grave = hit.harm.major_wound or hit.place.region in HEAD or hit.victim.is_out
+        return "all of it blunt" if is_grave else "a bruise only"
     if not hit.armor_cut:
         return ""
     pieces = listed(dict.fromkeys(hit.armor_cut.values()))

@@ -7,8 +7,9 @@ from gambeson.model.fighter import Fighter
 from gambeson.model.state import State
 from gambeson.report.abilities import VICTIM_IS, affliction_words
 from gambeson.report.blocks import counted, listed, spaced, those_that_apply
-from gambeson.rules.abilities.conditions import is_helpless_for_good
+from gambeson.rules.abilities.conditions import is_helpless_for_good, row_of
 from gambeson.rules.abilities.grappling import is_held_fast
+from gambeson.rules.turn.maneuvers import must_idle
 
 # The conditions that need other words to follow "he is".
 _AFTER_HE_IS = {
@@ -90,16 +91,37 @@ def change_words(before: State, now: State) -> str:
         may_end = [*(VICTIM_IS[each.condition] for each in before.conditions), "held"]
         ended = [f"no longer {words}" for words in may_end if words in old and words not in new]
         remaining = [_AFTER_HE_IS.get(words, words) for words in new]
-        changes += remaining if now.is_out else [*remaining, *ended] or ["ready"]
+        changes += remaining if now.is_out else [*remaining, *ended]
     return listed(changes)
 
 
 def why_helpless(fighter: Fighter, state: State) -> str:
     """Say why a fighter who has not been killed or knocked out by wounds can fight no more, as a sentence."""
+    return f"{fighter} {helpless_words(fighter, state)}."
+
+
+def helpless_words(fighter: Fighter, state: State) -> str:
+    """Return the words that follow a fighter's name to say why he can fight no more, though he is conscious."""
     if is_helpless_for_good(fighter, state):
-        return f"{fighter} is helpless, and out of the fight."
+        return "is helpless, and out of the fight"
     if is_held_fast(fighter, state):
-        return f"{fighter} is held fast: he can neither break free nor hurt what holds him."
+        return "is held fast, and can neither break free nor strike back"
     if state.uses or state.fp_lost:
-        return f"{fighter} has nothing left to fight with."
-    return f"{fighter} has no limb left to fight with."
+        return "has nothing left to fight with"
+    return "has no limb left to fight with"
+
+
+def idle_words(fighter: Fighter, state: State) -> str:
+    """Return the words that follow a fighter's name to say why he does nothing in his turn."""
+    if state.stunned:
+        return "is too surprised to act" if state.surprise else "is too stunned to act"
+    for each in state.conditions:
+        if row_of(fighter, each.condition).idles:
+            return f"cannot act while {VICTIM_IS[each.condition]}"
+    if must_idle(fighter, state):
+        return "is too badly shaken to act"
+    if state.grappled:
+        return "can do nothing against the hold"
+    if state.hp <= 0:
+        return "keeps still so as not to pass out"
+    return "holds back for want of a blow worth trying"

@@ -4,7 +4,7 @@ The "working" is the labelled lines under a headline, which show how the result 
 A "step" of a turn is one action, or the rolls that open or end the turn.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from gambeson.engine.chance import Rolled
@@ -12,16 +12,18 @@ from gambeson.model.action import Action, BreakFree, Cast, ChangePosture
 from gambeson.model.choices import Maneuver, Posture
 from gambeson.model.fighter import Fighter
 from gambeson.model.state import State
+from gambeson.model.weapon import Weapon
 from gambeson.report import caveats
 from gambeson.report.blow.attack import blow_report, is_in_an_area
 from gambeson.report.blow.hit import check_words
 from gambeson.report.exact.tactics import move_words
+from gambeson.report.fights.conditions import idle_words
 from gambeson.report.labels import MANEUVERS
 from gambeson.rules.fighter import magic
 from gambeson.rules.fighter.hands import in_hand
 from gambeson.rules.turn import turn
 
-_DOING = {Maneuver.AIM: "aims", Maneuver.WAIT: "Waits", Maneuver.MOVE: "moves"}
+_DOING = {Maneuver.AIM: "aims", Maneuver.WAIT: "waits for a foe to come in reach", Maneuver.MOVE: "moves"}
 _OMITTED_STEPS = ("Rules", "Rolled", "Area", "Not modeled", caveats.DOUBT)
 
 
@@ -47,13 +49,19 @@ def step_lines(
         checks.append(f"{fighter}'s {check_words(check, rolled, verdict, other_roll=other_roll)}.")
     if not step.action:
         return checks
-    return [f"{fighter} {_action_words(fighter, before, step.actor_state, step.action)}.", *checks]
+    words = action_words(fighter, before, step.actor_state, step.action, name_of=lambda weapon: weapon.name)
+    return [f"{fighter} {words}.", *checks]
 
 
-def _action_words(fighter: Fighter, before: State, after: State, action: Action | None) -> str:
-    """Return the words that follow his name for an action that is not a blow, such as "stands up"."""
-    if not action or action.maneuver is Maneuver.DO_NOTHING:
-        return "does nothing"
+def action_words(
+    fighter: Fighter, before: State, after: State, action: Action, name_of: Callable[[Weapon], str]
+) -> str:
+    """Return the words that follow his name for an action that is not a blow, such as "stands up".
+
+    `name_of` gives what to call a weapon.
+    """
+    if action.maneuver is Maneuver.DO_NOTHING:
+        return idle_words(fighter, before)
     if isinstance(action, BreakFree):
         return "struggles"
     if isinstance(action, Cast) and action.spell.casting:
@@ -61,32 +69,33 @@ def _action_words(fighter: Fighter, before: State, after: State, action: Action 
         return f"concentrates on {action.spell.name}: second {seconds} of {action.spell.casting}"
     if isinstance(action, Cast):
         spent = magic.energy_left(fighter, before) - magic.energy_left(fighter, after)
-        size = f"it now holds {after.missile.energy} energy" if after.missile else "nothing comes of it"
-        return f"concentrates on {action.spell.name}, at a cost of {spent}: {size}"
+        if after.missile:
+            return f"builds {action.spell.name} up to {after.missile.energy} energy, at a cost of {spent}"
+        return f"fails to cast {action.spell.name}, at a cost of {spent}"
     if isinstance(action, ChangePosture):
         return "kneels" if action.posture is Posture.KNEELING else "stands up"
     if action.maneuver in _DOING:
         return _DOING[action.maneuver]
     if action.maneuver is not Maneuver.READY:
         return f"takes {MANEUVERS[action.maneuver]}"
-    return _ready_words(fighter, before, after)
+    return _ready_words(fighter, before, after, name_of)
 
 
-def _ready_words(fighter: Fighter, before: State, after: State) -> str:
+def _ready_words(fighter: Fighter, before: State, after: State, name_of: Callable[[Weapon], str]) -> str:
     """Return the words for what a Ready maneuver did, judging by how it changed his state."""
     if after.posture is not before.posture:
         return "rises to a kneel" if after.posture is Posture.KNEELING else "stands up"
     if after.shield_ready and not before.shield_ready:
         return "readies the shield"
-    weapon = in_hand(fighter, after).name
+    weapon = name_of(in_hand(fighter, after))
     must_fetch_weapon = before.readying < 0  # as a critical miss that sends it flying leaves him
     if must_fetch_weapon:
         return f"fetches {weapon}"
-    is_new = not before.weapon_ready or weapon != in_hand(fighter, before).name
+    is_new = not before.weapon_ready or in_hand(fighter, after).name != in_hand(fighter, before).name
     if after.changed_hands and not before.changed_hands:
         return f"puts the shield aside, and readies {weapon} in that hand"
     if is_new:
         return f"readies {weapon}"
     if in_hand(fighter, after).ranged:
         return f"reloads {weapon}"
-    return f"shifts his grip on {weapon}"
+    return f"changes grip on {weapon}"

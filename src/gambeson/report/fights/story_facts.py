@@ -215,6 +215,11 @@ def blows_json(story: Story, deeds: list[Deed]) -> list[dict[str, Any]]:
     ]
 
 
+def is_attack(deed: Deed) -> bool:
+    """Tell whether a deed is a blow or the placing of an area. The area's own blows are no further attacks."""
+    return deed.step.placing is not None or (deed.step.blow is not None and not is_catch(deed))
+
+
 def is_catch(deed: Deed) -> bool:
     """Tell whether a deed is no action of its own, but an area's blow at one of the men in it."""
     return deed.step.blow is not None and is_in_an_area(deed.step.blow)

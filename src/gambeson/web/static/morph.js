@@ -32,14 +32,14 @@ export function morph(old, fresh) {
   const source = old.matches(CONTROLS) && (typed.has(old) && meaning(old) === meaning(fresh) ? old : fresh);
   const { value, checked } = source || {};
   const serversValue = fresh.value;
-  const isFetchedApart = fresh.hasAttribute("data-follows");
+  const isFilledApart = fresh.matches("[data-follows], [data-draws-itself]");
   for (const { name } of [...old.attributes]) {
     if (!fresh.hasAttribute(name) && name !== "open") old.removeAttribute(name);
   }
   for (const attribute of fresh.attributes) {
     if (old.getAttribute(attribute.name) !== attribute.value) old.setAttribute(attribute.name, attribute.value);
   }
-  if (!isFetchedApart) morphChildren(old, fresh);
+  if (!isFilledApart) morphChildren(old, fresh);
   if (!source || old.type === "file") return;
   if (old.type === "checkbox" || old.type === "radio") old.checked = checked;
   else if (old.value !== value) old.value = value;
