@@ -15,7 +15,8 @@ from gambeson.engine.dice import Dice
 from gambeson.exact.workshop import rework, with_edge_protection_on
 from gambeson.files.armor.catalog import catalog_armor
 from gambeson.report.blocks import percent
-from gambeson.report.charts import Labels, Point, bar_chart, line_chart, svg
+from gambeson.report.chart_files import svg
+from gambeson.report.charts import BarChart, Labels, LineChart, Point
 
 DOCS = Path(__file__).parents[1] / "docs"
 SKILLS = range(10, 21, 2)
@@ -208,22 +209,22 @@ def charts(results):
     for name, draw, labels in (
         (
             "lands",
-            line_chart,
+            LineChart,
             Labels("Blows that land on a man in plate, with a shield", "His skill", "Chance", is_chance=True),
         ),
-        ("deflection", bar_chart, Labels("What PD stops, and what glances stop", "Armor", injury)),
+        ("deflection", BarChart, Labels("What PD stops, and what glances stop", "Armor", injury)),
         (
             "reworked",
-            bar_chart,
+            BarChart,
             Labels("Armor before and after reworking", "Armor", "Mean HP lost to a square hit"),
         ),
         (
             "wins",
-            bar_chart,
+            BarChart,
             Labels("A shield against none, in a duel", "Shield", "The bearer wins", is_chance=True),
         ),
-        ("arrows", bar_chart, Labels("A shield under massed arrows", "Shield", "Mean HP lost to one arrow")),
-        ("curves", line_chart, Labels("Through a heater shield, or around it", "Attacker's skill", injury)),
+        ("arrows", BarChart, Labels("A shield under massed arrows", "Shield", "Mean HP lost to one arrow")),
+        ("curves", LineChart, Labels("Through a heater shield, or around it", "Attacker's skill", injury)),
     ):
         yield (
             name,

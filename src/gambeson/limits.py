@@ -58,8 +58,6 @@ EFFECTS = 20  # on one fighter
 PAGE_PIECES = 150
 PAGE_TOTALS = 400  # different damage rolls, over all the weapons in a question
 ROSTER = 200  # combatants in one fight
-WAITING_QUESTIONS = 10  # on the "Who wins?" page
-KEPT_QUESTIONS = 20  # on that page, after which the oldest that is finished is forgotten
 
 
 def check_range(value: int, least: int, most: int, field: str) -> int:

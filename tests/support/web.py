@@ -1,5 +1,7 @@
 """Uploading fighters and running a fight through the HTTP API."""
 
+from gambeson.web.work import Job
+
 AXE = {"action": "blow", "attacker": "vik", "defender": "hus", "situation": {"weapon": "axe"},
        "rolls": {"attack": 10, "defense": 13, "cover": 5, "damage": 13}}  # fmt: skip
 
@@ -25,6 +27,13 @@ class Fight:
 
     def __getitem__(self, name):
         return next(each for each in self.now["roster"] if each["name"] == name)
+
+
+def answered(answer):
+    """Return a job that is already done, to stand in for a worker's."""
+    job = Job(lambda tell: answer, (), needs_polling=False, answer=answer)
+    job.end(error=None)
+    return job
 
 
 def upload(client, **files):

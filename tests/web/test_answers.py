@@ -1,4 +1,4 @@
-"""What the Blow, "Who wins?" and "Your party" pages answer, over HTTP."""
+"""What the Blow, Duel, battle and "Your party" pages answer, over HTTP."""
 
 import html
 import re
@@ -6,16 +6,17 @@ import time
 
 import pytest
 from fastapi.testclient import TestClient
+from support.web import answered
 
 from gambeson.engine.stages import ignore
 from gambeson.fights.duel.advice import Advice, RankedMove
 from gambeson.fights.duel.menu import Breadth
-from gambeson.limits import KEPT_QUESTIONS, WAITING_QUESTIONS
 from gambeson.model.action import Attack
 from gambeson.model.choices import Maneuver
 from gambeson.model.harm import Fate
+from gambeson.table.party import PartyChoice, save_party
 from gambeson.web.app import create_app
-from gambeson.web.work import Job, Worker, answered
+from gambeson.web.work import Job, Worker
 
 WITCH = 'name = "Witch"\ntraits = ["Mind Control"]'
 GUARD = 'name = "Guard"\n[[doubts]]\nsentence = "The Speed may be wrong."\nkey = "basic_speed"'
@@ -144,20 +145,34 @@ def test_the_range_and_shots_outlast_a_fighter_who_cannot_be_found(client):
     assert 'name="range" value="20"' in page and 'name="shots" value="3"' in page
 
 
-# Who wins?
+# Duels and rosters as battles
 
 
-def test_asking_cancels_nothing_and_too_many_at_once_are_refused(client, jobs):
-    duel = {"attacker": "knight", "defender": "troll"}
-    first = client.post("/wins", data=duel).url
-    for _ in range(WAITING_QUESTIONS - 1):
-        client.post("/wins", data=duel | {"job": first.params["job"]})
-    assert client.post("/wins", data=duel).status_code == 422
-    for _ in range(KEPT_QUESTIONS + 1):  # the oldest is still running, so others are forgotten in its place
-        jobs[-1].end()
-        client.post("/wins", data=duel)
-    assert jobs[0].is_running and 'id="running"' in client.get(first).text
-    assert client.get(first).text.count("<li ") == KEPT_QUESTIONS - 1
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("/wins", "/encounters"),
+        ("/wins?job=1a&foe=brigand&hero-knight=true", "/encounters"),
+        ("/wins/replay?job=1a", "/encounters"),
+        ("/wins?job=1a&attacker=viking&defender=troll", "/duel?attacker=viking&defender=troll"),
+        ("/wins?job=1a&fight=1&ground=doorway", "/battle?fight=1&ground=doorway"),
+    ],
+)
+def test_an_old_address_leads_to_the_page_that_answers_its_question(client, old, new):
+    assert client.get(old, follow_redirects=False).headers["location"] == new
+
+
+def test_the_duel_offers_a_hero_against_an_outsider_and_solves_nothing_until_asked(client, jobs):
+    for name in ("Ogre", "Astrid"):
+        upload(client, f'name = "{name}"')
+    save_party(client.app.state.campaign, PartyChoice(heroes=["my-2"], foes=["troll"]), 0)
+    assert re.findall(r'value="([\w-]+)" selected', client.get("/duel").text) == ["my-2", "my-1"]
+    assert not jobs
+
+
+def test_a_duel_with_nobody_is_refused_in_words(client, jobs):
+    assert "nonesuch" in words(client.get("/duel?attacker=nonesuch")).partition("Solve the duel")[2]
+    assert not jobs
 
 
 def test_a_battle_leaves_out_the_fallen_and_puts_the_party_first(client, jobs):
@@ -168,33 +183,23 @@ def test_a_battle_leaves_out_the_fallen_and_puts_the_party_first(client, jobs):
         {"action": "edit", "name": "Brigand 1", "hp": -55},
         {"action": "edit", "name": "Brigand 3", "fate": Fate.UNCONSCIOUS},
     )
-    client.post("/wins", data={"fight": number})
-    scenario, fallen, *_ = jobs[0].arguments
-    assert [(side.name, side.size) for side in scenario.sides] == [("Party", 1), ("Foes", 1)]
-    assert fallen == ("Brigand 1", "Brigand 3")
+    page = words(client.get(f"/battle?fight={number}"))
+    [question] = jobs[0].arguments
+    assert [(side.name, side.size) for side in question.scenario.sides] == [("Party", 1), ("Foes", 1)]
+    assert "already out of the fight: Brigand 1 and Brigand 3." in page
 
 
-@pytest.mark.parametrize("kind", ["battle", "balance"])
-def test_a_foe_with_something_missing_gets_no_verdict_unless_it_is_asked_for(client, jobs, kind):
+def test_a_foe_with_something_missing_gets_no_verdict_unless_it_is_asked_for(client, jobs):
     upload(client, WITCH)
-    question = {"hero-knight": "true", "foe": "brigand", "leader": "my-1"}
-    if kind == "battle":
-        question = {"fight": start_fight(client, join("my-1", "Foes"), join("knight", "Party"))}
-    page = words(client.post("/wins", data=question))
+    question = {"fight": start_fight(client, join("my-1", "Foes"), join("knight", "Party"))}
+    page = words(client.get("/battle", params=question))
     assert "There is no verdict, because Gambeson cannot play Witch's Mind Control." in page
     assert not jobs
-    page = client.post("/wins", data=question | {"anyway": "true"}).text
+    page = client.get("/battle", params=question | {"anyway": "true"}).text
     assert len(jobs) == 1 and page.count('name="anyway" value="true" checked') == 1
 
 
-def test_swapping_the_sides_does_not_turn_a_foe_into_the_party(client, no_worker, monkeypatch):
-    for drawing in (
-        "report.plots.battle_chart",
-        "report.charts.svg",
-        "fights.battle.story.to_show",
-        "report.fights.replay.replay_data",
-    ):
-        monkeypatch.setattr(f"gambeson.{drawing}", lambda *_: "")
+def test_swapping_the_sides_does_not_turn_a_foe_into_the_party(client):
     client.post("/rules", data={"revision": 0, "base": "4e"})
     upload(client, WITCH)
     question = {
@@ -202,10 +207,14 @@ def test_swapping_the_sides_does_not_turn_a_foe_into_the_party(client, no_worker
         "other_side": "true",
         "ground": "doorway",
     }
-    assert "There is no verdict" in words(client.post("/wins", data=question))
-    page = words(client.post("/wins", data=question | {"anyway": "true"}))
+    assert "There is no verdict" in words(client.get("/battle", params=question))
+    question["anyway"] = "true"
+    while "data-poll" in (response := client.get("/battle", params=question)).text:
+        time.sleep(0.1)
+    page = words(response)
     assert "so the foes are probably stronger than it shows. An easy fight. The party wins" in page
     assert "a doorway, with Foes behind it" in page
+    assert "so there is no loss to watch" in words(client.get("/battle/replay/loss", params=question))
 
 
 # Your party

@@ -1,9 +1,12 @@
 """Long work, and the process that does it."""
 
+import itertools
+import multiprocessing
 import os
 import re
 import signal
 import time
+from functools import partial
 
 import pytest
 
@@ -88,13 +91,50 @@ def test_a_job_that_is_cancelled_holds_up_no_other(worker):
     assert worker.ask(whoami).result(None)
 
 
-def test_an_address_never_shows_another_answer_and_keeps_its_question(client):
-    asked = client.post("/wins", data={"attacker": "duelist", "defender": "troll"}).url
-    client.post("/wins", data={"job": asked.params["job"], "cancel": "true"})
-    client.app.state.asked.clear()  # as a restart does
-    client.post("/wins", data={"foe": "brigand", "hero-knight": "true", "risk": "5%"})
-    page = client.get(asked).text
-    assert "has been forgotten" in page and 'value="duelist" selected' in page
+def counts_for_ever(tell, *_):
+    for steps in itertools.count():
+        time.sleep(0.01)
+        yield os.getpid(), steps
+
+
+def counts_to_three(tell):
+    yield from range(3)
+    return os.getpid()
+
+
+def poll_until(is_done, *asks):
+    """Go on asking, as pages do, until `is_done` holds for all the jobs. Return them."""
+    while not all(map(is_done, jobs := [ask() for ask in asks])):
+        time.sleep(0.01)
+    return jobs
+
+
+def test_a_job_in_steps_gives_way_to_a_new_one_and_keeps_its_process(worker):
+    [endless] = poll_until(lambda job: job.interim, lambda: worker.ask(counts_for_ever))
+    process, _steps = endless.interim
+    assert worker.ask(counts_to_three).result(None) == process
+
+
+def test_two_pages_take_turns(worker):
+    asks = [partial(worker.ask, counts_for_ever, tab) for tab in "AB"]
+    first, second = poll_until(lambda job: job.interim and job.interim[1] > 10, *asks)
+    assert first.interim[0] == second.interim[0]
+
+
+def test_a_job_in_steps_that_nobody_asks_for_is_dropped_without_ending_the_process(worker):
+    [endless] = poll_until(lambda job: job.interim, lambda: worker.ask(counts_for_ever))
+    endless.asked -= 10  # as if the page had moved on ten seconds ago
+    endless.done.wait()
+    assert worker.ask(whoami).result(None) == endless.interim[0]
+
+
+def test_an_idle_process_is_ended_and_its_answers_are_kept():
+    worker = Worker(jobs_per_process=None, idle_seconds=0.05)
+    process = worker.ask(whoami).result(None)
+    while process in (child.pid for child in multiprocessing.active_children()):
+        time.sleep(0.01)
+    assert worker.ask(whoami).result() == process != worker.ask(whoami, "again").result(None)
+    worker.close()
 
 
 def test_advice_is_that_of_the_command_and_says_what_it_leaves_out(client, cli, write):

@@ -92,7 +92,7 @@ def save(content: bytes, path: Path, force: bool) -> None:
 
 def save_chart(chart: "Chart", path: Path, force: bool) -> None:
     """Save a chart in the format that the file's suffix names."""
-    from gambeson.report.charts import rendered
+    from gambeson.report.chart_files import rendered
 
     save(rendered(chart, path.suffix), path, force)
 

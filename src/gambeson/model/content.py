@@ -10,7 +10,7 @@ def content_of(value: object) -> Hashable:
     if isinstance(value, Enum):
         return value
     if is_dataclass(value):
-        return type(value), *(content_of(getattr(value, field.name)) for field in fields(value))
+        return type(value).__name__, *(content_of(getattr(value, field.name)) for field in fields(value))
     if isinstance(value, Mapping):
         return tuple(map(content_of, value.items()))
     if isinstance(value, Set):

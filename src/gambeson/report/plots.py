@@ -9,7 +9,7 @@ from gambeson.exact.odds import Odds
 from gambeson.exact.sweep import Sweep
 from gambeson.model.damage import DamageType
 from gambeson.report.blocks import capitalized, listed, percent
-from gambeson.report.charts import Chart, Labels, Point, bar_chart, heat_chart, line_chart
+from gambeson.report.charts import BarChart, Chart, HeatChart, Labels, LineChart, Point
 from gambeson.report.exact.odds import injury_bins, mean_injury_text
 from gambeson.report.exact.sweep import number_name
 from gambeson.report.fights.sampling import whole_percent
@@ -35,7 +35,7 @@ def odds_chart(results: Sequence[Odds]) -> Chart:
         for label, chances in bins
         for name, chance in zip(names, chances, strict=True)
     ]
-    return bar_chart(
+    return BarChart(
         points,
         Labels("Injury from one attack", "HP lost", "Chance", _blow_subtitle(results[0]), is_chance=True),
     )
@@ -50,7 +50,7 @@ def sweep_chart(sweep: Sweep) -> Chart:
     ]
     name = number_name(sweep)
     subtitle = _blow_subtitle(sweep.series[0].odds[0])
-    return line_chart(
+    return LineChart(
         points, Labels(f"Mean injury by {name}", capitalized(name), "Mean HP lost to one attack", subtitle)
     )
 
@@ -63,7 +63,7 @@ def armor_chart(curves: Mapping[str, Sequence[int]], damage_type: DamageType) ->
         for damage, injury in enumerate(curve, 1)
     ]
     subtitle = f"A {damage_type.word} blow that does not glance, to the torso of a fighter with 10 HP"
-    return line_chart(points, Labels("Injury against damage", "Damage rolled", "HP lost", subtitle))
+    return LineChart(points, Labels("Injury against damage", "Damage rolled", "HP lost", subtitle))
 
 
 def battle_chart(results: Sequence["BattleResult"]) -> Chart:
@@ -80,7 +80,7 @@ def battle_chart(results: Sequence["BattleResult"]) -> Chart:
         f"{results[0].battle.scenario.name or 'The battle'}: casualties",
         f"{results[0].runs:,} battles",
     )
-    return bar_chart(
+    return BarChart(
         points, Labels(title, "Fighters out of the fight", "Share of battles", runs, is_chance=True)
     )
 
@@ -92,7 +92,7 @@ def duel_chart(duel: "Duel") -> Chart:
     first, second = (contender.fighter.name for contender in duel.contenders)
     opener = duel.contenders[duel.opener].fighter.name
     subtitle = f"Under {duel.rules}, with both on their feet and {opener} to move"
-    return heat_chart(
+    return HeatChart(
         cells,
         Labels(title=f"{first} against {second}", x=f"{first}'s HP", y=f"{second}'s HP", subtitle=subtitle),
         legend=f"{first} wins",
@@ -111,7 +111,7 @@ def balance_chart(results: Sequence["Balance"]) -> Chart:
         for trial in sizes.trials
     ]
     party = listed(hero.name for hero in results[0].party)
-    return line_chart(
+    return LineChart(
         points,
         Labels(
             title=f"How many of {foe_words(results[0])}?",
@@ -129,7 +129,7 @@ def compare_chart(effects: Sequence["RulesetEffect"]) -> Chart:
         Point(str(effect.rules), hero.fighter.name, hero.wins) for effect in effects for hero in effect.heroes
     ]
     foes = listed(map(str, effects[0].foes), "or")
-    return bar_chart(
+    return BarChart(
         points,
         Labels(
             title="Who gains, and who loses",

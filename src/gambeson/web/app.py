@@ -20,13 +20,14 @@ from gambeson.table.campaign import Campaign, UnusableRules
 from gambeson.table.library import SheetLibrary
 from gambeson.table.store.store import Store
 from gambeson.web import api
-from gambeson.web.asked import AskedQuestions
 from gambeson.web.guard import guard
 from gambeson.web.pages import (
     advice,
     armor,
+    battle,
     blow,
     campaign,
+    duel,
     fight,
     fighters,
     own_rules,
@@ -56,7 +57,7 @@ def create_app(data_dir: Path, plugins: Plugins | None = None, library: Path | N
     )
     app.state.library = SheetLibrary(library)
     app.state.campaign = Campaign(Store(data_dir), plugins)
-    app.state.workers, app.state.asked = Workers(), AskedQuestions()
+    app.state.workers = Workers()
     app.middleware("http")(guard)
     for kind in (
         GambesonError,
@@ -69,7 +70,22 @@ def create_app(data_dir: Path, plugins: Plugins | None = None, library: Path | N
     ):
         app.add_exception_handler(kind, _error_response)
     app.add_exception_handler(ClientDisconnect, _drop)
-    for module in (blow, fight, paste, fighters, party, rules, own_rules, armor, advice, wins, campaign, api):
+    for module in (
+        blow,
+        fight,
+        paste,
+        fighters,
+        party,
+        rules,
+        own_rules,
+        armor,
+        advice,
+        duel,
+        battle,
+        wins,
+        campaign,
+        api,
+    ):
         app.include_router(module.router)
     app.get("/static/{name}", include_in_schema=False)(_static)
     return app

@@ -178,16 +178,6 @@ class VolleyStep(BlowInput):
     seed: Count | None = None
 
 
-_NO_PERCENT = BeforeValidator(lambda text: str(text).strip(" %"))
-
-
-class BalanceOptions(Strict):
-    """The percentages for finding an even fight: too great a risk of death, and the losses at which foes flee."""
-
-    risk: Annotated[float, _NO_PERCENT, Field(ge=0, lt=100)] = 10
-    breaks_at: Annotated[int, _NO_PERCENT, Field(ge=1, le=100)] = 100
-
-
 class Battlefield(Strict):
     """Where a roster's battle is fought. `other_side` puts the foes in the party's place."""
 

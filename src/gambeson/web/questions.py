@@ -23,12 +23,14 @@ from gambeson.model.choices import Maneuver
 from gambeson.model.damage import DamageType
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
-from gambeson.model.scenario import Goal, Opposition, Orders, Scenario
+from gambeson.model.scenario import Goal, Orders
 from gambeson.model.situation import Situation
 from gambeson.model.state import State
-from gambeson.report.blocks import Report, Step, listed
+from gambeson.report import caveats, plots
+from gambeson.report.blocks import Report, Step
 from gambeson.report.exact import odds as odds_words
 from gambeson.report.exact.tactics import move_json
+from gambeson.web.charts import chart_html
 from gambeson.web.work import Tell
 
 T = TypeVar("T")
@@ -37,14 +39,22 @@ _LEAST_DAMAGE_CHARTED = 20  # an armor chart goes to twice the DR, but at least 
 
 
 @dataclass
+class DuelAnswer:
+    """What the Duel page shows."""
+
+    verdicts: list[str]  # a sentence for each ruleset, the table's own first
+    report: Report
+    caveat: str = ""  # a sentence on anything of the fighters' that the verdicts leave out
+    chart: str = ""
+
+
+@dataclass
 class FightAnswer:
-    """What a page shows for a duel, a battle, a party's comparison or a count of foes."""
+    """What a page shows for a party's comparison."""
 
     report: Report
     chart: str = ""
     wins: dict[str, list[str]] = field(default_factory=dict)  # by fighter, under each ruleset
-    replays: list[dict[str, Any]] = field(default_factory=list)
-    is_withheld: bool = False  # there is no verdict, since a foe has something missing
 
 
 @dataclass
@@ -67,22 +77,21 @@ def warm_up() -> None:
         armed_duel(brigand, brigand, Ruleset(), widest=widest).solve()
 
 
-def duel(tell: Tell, first: Fighter, second: Fighter, rulesets: Sequence[Ruleset]) -> FightAnswer:
-    """Solve a duel under each ruleset. A quick estimate under the last one is told first."""
+def duel(tell: Tell, first: Fighter, second: Fighter, rulesets: Sequence[Ruleset]) -> DuelAnswer:
+    """Solve a duel under each ruleset. The last is the table's own, and a quick estimate under it is told first."""
     from gambeson.fights.duel.arming import armed_duel, quick_duel, with_same_solver, work_out
-    from gambeson.report.fights.duel import duel_report, quick_verdict
+    from gambeson.report.fights.duel import duel_report, duel_verdict, quick_verdict
 
     pair = Contender(first), Contender(second)
     tell(quick_verdict(quick_duel(*pair, rulesets[-1])))
-
-    from gambeson.report.charts import svg
-    from gambeson.report.plots import duel_chart
-
     duels = [armed_duel(*pair, rules, progress=stage) for rules, stage in _with_progress(tell, rulesets)]
     results = [work_out(matchup, seed=0, for_report=True) for matchup in with_same_solver(duels)]
-    answer = FightAnswer(duel_report(results))
+    results.reverse()
+    answer = DuelAnswer(
+        list(map(duel_verdict, results)), duel_report(results), caveats.duel_opening([first, second])
+    )
     with suppress(BadInput):  # a sampled duel has no chart
-        answer.chart = svg(duel_chart(results[-1].duel))
+        answer.chart = chart_html(plots.duel_chart(results[0].duel))
     return answer
 
 
@@ -98,9 +107,7 @@ def party(
     A hero who cannot be in a whole fight is named, and left out. `count` is the number of foes.
     """
     from gambeson.fights.comparing import RulesetEffect, work_out_all
-    from gambeson.report.charts import svg
     from gambeson.report.fights.compare import compare_report
-    from gambeson.report.plots import compare_chart
 
     heroes = dict(party)
     refusals: list[Step] = []
@@ -120,70 +127,9 @@ def party(
     wins = {
         key: [f"{effect.heroes[number].wins:.0%}" for effect in effects] for number, key in enumerate(heroes)
     }
-    return FightAnswer(replace(report, steps=[*refusals, *report.steps]), svg(compare_chart(effects)), wins)
-
-
-def balance(
-    tell: Tell, party: Sequence[Fighter], opposition: Opposition, risk: float, rulesets: Sequence[Ruleset]
-) -> FightAnswer:
-    """Find how many foes the party can take, under each ruleset. `risk` is from 0 to 1.
-
-    The last ruleset is the table's own, and a rough answer under it is told first.
-    """
-    from gambeson.fights.battle.balance import balance as weigh
-    from gambeson.report.fights.balance import balance_report, rough_sizes_sentence
-
-    results = weigh(
-        party,
-        opposition,
-        rulesets[::-1],
-        risk=risk,
-        progress=tell,
-        on_estimate=lambda ground, most: tell(rough_sizes_sentence(ground, most)),
+    return FightAnswer(
+        replace(report, steps=[*refusals, *report.steps]), chart_html(plots.compare_chart(effects)), wins
     )
-    report = balance_report(results)
-    tell(report.headline)  # the chart takes a while longer
-
-    from gambeson.report.charts import svg
-    from gambeson.report.plots import balance_chart
-
-    return FightAnswer(report, svg(balance_chart(results)))
-
-
-def battle(
-    tell: Tell, scenario: Scenario, fallen: Sequence[str], is_swapped: bool, rulesets: Sequence[Ruleset]
-) -> FightAnswer:
-    """Fight a roster's battle, with the foes in the party's place on the map if `is_swapped`.
-
-    `fallen` names those on the roster who are already out, and so are not in the scenario. The last ruleset is
-    the table's own, and rough figures under it are told first.
-    """
-    from gambeson.fights.battle.story import to_show
-    from gambeson.fights.battle.verdict import assess
-    from gambeson.report.fights.battle import battle_report
-    from gambeson.report.fights.verdict import estimate_sentence
-
-    party, foes = scenario.sides
-    verdicts = assess(
-        replace(scenario, sides=(foes, party)) if is_swapped else scenario,
-        rulesets[::-1],
-        party_side=1 if is_swapped else 0,
-        progress=tell,
-        on_estimate=lambda outlook: tell(estimate_sentence(outlook, party)),
-    )
-    report = battle_report(verdicts)
-    tell(report.headline)  # the chart and the replays take a while longer
-
-    from gambeson.report.charts import svg
-    from gambeson.report.fights.replay import replay_data
-    from gambeson.report.plots import battle_chart
-
-    results = [verdict.result for verdict in verdicts]
-    if fallen:
-        verb = "is" if len(fallen) == 1 else "are"
-        left_out = Step("Left out", f"{listed(fallen)} {verb} already out of the fight.")
-        report = replace(report, steps=[*report.steps, left_out])
-    return FightAnswer(report, svg(battle_chart(results)), replays=replay_data(to_show(results[0], "each")))
 
 
 def advice(tell: Tell, pair: Sequence[tuple[Fighter, int | None, State]], rules: Ruleset) -> AdvicePanel:
@@ -247,10 +193,7 @@ def best_moves(
 
 
 def armor_chart(tell: Tell, piece: Armor, rules: Ruleset, damage_type: DamageType) -> str:
-    """Return an SVG chart of injury against damage for a piece: by the book, by rule of thumb, and fitted."""
-    from gambeson.report import plots
-    from gambeson.report.charts import svg
-
+    """Return the HTML of a chart of injury against damage for a piece: by the book, by rule of thumb, and fitted."""
     book = Ruleset(name="the book", edition=rules.edition)
     compared = [
         book,
@@ -258,7 +201,7 @@ def armor_chart(tell: Tell, piece: Armor, rules: Ruleset, damage_type: DamageTyp
         replace(rules, name="fitted", rework="fit"),
     ]
     up_to = min(limits.SWEEP, max(_LEAST_DAMAGE_CHARTED, 2 * int(piece.dr.against(damage_type))))
-    return svg(plots.armor_chart(injury_curves([piece], compared, damage_type, up_to), damage_type))
+    return chart_html(plots.armor_chart(injury_curves([piece], compared, damage_type, up_to), damage_type))
 
 
 def _with_progress(tell: Tell, tasks: Sequence[T]) -> Iterator[tuple[T, Progress]]:

@@ -15,7 +15,7 @@ from inspect import isgeneratorfunction
 from itertools import count
 from threading import Event, Lock, Thread, Timer
 from time import monotonic
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, overload
 
 from gambeson.errors import BadInput, GambesonError
 
@@ -98,13 +98,6 @@ class Job(Generic[T]):
         return self.error is _CANCELLED or (self.error in (_DIED, _OUT_OF_MEMORY) and self.is_error_reported)
 
 
-def answered(answer: T) -> Job[T]:
-    """Return a job that is already done, for a question that needs no work."""
-    job: Job[T] = Job(lambda tell: answer, (), needs_polling=False, answer=answer)
-    job.end(error=None)
-    return job
-
-
 class _Request(NamedTuple):
     """What is sent to the process to have it do a job, or the next step of one."""
 
@@ -133,9 +126,23 @@ class Worker:
         self._connection()
         self._start_idle_timer()  # a process that had to compile holds far more than one that only loads the code
 
+    @overload
     def ask(
-        self, work: Work[T], *arguments: Hashable, label: Hashable = None, needs_polling: bool = True
-    ) -> Job[T]:
+        self,
+        work: Callable[..., Generator[T | None, None, T]],
+        *arguments: Hashable,
+        label: Hashable = None,
+        needs_polling: bool = True,
+    ) -> Job[T]: ...
+
+    @overload
+    def ask(
+        self, work: Callable[..., T], *arguments: Hashable, label: Hashable = None, needs_polling: bool = True
+    ) -> Job[T]: ...
+
+    def ask(
+        self, work: Work[Any], *arguments: Hashable, label: Hashable = None, needs_polling: bool = True
+    ) -> Job[Any]:
         """Return the job for this call, and queue it unless the same call has been asked for before.
 
         A `label` tells apart arguments that compare equal. A `needs_polling` job is dropped once nobody asks for it.

@@ -1,4 +1,4 @@
-"""The Blow, "Who wins?" and "Your party" pages, in a real browser."""
+"""The Blow and "Your party" pages, in a real browser."""
 
 import re
 from functools import cache
@@ -6,15 +6,15 @@ from functools import cache
 import pytest
 from playwright.sync_api import expect
 from support.browsing import ADVICE, follow, start_fight
+from support.web import answered
 
 from gambeson.engine.stages import ignore
 from gambeson.fights.duel.advice import Advice, RankedMove
 from gambeson.fights.duel.menu import Breadth
 from gambeson.model.action import Attack, Preparation
 from gambeson.model.choices import Effort, Maneuver
-from gambeson.report.blocks import Report, Table
 from gambeson.web import questions
-from gambeson.web.work import Job, Worker, answered
+from gambeson.web.work import Worker
 
 # What each phrase in a row means for the form.
 PHRASES = {
@@ -187,43 +187,6 @@ def test_a_best_move_with_another_weapon_clears_the_damage_die(page, no_worker):
     assert "roll-damage" not in boxes_after(page, axe.click)
     boxes_after(page, lambda: page.fill("[name=roll-damage]", "9"))
     assert boxes_after(page, axe.click)["roll-damage"] == "9"
-
-
-def test_no_tab_cancels_the_work_of_another(page, monkeypatch):
-    jobs = {}
-
-    def ask(_, work, first, second, *__, **___):
-        return jobs.setdefault(first.name, Job(work, (), needs_polling=False))
-
-    def solve(tab, first):
-        tab.select_option("#duel [name=attacker]", first)
-        tab.get_by_role("button", name="Solve the duel").click()
-        expect(tab.locator("#running")).to_contain_text(f"{first.title()} against Troll")
-
-    def finish(name):
-        jobs[name].answer = questions.FightAnswer(Report(f"{name} wins.", tables=[Table("Ends", (), [])]))
-        jobs[name].end(None)
-
-    monkeypatch.setattr(Worker, "ask", ask)
-    page.goto("/wins")
-    solve(page, "knight")
-    other = page.context.new_page()
-    other.goto("/wins")
-    solve(other, "knight")
-    other.get_by_role("button", name="Cancel").click()
-    expect(other.locator("#job")).to_contain_text("Cancelled")
-    solve(other, "viking")
-    solve(other, "hoplite")
-    assert all(job.is_running for job in jobs.values())
-
-    other.locator("#earlier li", has_text="Viking").get_by_role("button", name="Stop").click()
-    expect(other.locator("#earlier li", has_text="Viking")).to_contain_text("Cancelled")
-    finish("Knight")
-    finish("Hoplite")
-    expect(page.locator(".verdict")).to_have_text("Knight wins.")
-    expect(other.locator(".verdict")).to_have_text("Hoplite wins.")
-    other.locator("#earlier li", has_text="Knight wins.").get_by_role("link").click()
-    expect(other.locator(".verdict")).to_have_text("Knight wins.")
 
 
 def test_the_party_is_saved_as_it_is_ticked_and_a_tab_that_is_behind_overwrites_nothing(

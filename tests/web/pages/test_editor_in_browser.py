@@ -76,7 +76,7 @@ def test_a_sheet_is_dropped_in_corrected_and_reworked(page, write):
     page.get_by_label("Threats").fill("2d cr")
     page.get_by_label("Figures").select_option("fit")
     expect(page.locator("#workshop td").nth(4)).to_have_text("6/2")  # only DR stops a club
-    expect(page.locator(".chart svg")).to_contain_text("Injury against damage")
+    expect(page.locator(".chart")).to_contain_text("Injury against damage")
     page.get_by_role("button", name="Keep these figures").click()
     expect(page.locator("[name='armor.0.reworked.dr']")).to_have_value("6")
 

@@ -14,7 +14,8 @@ def test_no_page_is_wider_than_a_phone(page):
         "/fighters/knight",
         "/rules",
         "/campaign",
-        "/wins",
+        "/duel",
+        "/battle?fight=1",
     ):
         page.goto(path)
         assert page.evaluate("document.documentElement.scrollWidth") <= 375, path
@@ -56,9 +57,9 @@ def test_on_a_phone_the_answer_comes_into_view_and_on_a_tablet_tags_do_not_break
     expect(page.locator(".roster .tag").first).to_be_visible()
     assert page.locator(".roster .state").first.bounding_box()["width"] > 200
     page.set_viewport_size({"width": 375, "height": 667})
-    page.goto("/wins")
+    page.goto("/duel")
     page.get_by_role("button", name="Solve the duel").click()
     expect(page.locator("#job")).to_be_in_viewport()
     follow(page, "Blow", exact=True)
-    follow(page, "Who wins?")
+    follow(page, "Duel")
     expect(page.locator("#job")).to_contain_text("Troll")

@@ -77,7 +77,7 @@ _LEAST_SHOWN = 0.0005  # a smaller chance rounds to 0.0%
 def duel_report(results: Sequence[DuelResult]) -> Report:
     """Return the report on a duel under one or more rulesets. Each may have a solved and a simulated result."""
     duels = list(dict.fromkeys(result.duel for result in results))
-    verdicts = [_duel_verdict(next(result for result in results if result.duel is duel)) for duel in duels]
+    verdicts = [duel_verdict(next(result for result in results if result.duel is duel)) for duel in duels]
     fighters = _fighters(duels[0])
     tables = [_chance_table(results), _playbook_table(duels), _plan_table(duels)]
     return Report(
@@ -175,7 +175,7 @@ def _plan_table(duels: Sequence[Duel]) -> Table:
 
 def quick_verdict(result: DuelResult) -> str:
     """Return the verdict of a rough duel, to show while the full one is being solved."""
-    figure = f"A quick figure, looking only one blow ahead: {_duel_verdict(result)}"
+    figure = f"A quick figure, looking only one blow ahead: {duel_verdict(result)}"
     return caveats.with_opening(caveats.duel_opening(_fighters(result.duel)), figure)
 
 
@@ -340,7 +340,7 @@ def _names(duel: Duel) -> tuple[str, str]:
     return (first, second) if first != second else (f"{first} 1", f"{second} 2")
 
 
-def _duel_verdict(result: DuelResult) -> str:
+def duel_verdict(result: DuelResult) -> str:
     """Say who is likelier to win, how often, and in how many turns."""
     if result.mean_turns is None:
         return f"Under {result.duel.rules}, neither can hurt the other: a draw."

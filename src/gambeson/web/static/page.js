@@ -163,7 +163,6 @@ async function arrive(request, sent) {
   await show(request, { before });
   if (location.pathname !== from || $("#receipts > *")) scrollTo(0, 0);
   focusFirst();
-  if (sent?.matches("[action='/wins']")) $("#job").scrollIntoView({ block: "nearest" });
   if (live()?.matches(":not([data-drafted])") && [...live().elements].some((control) => typed.has(control))) await refresh(live());
 }
 

@@ -35,7 +35,7 @@ class Judgment:
 class CountBar(NamedTuple):
     """How the party fares against one number of foes. The grade is "" until that number has been tried."""
 
-    count: int
+    foes: int
     is_present: bool  # it is the scenario's own number
     grade: str = ""
     any_death: float = 0

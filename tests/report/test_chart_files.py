@@ -1,4 +1,4 @@
-"""Tests of gambeson.report.charts."""
+"""Tests of gambeson.report.chart_files."""
 
 
 def test_charts_are_written_offline_with_names_as_text(cli, write, tmp_path):
