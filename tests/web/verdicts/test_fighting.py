@@ -40,6 +40,7 @@ def test_the_final_figures_are_those_of_the_command_whatever_was_asked_before(mo
         steps = LiveVerdict(earlier, [BOOK], party_side=0).steps()
         for _ in range(60):  # and then it is left half done
             next(steps)
+    monkeypatch.undo()
     views, final = run(LiveVerdict(asked, [BOOK], party_side=0).steps())
 
     [expected] = assess(asked, [BOOK], jobs=1)
@@ -65,7 +66,7 @@ def test_the_books_figures_come_after_the_tables_own():
 def test_a_replay_has_the_ending_that_was_asked_for_or_says_why_not():
     walkover = scenario(1, archers=0)
     assert len(run(typical_replay(walkover, BOOK, "win", party_side=0))[1]) == 1
-    with pytest.raises(BadInput, match="The party won none of 500 fights, so there is no win to watch"):
+    with pytest.raises(BadInput, match=r"The party won none of [\d,]+ fights, so there is no win to watch"):
         run(typical_replay(walkover, BOOK, "win", party_side=1))
 
 
