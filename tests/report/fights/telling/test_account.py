@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from support.arena import man, piece
 from support.battles import BRIGAND, HOLD, HOUSE, KNIGHT, battle, side
-from support.menagerie import DRAKE, GHOST, PYTHON, SPIDER, TOAD, WITCH, WOLF, monster
+from support.menagerie import DRAKE, GHOST, PYTHON, SPIDER, TOAD, WITCH, monster
 
 from gambeson.fights.battle.story import play
 from gambeson.model.choices import Posture, Surprise
-from gambeson.model.scenario import Group, Rank, Team
+from gambeson.model.scenario import Group, Team
 from gambeson.model.state import State
 from gambeson.report.fights.telling.account import story_lines
 from gambeson.report.fights.telling.prose import Prose
@@ -102,10 +102,10 @@ def test_a_victim_who_is_held_fast_is_held_once_and_counted_as_out():
 
 
 def test_a_holder_who_falls_lets_go():
-    slayer = monster("Slayer", {"name": "Axe", "skill": 20, "damage": "99 cut"}, move=1)
-    party = Team("", (Group(replace(POST, st=3), stance=HOLD), Group(slayer, rank=Rank.BACK)))
-    texts = (told(party, side(WOLF), seed=seed, distance=1) for seed in range(12))
-    assert any(re.search(r"Wolf is down to -\d+ HP, dies and lets go of Post\.", text) for text in texts)
+    """The python seizes one of two surprised men, and the other comes to his senses and kills it."""
+    slayer = monster("Slayer", {"name": "Axe", "skill": 20, "damage": "99 cut"}, hp=500, dx=3)
+    text = told(side(slayer, 2, surprised=Surprise.TOTAL), side(replace(PYTHON, st=30)), most_turns=30)
+    assert re.search(r"Python is down to -\d+ HP, .* and lets go of Slayer \d\.", text)
 
 
 def test_the_winners_get_a_verb_that_agrees():
