@@ -71,12 +71,15 @@ def spent_this_turn(state: State, names: Mapping[str, str]) -> list[str]:
     return [] if state.is_out else those_that_apply(*used)
 
 
-def change_words(before: State, now: State) -> str:
+def change_words(before: State, now: State, *, follows_blow: bool = False) -> str:
     """Say what has changed in a fighter, like `at 4 HP and stunned`, or return "" if nothing has.
 
     Shock, lost balance and crippling are left out, since the blow's own words tell of them. So is the time that
-    a condition has left to run.
+    a condition has left to run. `follows_blow` leaves out all else that the headline of a blow at him has said.
     """
+    if follows_blow:
+        said = ("fate", "posture", "stunned", "berserk", "conditions", "grappled")
+        before = before._replace(**{name: getattr(now, name) for name in said})
 
     def conditions_to_tell(state: State) -> list[str]:
         untimed = tuple(each._replace(turns=None) for each in state.conditions)
@@ -90,8 +93,8 @@ def change_words(before: State, now: State) -> str:
     if new != old:
         may_end = [*(VICTIM_IS[each.condition] for each in before.conditions), "held"]
         ended = [f"no longer {words}" for words in may_end if words in old and words not in new]
-        remaining = [_AFTER_HE_IS.get(words, words) for words in new]
-        changes += remaining if now.is_out else [*remaining, *ended]
+        gained = [_AFTER_HE_IS.get(words, words) for words in new if words not in old]
+        changes += gained if now.is_out else [*gained, *ended]
     return listed(changes)
 
 

@@ -287,8 +287,10 @@ def story_lines(duel: Duel, duel_steps: Iterable[DuelStep]) -> Iterator[str]:
         if lines:
             headline, *working = lines
             sentences = [f"Turn {duel_step.round}: {headline}"]
-            for name, old_state, new_state in zip(names, before, duel_step.states, strict=True):
-                if change := change_words(old_state, new_state):
+            blow = duel_step.step.blow
+            for number, name in enumerate(names):
+                was_hit = number != actor and blow is not None and blow.hit is not None
+                if change := change_words(before[number], duel_step.states[number], follows_blow=was_hit):
                     sentences.append(f"{name} is {change}.")
             yield " ".join(sentences)
             yield from (f"    {line}" for line in working)
