@@ -267,3 +267,10 @@ def test_critical_defenses():
         Mishap.DROPS,
         Mishap.SHIELD_UNREADY,
     ]
+
+
+@pytest.mark.parametrize("row", [8, 9, 14, 17])
+def test_a_fumbled_spell_is_no_weapon_to_drop_break_or_ready(row):
+    wizard = armed("1d burn/point", 14, name="Fireball", range="25/50")
+    result = fumble(row, wizard, {"critical-again": 17}, range=2)
+    assert result.attacker_blunder.mishap is Mishap.OFF_BALANCE

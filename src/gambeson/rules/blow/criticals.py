@@ -19,6 +19,7 @@ from gambeson.rules.defense.rolls import DefensePlan, DefenseResult
 from gambeson.rules.editions import edition_of
 from gambeson.rules.fighter.flight import can_lose_footing
 
+_DROPPABLE = (Grip.HELD, Grip.SHIELD)
 _ARMED = {
     **dict.fromkeys((3, 4, 17, 18), Mishap.BREAKS),
     5: Mishap.HITS_SELF,
@@ -106,9 +107,12 @@ def defender_blunder(
 
 
 def _blunder(fighter: Fighter, mishap: Mishap, weapon: Weapon | None) -> Blunder:
-    """Return a mishap. A flyer who would fall, or a creature that would drop its breath, is off balance instead."""
+    """Return a mishap. A flyer who would fall, or anyone who would drop a spell, is off balance instead.
+
+    So is a creature that would drop its breath or another part of itself.
+    """
     cannot_fall = mishap is Mishap.FALLS and not can_lose_footing(fighter, State())
-    cannot_lose_it = mishap in WEAPON_LOSSES and weapon is not None and weapon.grip is Grip.BODY
+    cannot_lose_it = mishap in WEAPON_LOSSES and weapon is not None and weapon.grip not in _DROPPABLE
     return Blunder(Mishap.OFF_BALANCE if cannot_fall or cannot_lose_it else mishap, weapon)
 
 
@@ -117,7 +121,7 @@ def _roll_critical_miss(roll: Roll, name: str, weapon: Weapon, *, is_swung: bool
 
     Only a weapon that `is_swung` can fly from the hand. Any other is dropped instead.
     """
-    if weapon.style in BARE_HANDED or (weapon.grip not in (Grip.HELD, Grip.SHIELD) and not weapon.ranged):
+    if weapon.style in BARE_HANDED or (weapon.grip not in _DROPPABLE and not weapon.ranged):
         return roll(name, THREE_DICE, _UNARMED.__getitem__)
     mishap = roll(name, THREE_DICE, _ARMED.__getitem__)
     if mishap is Mishap.BREAKS and _is_sturdy(weapon):
