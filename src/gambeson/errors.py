@@ -43,6 +43,16 @@ def prefix_errors(source: str) -> Iterator[None]:
         raise type(error)("\n".join(lines), error.field) from None
 
 
+@contextmanager
+def blaming(field: str) -> Iterator[None]:
+    """Blame this flag or form field for any mistake that does not name one."""
+    try:
+        yield
+    except GambesonError as error:
+        error.field = error.field or field
+        raise
+
+
 class NotFound(GambesonError):
     """A request for something that is not there, such as a fighter who has been deleted."""
 

@@ -65,9 +65,18 @@ def choose(what: str, text: str, choices: Mapping[str, T], field: str | None = N
     raise BadInput(unknown_name_message(what, text, choices), field)
 
 
+def without_brackets(text: str) -> str:
+    """Return the text without spaces or a pair of round brackets around it."""
+    text = text.strip()
+    return text[1:-1].strip() if text.startswith("(") and text.endswith(")") else text
+
+
 def parse_ratio(value: object, what: str, most: int = limits.MULTIPLIER) -> Ratio:
-    """Parse an exact number above zero, such as `2`, `0.5` or `1/2`. `what` names it in an error."""
-    text = str(value).strip()
+    """Parse an exact number above zero, such as `2`, `0.5` or `1/2`. `what` names it in an error.
+
+    It may be in brackets, as the books print a divisor: `(2)`.
+    """
+    text = without_brackets(str(value))
     if re.fullmatch(r"\d{1,6}(/0*[1-9]\d{0,5})?|\d{0,6}\.\d{1,6}", text) and 0 < Fraction(text) <= most:
         number = Fraction(text)
         return number.numerator if number.denominator == 1 else number

@@ -120,9 +120,21 @@ def _complaint(schema: type[BaseModel], error: Any) -> tuple[str, str]:
         case "string_too_long":
             message = f"this is longer than the limit of {error['ctx']['max_length']:,} characters"
         case "less_than_equal":
-            message = f"the limit is {error['ctx']['le']:,}, so not {_shown(error['input'])}"
+            message = f"the limit is {error['ctx']['le']:,.10g}, so not {_shown(error['input'])}"
         case "int_parsing" | "int_type" | "int_from_float":
             message = f"should be a whole number, not {_shown(error['input'])}"
+        case "int_parsing_size":
+            message = "this number is far too large"
+        case "float_parsing" | "float_type" | "finite_number":
+            message = f"should be a number, not {_shown(error['input'])}"
+        case "bool_parsing" | "bool_type":
+            message = f"should be true or false, not {_shown(error['input'])}"
+        case "greater_than_equal":
+            message = f"should be at least {error['ctx']['ge']:,.10g}, not {_shown(error['input'])}"
+        case "less_than":
+            message = f"should be below {error['ctx']['lt']:,}, not {_shown(error['input'])}"
+        case "string_type":
+            message = f"should be text, not {_shown(error['input'])}"
         case "value_error":
             message = str(error["ctx"]["error"])
         case "recursion_loop":

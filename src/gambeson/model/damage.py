@@ -9,7 +9,7 @@ from gambeson import limits
 from gambeson.engine import dice
 from gambeson.engine.dice import Dice
 from gambeson.errors import BadInput
-from gambeson.names import Choice, Ratio, format_number, normalized_text, parse_ratio, slug
+from gambeson.names import Choice, Ratio, format_number, normalized_text, parse_ratio, slug, without_brackets
 
 
 class DamageType(Choice):
@@ -211,7 +211,7 @@ def armor_divisor(value: object) -> Ratio:
     """Read an armor divisor, which is a number or a word for infinity."""
     return (
         IGNORES_DR
-        if normalized_text(str(value)) in ("inf", "\u221e", "ignores dr")
+        if without_brackets(normalized_text(str(value))) in ("inf", "\u221e", "ignores dr")
         else parse_ratio(value, "divisor")
     )
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Literal, TypeVar, cast
 
 from gambeson import limits
-from gambeson.errors import BadInput
+from gambeson.errors import BadInput, blaming
 from gambeson.model.own_rules import Figure, OwnRule, flat_defense_bonus, weaker_arrows
 from gambeson.model.settings import Settings
 from gambeson.model.threats import MIXES, threat_mix
@@ -103,9 +103,13 @@ class Ruleset(Settings):
             normalized_text(", ".join(map(str, value)) if isinstance(value, list) else str(value)).split()
         )
         if name == "threats":
-            threat_mix(text)
+            with blaming(name):
+                threat_mix(text)
             return slug(text) if slug(text) in MIXES else printable(text)
+        if name == "arrow_damage":
+            value = text.removesuffix("%")
         if name == "glancing_multiplier":
+            text = text.removeprefix("x")
             if text != "pd" and parse_ratio(text, name, limits.MODIFIER) < 1:
                 raise BadInput(f"{name} must be pd, or a number of at least 1, not {text}", name)
             return text if text == "pd" else parse_ratio(text, name)

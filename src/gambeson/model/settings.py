@@ -9,6 +9,7 @@ from gambeson import limits
 from gambeson.errors import BadInput
 from gambeson.names import Choice, choose, normalized_text
 
+_WHOLE_NUMBER = re.compile(r"[+-]?(?:\d{1,9}|\d{1,3}(?:,\d{3}){1,2})")  # "-2", "1500" or "1,500"
 _SWITCH = {"true": True, "false": False, "on": True, "off": False, "yes": True, "no": False}
 
 
@@ -50,6 +51,8 @@ class Settings:
         if get_origin(declared_type) is Literal:
             text = {"true": "on", "false": "off"}.get(text, text)
             return choose(f"value for {name}", text, {word: word for word in get_args(declared_type)}, name)
-        if declared_type is int and not re.fullmatch(r"[+-]?\d{1,9}", text):
+        if declared_type is not int:
+            return declared_type(value)
+        if not _WHOLE_NUMBER.fullmatch(text):
             raise BadInput(f"{name} must be a whole number, not {text[: limits.TEXT]!r}", name)
-        return declared_type(text if declared_type is int else value)
+        return int(text.replace(",", ""))

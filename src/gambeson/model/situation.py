@@ -1,10 +1,12 @@
 """Everything about one blow that is not on a character sheet, as users give it."""
 
+import re
 from dataclasses import dataclass
 
 from gambeson import limits
 from gambeson.model.choices import Defense, Direction, Effort, Guard, Maneuver, Posture
 from gambeson.model.settings import Settings
+from gambeson.names import normalized_text
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -72,7 +74,7 @@ class Situation(Settings):
     posture
         The attacker's posture.
     shock
-        The attacker's shock penalty, as a positive number.
+        The attacker's shock penalty. 2 and -2 mean the same.
     range
         Yards to the target, for a ranged weapon.
     speed
@@ -205,6 +207,16 @@ class Situation(Settings):
     weapon_unready: bool = False
     shield_unready: bool = False
 
+    @classmethod
+    def convert(cls, name: str, value: object) -> object:
+        """Return `value` as the type of the field `name`. A number may have its unit, and shock its minus sign."""
+        if name in _UNITS and isinstance(value, str):
+            value = re.sub(_UNITS[name], "", normalized_text(value))
+        converted = super().convert(name, value)
+        if name in ("shock", "defender_shock") and isinstance(converted, int):
+            return abs(converted)
+        return converted
+
     def __post_init__(self) -> None:
         super().__post_init__()
         for name, (least, most) in _RANGES.items():
@@ -225,6 +237,11 @@ _DEFENDING = (
     "shield_unready",
 )
 STATE_FIELDS = (*EITHER_STATE, *EITHER_STATE.values(), *_DEFENDING)
+# What may follow the number in these fields.
+_UNITS = {
+    **dict.fromkeys(("range", "blast"), r"(?<=\d) ?y(?:ar)?ds?\.?$"),  # "20 yards", "20 yd."
+    **dict.fromkeys(("cover", "obstacle"), r"(?<=\d) ?(?:in|/) ?6$"),  # "3 in 6", "3/6"
+}
 _RANGES = {
     **dict.fromkeys(("deceptive", "aim", "parries", "blocks", "dodges"), (0, limits.MODIFIER)),
     **dict.fromkeys(("modifier", "defense_modifier"), (-limits.MODIFIER, limits.MODIFIER)),

@@ -5,7 +5,7 @@ from dataclasses import fields
 from functools import partial
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BeforeValidator, Field, PlainValidator
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
 from gambeson import limits
 from gambeson.files.document.figures import parse_figure
@@ -13,11 +13,11 @@ from gambeson.files.text import field_name
 from gambeson.files.validation import Bonus, Figure, Level, Name, Strict, Text
 from gambeson.model.abilities import Condition
 from gambeson.model.choices import Direction, Healing, Maneuver, Posture
-from gambeson.model.damage import Damage
+from gambeson.model.damage import Damage, armor_divisor
 from gambeson.model.harm import Fate
 from gambeson.model.scenario import Goal, Ground
 from gambeson.model.situation import Situation
-from gambeson.names import Ratio, choose, parse_ratio
+from gambeson.names import Ratio, choose
 
 SITUATION_FIELDS = {field_name(each.name).rstrip("_"): each.name for each in fields(Situation)}
 Signed = Annotated[int, Field(ge=-limits.FIGURE, le=limits.FIGURE)]
@@ -62,9 +62,7 @@ class WoundInput(RulesInput):
     at: Name = "torso"
     glances: int = 0
     toughness: Figure = 0
-    divisor: Annotated[
-        Ratio, PlainValidator(partial(parse_ratio, what="divisor"), json_schema_input_type=float | str)
-    ] = 1
+    divisor: Annotated[Ratio, PlainValidator(armor_divisor, json_schema_input_type=float | str)] = 1
     sharpness: Name = "normal"
     pd: Level | None = None
     flexible: bool = False
@@ -345,7 +343,7 @@ class EditStep(Strict):
     hp: Annotated[int, Field(ge=-10 * limits.FIGURE, le=limits.FIGURE)] | None = None
     fp: Signed | None = None
     reserve: Signed | None = Field(None, description="The points left in his Energy Reserve.")
-    shock: Level | None = None
+    shock: Annotated[Bonus, AfterValidator(abs)] | None = Field(None, description="2 and -2 mean the same.")
     berserk: bool | None = None
     grappled: bool | None = None
     posture: Posture | None = None

@@ -36,7 +36,7 @@ def _parry(value: object) -> figures.ParryCode | None:
         return None
     if code := figures.parry_code(0 if value is True else value):
         return code
-    raise BadInput(f'give a modifier like -1 or "0U", or false, not {value!r}')
+    raise BadInput(f'give a modifier like -1 or "0U", or "no", not {value!r}')
 
 
 def _speed(text: str) -> Fraction:

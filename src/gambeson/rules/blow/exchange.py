@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from gambeson.errors import BadInput, IllegalMove
+from gambeson.errors import BadInput, IllegalMove, blaming
 from gambeson.model.action import Attack, Reply, Scene
 from gambeson.model.body import Place
 from gambeson.model.choices import ATTACKS, COMMITTED_ATTACKS, FAVORS, Defense, Direction, Maneuver, Posture
@@ -275,7 +275,8 @@ def _unlisted_attack(attacker: Fighter, state: State, situation: Situation, rule
 
 def weapon_as_used(weapon: Weapon, situation: Situation) -> Weapon:
     """Return the weapon with any damage, energy and tags that the situation gives for this blow."""
-    damage = Damage.parse(situation.damage) if situation.damage else weapon.damage
+    with blaming("damage"):
+        damage = Damage.parse(situation.damage) if situation.damage else weapon.damage
     if situation.points > 1:
         if DamageFlag.PER_POINT not in damage.flags:
             raise IllegalMove(f"The damage of {weapon} is not by the point.", "points")
