@@ -1,6 +1,6 @@
 """What could change an answer, and is not applied. Each answer names these beside its figures."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from gambeson.model.damage import LARGE_AREA, DamageFlag
 from gambeson.model.fighter import Fighter
@@ -67,9 +67,15 @@ def in_fight(fighters: Iterable[Fighter], rules: Ruleset, *, is_played: bool = F
 
 
 def of_fighter(fighter: Fighter, rules: Ruleset) -> list[str]:
-    """List the fighter's traits and weapon features that are not applied, and the attacks that he cannot use."""
+    """List the fighter's traits and weapon features that are not applied, and the attacks that he cannot use.
+
+    What matters most comes first.
+    """
     weapons = (words for weapon in fighter.weapons for words in _of_weapon(weapon, rules))
-    return list(dict.fromkeys([*(trait.name for trait in fighter.unmodeled), *weapons, *fighter.unusable]))
+    main = (trait.name for trait in fighter.unmodeled if trait.is_main)
+    others = (trait.name for trait in fighter.unmodeled if not trait.is_minor)
+    minor = (trait.name for trait in fighter.unmodeled if trait.is_minor)
+    return list(dict.fromkeys([*main, *fighter.unusable, *weapons, *others, *minor]))
 
 
 def in_brief(things: Iterable[str]) -> str:
@@ -84,6 +90,13 @@ def step(things: Iterable[str]) -> list[Step]:
     """Return the line of the working for what is not modeled, unless there is nothing to say."""
     words = in_brief(things)
     return [Step("Not modeled", words)] if words else []
+
+
+def steps_in_full(names: Sequence[str]) -> list[Step]:
+    """Return lines that name everything that is not modeled. Of a long list, the first few get their own line."""
+    if len(names) <= _MOST_NAMED_IN_BRIEF + 1:
+        return step(names)
+    return [*step(names[:_MOST_NAMED_IN_BRIEF]), Step("Nor are", "; ".join(names[_MOST_NAMED_IN_BRIEF:]))]
 
 
 def _of_weapon(weapon: Weapon, rules: Ruleset) -> Iterator[str]:

@@ -83,4 +83,7 @@ def _shield_or_two_hands(fighter: Fighter) -> Iterator[str]:
     if starting_shield(fighter):
         yield f"{shield.name} is in use. To take up {listed(two_handed, 'or')} is to put it aside."
     else:
-        yield f"{fighter.weapons[0]} is in both hands, so {shield.name} is not in use. Name another weapon as `wields`."
+        yield (
+            f"{fighter.weapons[0]} is in both hands, so {shield.name} is not in use. "
+            "To use it, put another weapon in hand (`wields` in a file)."
+        )

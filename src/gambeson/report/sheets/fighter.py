@@ -56,6 +56,7 @@ from gambeson.rules.fighter.stats import hit_points
 from gambeson.rules.house import shields_as_cover
 from gambeson.rules.turn.maneuvers import attacks_a_turn, st_to_stay_ready
 
+GUESSES_TITLE = "Guessed, converted or not understood"
 SHOWN_TYPES = (CUT, IMP, CR, PI, BURN)
 _FACINGS = {ALL_ROUND: "", FRONT_HEXES: ", from the front", frozenset([Direction.REAR]): ", from behind"}
 
@@ -71,8 +72,7 @@ def fighter_report(fighter: Fighter, rules: Ruleset) -> Report:
     ]
     if fighter.traits:
         steps.append(Step("Traits", trait_list(fighter)))
-    if not_modeled := unmodeled.of_fighter(fighter, rules):
-        steps.append(Step("Not modeled", "; ".join(not_modeled)))
+    steps += unmodeled.steps_in_full(unmodeled.of_fighter(fighter, rules))
     steps += [Step(kind.title(), score_arithmetic(score)) for kind, score in defenses.items()]
     if passive := final_figures.total_pd(fighter, rules):
         steps.append(Step("PD alone", f"{score_arithmetic(passive)}, at the torso"))
@@ -82,7 +82,7 @@ def fighter_report(fighter: Fighter, rules: Ruleset) -> Report:
     tables.append(protection_table(fighter, rules))
     tables += [table for table in (piece_table(fighter, rules), cover_table(fighter, rules)) if table]
     if guessed := list(assumptions(fighter, rules)):
-        tables.append(Table("Guessed, converted or not understood", (), [[note] for note in guessed]))
+        tables.append(Table(GUESSES_TITLE, (), [[note] for note in guessed]))
     return Report(f"{fighter}: {stats.hit_points(fighter, rules)} HP, {scores}.", steps, tables)
 
 
