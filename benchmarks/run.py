@@ -5,6 +5,7 @@ import json
 from functools import partial
 
 import commands
+import library
 import one_blow
 import page
 import whole_fights
@@ -18,6 +19,7 @@ BENCHMARKS = (
     workshop.ten_times_the_library,
     page.blow_page,
     page.long_fight,
+    library.searches,
     whole_fights.reduced_duel,
     whole_fights.reduced_game,
     whole_fights.full_duel,

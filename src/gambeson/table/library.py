@@ -39,7 +39,7 @@ _NAME_PATTERNS = [
         r"\A[^\[{]*?\bname\s*=\s*" + _QUOTED,  # TOML, before its first table
     )
 ]
-_GCA5_NAME = re.compile(r"</author>\s*<name>([^<]+)</name>")
+_GCA5_NAME = re.compile(r"<name>([^<]+)</name>\s*<player")
 
 
 @dataclass(frozen=True)
@@ -70,8 +70,7 @@ class _IndexedFile:
     @cached_property
     def names(self) -> tuple[str, str]:
         """The character's name and the file's name, as they are compared."""
-        stem, _suffix = os.path.splitext(self.sheet.file_name)
-        return _searchable(self.sheet.name), _searchable(stem)
+        return _searchable(self.sheet.name), _searchable(Path(self.sheet.file_name).stem)
 
     @cached_property
     def all_words(self) -> str:
@@ -87,7 +86,7 @@ class SheetLibrary:
     """
 
     def __init__(self, folder: Path | None) -> None:
-        if folder is not None and not os.path.isdir(folder):
+        if folder is not None and not folder.is_dir():
             raise BadInput(f"There is no folder {printable(str(folder))} to use as a library.", "library")
         self.folder = folder.resolve() if folder else None
         self.is_cut_short = False  # whether the folder holds more sheets than the limit
@@ -118,13 +117,18 @@ class SheetLibrary:
             raise NotFound(_GONE)
         name = file.sheet.file_name
         try:
-            with open(file.path, "rb") as stream:
+            with Path(file.path).open("rb") as stream:
                 content = stream.read(limits.UPLOAD_BYTES + 1)
         except OSError as error:
             raise BadInput(f"{name} cannot be read: {error.strerror}.") from None
         if len(content) > limits.UPLOAD_BYTES:
             raise BadInput(f"{name} is larger than the limit of {limits.UPLOAD_BYTES:,} bytes.")
         return name, content
+
+    @property
+    def is_scanning(self) -> bool:
+        """Whether a look through the folder is under way, so that a later search may find more."""
+        return bool(self._scanner and self._scanner.is_alive())
 
     def start_scan(self) -> Thread:
         """Start looking through the folder, unless that is under way, and return the thread that does it."""
@@ -176,12 +180,12 @@ def _has_no_link(path: str) -> bool:
 
 def _is_plain_file(path: str) -> bool:
     """Tell whether a path is still an ordinary file, which no link has taken the place of."""
-    return _has_no_link(path) and os.path.isfile(path)
+    return _has_no_link(path) and Path(path).is_file()
 
 
 def _unopened(path: str, root: str) -> _IndexedFile:
     """Return a file's entry in the index, from its path alone."""
-    *folders, file_name = printable(path.removeprefix(root)).strip(os.sep).split(os.sep)
+    *folders, file_name = map(printable, Path(path.removeprefix(root).lstrip(os.sep)).parts)
     token = sha256(os.fsencode(path)).hexdigest()[:_ID_LENGTH]
     sheet = LibrarySheet(
         id=token, name=_name_from(file_name), folder=" / ".join(folders), file_name=file_name
@@ -190,14 +194,13 @@ def _unopened(path: str, root: str) -> _IndexedFile:
 
 
 def _name_from(file_name: str) -> str:
-    stem, _suffix = os.path.splitext(file_name)
-    return name_from_file(stem)
+    return name_from_file(Path(file_name).stem)
 
 
 def _character_name(path: str) -> str:
     """Return the name near the start of a sheet, without parsing the rest, or "" if none can be read."""
     name = ""
-    with suppress(OSError, ValueError), open(path, "rb") as stream:
+    with suppress(OSError, ValueError), Path(path).open("rb") as stream:
         head = stream.read(_HEAD_BYTES).decode(errors="replace")
         if quoted := next(filter(None, (pattern.search(head) for pattern in _NAME_PATTERNS)), None):
             name = json.loads(quoted[1])
@@ -212,10 +215,11 @@ def _searchable(text: str) -> str:
     return "".join(f" {word}" for word in words)
 
 
-def _rank(file: _IndexedFile, wanted: list[str]) -> tuple[int, int, tuple[str, str], str]:
-    """Return a key that sorts the closest match first. Of equal matches, the shorter name comes first."""
+def _rank(file: _IndexedFile, wanted: list[str]) -> tuple[int, int, bool, tuple[str, str], str]:
+    """Return a key that sorts the closest match first. Of equal matches, shorter names lead, then GCS sheets."""
     closeness = min(_distance(name, wanted) for name in file.names)
-    return closeness, len(file.sheet.name), file.names, file.path
+    is_other_format = not file.path.endswith(".gcs")
+    return closeness, len(file.sheet.name), is_other_format, file.names, file.path
 
 
 def _distance(name: str, wanted: list[str]) -> int:

@@ -4,7 +4,6 @@ import socket
 import webbrowser
 from contextlib import suppress
 from json import dumps
-from os.path import expanduser, isdir
 from pathlib import Path
 from threading import Thread
 
@@ -84,5 +83,5 @@ def serve(
 
 def _gcs_folder() -> Path | None:
     """Return the folder where GCS keeps its libraries, or None if there is none."""
-    folder = Path(expanduser("~"), "GCS")
-    return folder if isdir(folder) else None
+    folder = Path.home() / "GCS"
+    return folder if folder.is_dir() else None
