@@ -24,14 +24,21 @@ def browser():
 
 
 @pytest.fixture
-def url(tmp_path):
+def library():
+    """The folder of sheets that the server searches. A test module may give one."""
+
+
+@pytest.fixture
+def url(tmp_path, library):
     """Of a server in this process, which starts a second sooner than `gambeson serve`."""
     from gambeson.web.app import create_app
 
     listener = socket.create_server(("127.0.0.1", 0))
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     server = uvicorn.Server(
-        uvicorn.Config(create_app(tmp_path), log_level="warning", timeout_graceful_shutdown=1)
+        uvicorn.Config(
+            create_app(tmp_path, library=library), log_level="warning", timeout_graceful_shutdown=1
+        )
     )
     with ThreadPoolExecutor(1) as pool:
         pool.submit(server.run, [listener])

@@ -193,12 +193,12 @@ def best_moves(
 
 
 def armor_chart(tell: Tell, piece: Armor, rules: Ruleset, damage_type: DamageType) -> str:
-    """Return the HTML of a chart of injury against damage for a piece: by the book, by rule of thumb, and fitted."""
+    """Return the HTML of a chart of injury against damage for a piece: fitted, by rule of thumb, and by the book."""
     book = Ruleset(name="the book", edition=rules.edition)
     compared = [
-        book,
-        replace(rules, name="rules of thumb", rework="thumb"),
         replace(rules, name="fitted", rework="fit"),
+        replace(rules, name="rules of thumb", rework="thumb"),
+        book,
     ]
     up_to = min(limits.SWEEP, max(_LEAST_DAMAGE_CHARTED, 2 * int(piece.dr.against(damage_type))))
     return chart_html(plots.armor_chart(injury_curves([piece], compared, damage_type, up_to), damage_type))

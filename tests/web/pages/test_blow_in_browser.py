@@ -109,7 +109,7 @@ def test_every_kind_of_best_move_fills_the_form_and_has_the_odds_of_its_row(page
     clicked = []
     for words in click_each_row(page, "#moves", start, pair):
         row = page.locator("#moves tr").filter(has=page.get_by_role("button", name=words, exact=True))
-        expect(page.locator("#odds tr").last.locator("td").last).to_have_text(
+        expect(page.locator("#odds tr").last.locator("td").nth(1)).to_have_text(
             row.locator("td").nth(2).inner_text()
         )
         clicked.append(words)
@@ -228,7 +228,7 @@ def test_a_blow_answers_each_change_and_can_be_bookmarked(page):
     headline = page.locator(".headline").inner_text()
     page.goto(page.url)
     expect(page.locator(".headline")).to_have_text(headline)
-    expect(page.locator("#odds th")).to_have_text(["", "4e", "house"])
+    expect(page.locator("#odds th")).to_have_text(["", "house", "4e"])
     page.locator("#moves button").first.click()
     expect(page.locator("[name=at]")).not_to_have_value("left-arm")
 
@@ -300,7 +300,7 @@ def test_the_odds_of_a_best_move_that_is_clicked_are_those_of_its_row(page):
     row = page.locator("#moves tbody tr").first
     mean = row.locator("td").nth(2).inner_text()
     row.locator("button").click()
-    expect(page.locator("#odds tr").last.locator("td").last).to_have_text(mean)
+    expect(page.locator("#odds tr").last.locator("td").nth(1)).to_have_text(mean)
 
 
 def test_a_mistake_is_named_by_its_label(page):

@@ -40,7 +40,7 @@ def doubts(client):
 def test_doubts_are_marked_and_each_is_shown_once_with_its_box(client):
     page = text(drop_orc(client))
     assert "may have been misread" in page and "in doubt" in client.get("/fighters").text
-    assert re.findall(r'data-box="(.*?)"', page) == list(DOUBTS)
+    assert re.findall(r'"button" href="#editor" data-box="(.*?)"', page) == list(DOUBTS)
     assert page.count("The Speed is odd.<") == 1
 
 
@@ -135,7 +135,10 @@ def missing(client):
 
 def test_each_missing_attack_leads_to_a_form_with_the_sheets_words(client):
     page = upload(client, ghoul_toml=document_toml(GHOUL)).text
-    assert re.findall(r'data-box="(.*?)"', page) == ["weapon.1.skill", "weapon.0.automatic"]
+    assert re.findall(r'"button" href="#editor" data-box="(.*?)"', page) == [
+        "weapon.1.skill",
+        "weapon.0.automatic",
+    ]
     assert re.findall(r"From the sheet</b><p>(.*?)</p>", page) == [
         "paralysis (HT-2)",
         "it &lt;b&gt;dazes&lt;/b&gt; for 5 seconds.",

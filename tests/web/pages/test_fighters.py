@@ -4,6 +4,8 @@ import tomllib
 
 from support.web import Fight, upload
 
+from gambeson.table.party import PartyChoice, save_party
+
 
 def test_an_upload_opens_no_path_and_may_bring_its_sheet(client, write):
     secret = write("secret.toml", 'name = "Secret"')
@@ -46,3 +48,11 @@ def test_every_shared_sheet_survives_upload_and_download(client, cli, write, sha
             write("again.toml", client.get(f"{page.url.path}/toml").text)
             assert cli.json("show again.toml") == cli.json(["show", path]), path.name
             client.post(f"{page.url.path}/remove")
+
+
+def test_the_list_marks_the_party_once_it_is_chosen(client):
+    assert "in the party" not in client.get("/fighters").text
+    save_party(client.app.state.campaign, PartyChoice(heroes=["knight"], foes=["troll"]), 0)
+    page = client.get("/fighters").text
+    assert page.count("in the party") == 1
+    assert 'Knight</a> <span class="tag good">in the party' in page

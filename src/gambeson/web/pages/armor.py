@@ -16,6 +16,7 @@ from gambeson.files.armor.lists import ArmorList, worn_by
 from gambeson.model.damage import DamageType
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.threats import MIXES, threat_mix
+from gambeson.report.blocks import Table
 from gambeson.report.exact.workshop import fit_report, rework_table, reworked_entry
 from gambeson.report.sheets.fighter import dr_ep_by_type
 from gambeson.table.campaign import Campaign, Sheet
@@ -70,7 +71,8 @@ def page(query: Query, campaign: OurCampaign, workers: OurWorkers) -> Response:
             ]
             number = int(form["piece"]) if form.get("piece") in values["pieces"] else 0
             piece = armor_list.pieces[number].armor
-            values["fit"] = fit_report(piece, rules)
+            fit = fit_report(piece, rules)
+            values["fit"] = replace(fit, tables=[_with_book_last(table) for table in fit.tables])
             values["chart"] = workers.blows.ask(
                 questions.armor_chart, piece, rules, DamageType(form.get("type") or "cut")
             ).result(seconds=None)
@@ -108,6 +110,11 @@ def keep(form: Form, campaign: OurCampaign) -> Response:
         if table_rules.edge_protection != "on":
             message += " They count once the table's rules have Edge Protection."
     return redirect(f"/fighters/{campaign.correct(sheet, version.changed(changes).corrections)}", [message])
+
+
+def _with_book_last(table: Table) -> Table:
+    """Return a table of fits with the book's row moved below the reworked figures."""
+    return table._replace(rows=sorted(table.rows, key=lambda row: row[0] == "the book"))
 
 
 def _chosen(form: Fields, campaign: Campaign) -> tuple[Sheet, ArmorList, Ruleset]:

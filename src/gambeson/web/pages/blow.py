@@ -82,7 +82,7 @@ def blow(query: Query, campaign: OurCampaign) -> Response:
         values["is_slow"] = situation.turn or facts["shape"].can_hit_repeatedly
         if not values["is_slow"] and not facts["shape"].feint:
             answers.check_odds(attacker, rules, situation)
-            values |= questions.odds_panel(ignore, attacker, defender, book_and_house(rules), situation)
+            values |= questions.odds_panel(ignore, attacker, defender, house_and_book(rules), situation)
     return render("blow.html", campaign, **values)
 
 
@@ -96,7 +96,7 @@ def odds(query: Query, campaign: OurCampaign, workers: OurWorkers, patience: Sec
         attacker, defender = answers.fighters(ask, campaign)
         answers.check_odds(attacker, rules, ask.situation)
         job = workers.blows.ask(
-            questions.odds_panel, attacker, defender, book_and_house(rules), ask.situation, label=str(rules)
+            questions.odds_panel, attacker, defender, house_and_book(rules), ask.situation, label=str(rules)
         )
         values |= job.result(patience) or {"is_pending": True}
     return render("odds.html", campaign, failure=values.get("problem"), **values)
@@ -142,6 +142,11 @@ def book_and_house(rules: Ruleset) -> tuple[Ruleset, ...]:
     """Return the rulesets to compare: the edition's plain rules and then these, or these alone if they are plain."""
     plain = Ruleset(name=rules.edition, edition=rules.edition)
     return (rules,) if rules == plain else (plain, rules)
+
+
+def house_and_book(rules: Ruleset) -> tuple[Ruleset, ...]:
+    """Return the rulesets to show side by side, with the table's own first."""
+    return tuple(reversed(book_and_house(rules)))
 
 
 def places_of(defender: Fighter, *, random: bool = True, is_massed: bool = False) -> dict[str, str]:

@@ -87,7 +87,7 @@ def edited(
         fighter = fighter_of(checked(trial.document))
     except BadInput as error:
         raise BadInput(
-            complaint_of(error), _box_to_blame(error, trial.tables, prefixes, changed, shown)
+            _with_labels(complaint_of(error)), _box_to_blame(error, trial.tables, prefixes, changed, shown)
         ) from None
     if "wields" in changed:  # this comes last, since it may name a weapon that the same form adds
         keys = weapon_keys(trial.tables) | weapon_keys(tables)
@@ -98,6 +98,13 @@ def edited(
             sheet, after, [Correction(table="", row="", field="wields", value=keys.get(name), title=name)]
         )
     return corrected(sheet, after)
+
+
+def _with_labels(complaint: str) -> str:
+    """Return a complaint with the keys of a fighter file, such as `fp_cost`, replaced by their boxes' labels."""
+    labels = {box.key: box.label for boxes in BOXES.values() for box in boxes}
+    # A word with an underscore in it, unless it is in quotes as the GM typed it.
+    return re.sub(r"(?<![\w'])\w+_\w+", lambda key: labels.get(key[0], key[0]), complaint)
 
 
 def _without_untouched_offers(changed: Fields) -> Fields:
@@ -232,6 +239,7 @@ def _box_to_blame(
         path = [prefix.rstrip("."), *rest]
     # Longest first: "armor.0.dr.cr", then "armor.0.dr", and so on.
     by_path = [".".join(map(str, path[:length])) for length in range(len(path), 0, -1)]
-    by_field = [name for name in boxes if name.split(".")[-1] == error.field]
+    fields = ("covers", "except") if error.field == "covers" else (error.field,)  # the two are read together
+    by_field = [name for name in boxes if name.split(".")[-1] in fields]
     suspects = (*by_path, *by_field, *changed)
     return next((name for name in suspects if name in boxes and name != "revision"), None)

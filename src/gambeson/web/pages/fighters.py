@@ -1,5 +1,6 @@
 """The Fighters pages: the list, dropping sheets in, and one fighter with the form that edits him."""
 
+from functools import partial
 from pathlib import PurePosixPath
 from secrets import token_hex
 from typing import Annotated, Any
@@ -24,12 +25,15 @@ from gambeson.table.fighters import boxes, uploads
 from gambeson.table.fighters.corrections import Correction
 from gambeson.table.fighters.documents import keyed, weapon_keys
 from gambeson.table.fighters.receipts import status_words, warnings_about_stated_figures
+from gambeson.table.party import chosen_party
 from gambeson.web.pages import editor
 from gambeson.web.pages.doubts import unsettled, weapon_rows
+from gambeson.web.pages.guesses import boxes_for_guesses
 from gambeson.web.pages.rendering import (
     Fields,
     Form,
     OurCampaign,
+    OurLibrary,
     Query,
     download,
     notices,
@@ -43,10 +47,11 @@ router = APIRouter(prefix="/fighters", include_in_schema=False)
 
 
 @router.get("")
-def fighters(query: Query, campaign: OurCampaign) -> Response:
+def fighters(query: Query, campaign: OurCampaign, library: OurLibrary) -> Response:
     """List the GM's fighters and the examples, and ask about any upload that waits to be identified."""
     rules = campaign.rules()
     sheets = {key: campaign.sheet_by_key(key) for key in campaign.names()}
+    party, party_revision = chosen_party(campaign)
     own, examples = (
         {key: words.summary(sheets[key].fighter, rules) for key in keys}
         for keys in (campaign.own_fighters(), campaign.examples())
@@ -57,6 +62,8 @@ def fighters(query: Query, campaign: OurCampaign) -> Response:
         own=own,
         examples=examples,
         marks={key: _mark(sheet) for key, sheet in sheets.items()},
+        heroes=party.heroes if party_revision else [],  # a party that is only guessed is not marked
+        library_folder=library.folder,
         questions=uploads.open_questions(campaign),
         **notices(query),
     )
@@ -81,6 +88,33 @@ def upload(files: Annotated[list[UploadFile], File()], form: Form, campaign: Our
         if name in contents:
             name = f"{len(contents)}-{name}"
         contents[name] = file.file.read()
+    return _take_in(contents, form, campaign)
+
+
+@router.get("/library")
+def search_library(query: Query, campaign: OurCampaign, library: OurLibrary) -> Response:
+    """Show the sheets in the GM's library that match `words`, as a part of the Fighters page."""
+    words = query.get("words", "").strip()
+    return render(
+        "library.html",
+        campaign,
+        words=words,
+        found=library.search(words),
+        is_scanning=library.is_scanning,
+        is_cut_short=library.is_cut_short,
+        most_sheets=f"{limits.LIBRARY_SHEETS:,}",
+    )
+
+
+@router.post("/library")
+def add_from_library(form: Form, campaign: OurCampaign, library: OurLibrary) -> Response:
+    """Take in a sheet from the GM's library, as if it had been dropped on the page."""
+    name, content = library.read(form.get("sheet", ""))
+    return _take_in({name: content}, form, campaign)
+
+
+def _take_in(contents: dict[str, bytes], form: Fields, campaign: Campaign) -> Response:
+    """Add or update a fighter for each file, by its name, and redirect to the page that shows the result."""
     drop = token_hex(8)
     receipts = uploads.receive(campaign, contents, _shield_answers(form), drop)
     if all(receipt.is_refusal for receipt in receipts):
@@ -147,6 +181,7 @@ def fighter(key: str, query: Query, campaign: OurCampaign) -> Response:
         tables=tables,
         weapon_rows=weapons,
         unsettled=unsettled(sheet.fighter, tables, weapons),
+        boxes_for_guesses=partial(boxes_for_guesses, tables=tables, weapons=weapons),
         said_above=caveats.steps_for_sheet(sheet.fighter),
         boxes=boxes,
         form=editor.form_of(tables) | names_offered,

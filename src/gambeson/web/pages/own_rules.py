@@ -4,18 +4,22 @@ A rule has conditions and a list of operations. Each operation changes one figur
 is one row of the editor. The boxes of a row end in its number, like "figure-0".
 """
 
+import json
 from dataclasses import replace
 from typing import Any
 
 from fastapi import APIRouter, Response
+from pydantic import Json
 
 from gambeson import data, limits
 from gambeson.errors import BadInput, NotFound, OutOfDate
 from gambeson.exact.odds import odds
 from gambeson.files.own import vocabulary
-from gambeson.files.own.data_rules import rule_from
+from gambeson.files.own.data_rules import rule_document, rule_from
 from gambeson.files.own.operations import OPERATIONS, operation_document, operation_from
 from gambeson.files.rulesets import load_rules
+from gambeson.files.text import Document, without
+from gambeson.files.validation import Level, Strict, validate
 from gambeson.model.fighter import Fighter
 from gambeson.model.own_rules import NUMBERS, PER, DataRule, Figure, OwnRule
 from gambeson.model.ruleset import Ruleset
@@ -31,6 +35,7 @@ from gambeson.web.pages.rendering import (
     Form,
     OurCampaign,
     Query,
+    complaint_of,
     problems_into,
     redirect,
     render,
@@ -42,6 +47,13 @@ router = APIRouter(prefix="/rules/own", include_in_schema=False)
 _PARTS = (*OPERATIONS, "per", "term", "round")  # the boxes of a row, apart from its figure
 # Dice with which the sample blow hits, and every defense fails.
 _SAMPLE_DICE = {"attack": 8, "defense": 16, "second-defense": 16, "cover": 6, "pd": 16}
+
+
+class _RemovedRule(Strict):
+    """What the Undo button sends: the rule that was removed, and its place among the table's rules."""
+
+    restore: Json[Document]
+    position: Level
 
 
 @router.get("")
@@ -94,11 +106,12 @@ def editor(query: Query, campaign: OurCampaign) -> Response:
 
 @router.post("")
 def save(form: Form, campaign: OurCampaign) -> Response:
-    """Change the table's own rules as the button says: add an example, or drop, move up or save a rule."""
+    """Change the table's own rules as the button says: add an example, or drop, restore, move up or save a rule."""
     rules, revision = campaign.rules(), revision_of(form)
     _, saved_revision = campaign.store.rules()
     if revision != saved_revision:
         raise OutOfDate("The rules were")
+    undo = None
     if "example" in form:
         example = choose("example", form["example"], data.examples("rules"), "example")
         for rule in load_rules(example).own:
@@ -106,8 +119,16 @@ def save(form: Form, campaign: OurCampaign) -> Response:
         message = "The example is added."
     elif "drop" in form:
         rule = _saved(rules, form["drop"])
+        undo = {"restore": json.dumps(rule_document(rule)), "position": str(rules.own.index(rule))}
         rules = _with_rule_replaced(rules, rule.name, new=None)
         message = f"{rule.name} is removed. It was: {rule_words(rule)}"
+    elif "restore" in form:
+        removed = validate(_RemovedRule, without(form, "revision"))
+        rule = rule_from(removed.restore)
+        *own, restored = _with_rule_replaced(rules, was=None, new=rule).own
+        own.insert(removed.position, restored)
+        rules = replace(rules, own=tuple(own))
+        message = f"{rule.name} is back."
     elif "earlier" in form:
         own = list(rules.own)
         number = own.index(_saved(rules, form["earlier"]))
@@ -119,7 +140,7 @@ def save(form: Form, campaign: OurCampaign) -> Response:
         rules = _with_rule_replaced(rules, form.get("was"), rule)
         message = f"{rule.name} is saved."
     campaign.store.change_rules(revision, rules_document(rules))
-    return redirect("/rules", [message])
+    return redirect("/rules", [message], undo=undo)
 
 
 def _saved(rules: Ruleset, name: str) -> DataRule:
@@ -178,22 +199,23 @@ def _rule(form: Fields) -> DataRule:
                 operation_from(Figure(figure), parts)  # checked here, where its row is known
                 table.setdefault(figure, []).append(parts)
         except BadInput as error:
-            raise BadInput(str(error), f"{error.field}-{number}") from None
+            complaint = complaint_of(error).replace("at_least", "At least").replace("at_most", "At most")
+            raise BadInput(complaint, f"{error.field}-{number}") from None
     return rule_from(table)
 
 
 def _sample(
-    attacker: Fighter, defender: Fighter, form: Fields, without: Ruleset, rules: Ruleset
+    attacker: Fighter, defender: Fighter, form: Fields, other_rules: Ruleset, rules: Ruleset
 ) -> dict[str, Any]:
-    """Return the template values for one blow that lands, and for its odds `without` the rule and with it."""
+    """Return the template values for one blow that lands, and for its odds with the rule and without it."""
     situation = Situation(weapon=form.get("weapon") or None, at=form.get("at") or None)
-    compared = [odds(attacker, defender, ruleset, situation) for ruleset in (without, rules)]
+    compared = [odds(attacker, defender, ruleset, situation) for ruleset in (rules, other_rules)]
     figures = [
         ["It lands", *(percent(result.hit) for result in compared)],
         ["Mean injury", *(f"{float(result.mean_injury()):.2f}" for result in compared)],
         ["He is down", *(percent(result.knockdown) for result in compared)],
     ]
     return {
-        "odds": Table("", ("", "Without it", "With it"), figures),
+        "odds": Table("", ("", "With it", "Without it"), figures),
         "report": blow_report(blow.attack(attacker, defender, rules, situation, rolls=_SAMPLE_DICE, seed=1)),
     }

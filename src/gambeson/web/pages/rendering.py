@@ -2,16 +2,17 @@
 
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from secrets import token_hex
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from fastapi import Depends, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader
 
 from gambeson.errors import BadInput, GambesonError, ImpossibleRoll
+from gambeson.files.validation import InvalidDocument
 from gambeson.model.choices import ATTACKS, Defense, Direction, Effort, Guard, Maneuver, Posture
 from gambeson.model.damage import CUT, DamageType
 from gambeson.model.situation import EITHER_STATE
@@ -52,13 +53,22 @@ _templates.globals |= {
     "die_label": die_label,
     "caveat_stages": caveats.STAGES,
 }
-_NOTICES: dict[str, list[Receipt]] = {}  # what each redirect has to say, by a token in its address
 _MOST_NOTICES = 50
 _LONGEST_FILE_STEM = 60
 _SHORT_WAIT, _LONG_WAIT = 0.5, 30  # seconds
 _REVISION = re.compile(r"[0-9]{1,15}")  # a whole number that the store can hold
 
 Fields = dict[str, str]
+
+
+class _Notice(NamedTuple):
+    """What a redirect has to say, and the fields of a form that would undo the change, if it can be undone."""
+
+    receipts: Sequence[Receipt] = ()
+    undo: Fields | None = None
+
+
+_NOTICES: dict[str, _Notice] = {}  # by a token in the redirect's address
 
 
 async def _form(request: Request) -> Fields:
@@ -113,12 +123,17 @@ def render(template: str, campaign: Campaign, status: int = 200, **values: Any) 
     return HTMLResponse(_templates.get_template(template).render(values), status)
 
 
-def redirect(path: str, said: Iterable[str | Receipt] = (), token: str = "") -> Response:
-    """Redirect to a page, which will show the messages in `said`. They are kept under `token`, or a new one."""
+def redirect(
+    path: str, said: Iterable[str | Receipt] = (), token: str = "", *, undo: Fields | None = None
+) -> Response:
+    """Redirect to a page, which will show the messages in `said`. They are kept under `token`, or a new one.
+
+    `undo` holds the fields that the page can post to take the change back.
+    """
     receipts = [message if isinstance(message, Receipt) else Receipt(message) for message in said]
     if receipts:
         token = token or token_hex(8)
-        _NOTICES[token] = receipts
+        _NOTICES[token] = _Notice(receipts, undo)
         path += f"{'&' if '?' in path else '?'}said={token}"
         for old in list(_NOTICES)[:-_MOST_NOTICES]:
             _NOTICES.pop(old, None)
@@ -127,10 +142,10 @@ def redirect(path: str, said: Iterable[str | Receipt] = (), token: str = "") -> 
 
 def notices(fields: Fields) -> dict[str, Any]:
     """Return the template values that show the messages which `redirect` left for this address."""
+    notice = _NOTICES.get(fields.get("said", ""), _Notice())
     return {
-        "receipts": [
-            receipt for receipt in _NOTICES.get(fields.get("said", ""), []) if not receipt.is_question
-        ]
+        "receipts": [receipt for receipt in notice.receipts if not receipt.is_question],
+        "undo": notice.undo,
     }
 
 
@@ -162,7 +177,10 @@ def problems_into(values: dict[str, Any]) -> Iterator[None]:
 def control_of(error: Exception) -> str | None:
     """Return the name of the form's control that an error blames, or None."""
     field = getattr(error, "field", None)
-    return f"roll-{field}" if isinstance(error, ImpossibleRoll) else field
+    is_typed_die = (
+        isinstance(error, InvalidDocument) and "rolls" in error.path and "victims" not in error.path
+    )
+    return f"roll-{field}" if is_typed_die or isinstance(error, ImpossibleRoll) else field
 
 
 def complaint_of(error: Exception) -> str:
@@ -171,10 +189,11 @@ def complaint_of(error: Exception) -> str:
     field = getattr(error, "field", None)
     if not field or isinstance(error, ImpossibleRoll):
         return text
-    as_flag = field.replace("_", "-")
-    if text.startswith(f"{as_flag} must"):  # "obstacle-dr must be ..."
-        return text.removeprefix(f"{as_flag} ")
-    return text.removeprefix(f"{field}: ")
+    own_name = re.sub(r"-\d+$", "", field.rpartition(".")[2])  # of "weapon.0.fp_cost" or "at_most-2"
+    for name in (own_name, own_name.replace("_", "-"), "it"):
+        if text.startswith((f"{name} must ", f"{name} takes ")):
+            return text.removeprefix(f"{name} ")
+    return text.removeprefix(f"{field}: ").replace(f"value for {own_name}", "value")
 
 
 def revision_of(form: Fields) -> int:

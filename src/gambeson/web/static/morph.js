@@ -10,6 +10,7 @@ export function forget(form, keeps = []) {
   }
 }
 
+const BROWSERS_OWN = ["open", "data-stacked"]; // attributes that the server knows nothing of
 const CONTROLS = "input, select, textarea";
 /** Return what a control asks for. `data-of` comes before the name, since it outlasts the renaming of a fighter. */
 const meaning = (control) => control?.dataset.of ?? control?.name;
@@ -34,7 +35,7 @@ export function morph(old, fresh) {
   const serversValue = fresh.value;
   const isFilledApart = fresh.matches("[data-follows], [data-draws-itself]");
   for (const { name } of [...old.attributes]) {
-    if (!fresh.hasAttribute(name) && name !== "open") old.removeAttribute(name);
+    if (!fresh.hasAttribute(name) && !BROWSERS_OWN.includes(name)) old.removeAttribute(name);
   }
   for (const attribute of fresh.attributes) {
     if (old.getAttribute(attribute.name) !== attribute.value) old.setAttribute(attribute.name, attribute.value);

@@ -9,6 +9,8 @@
 //   page:focusing                        before the cursor goes to the first box; cancel it to leave the cursor alone
 
 import { forget, morph, typed } from "./morph.js";
+import "./search.js";
+import { keepTablesInView } from "./tables.js";
 import { addRow, keepUnsent, reveal } from "./unsent.js";
 
 export const $ = (selector, within = document) => within.querySelector(selector);
@@ -21,6 +23,7 @@ const paragraph = (properties) => Object.assign(document.createElement("p"), pro
 const UNREACHABLE = "Gambeson is not answering. Is it still running?";
 const FAILED = "Gambeson could not work this out.";
 const DOUBLE_CLICK_MS = 500;
+const TYPING_PAUSE_MS = 1200; // before a mistake is pointed out, since "1" may be the start of "10"
 const SETTLING_MS = 400; // so that no duel is solved for a choice that is only passed through
 
 /** Tell the listeners what is about to happen, and return the details as they leave them. */
@@ -33,7 +36,7 @@ function announce(name, detail) {
 function complain(form, name, message, { scroll = false } = {}) {
   clearComplaints();
   const control = form?.isConnected && name && (form.elements.namedItem(name) ?? $("[data-sent-along]")?.elements.namedItem(name));
-  const label = control && control.closest?.(".field")?.querySelector("span")?.firstChild.textContent.trim();
+  const label = control && control.type !== "file" && control.closest?.(".field")?.querySelector("span")?.firstChild.textContent.trim();
   if (label && /^[a-z0-9]/.test(message)) message = `${label}: ${message}`;
   const isInCard = form?.isConnected && form.matches(".card, .card *");
   const field = control?.closest?.(".row, .field");
@@ -65,13 +68,15 @@ let latestRequest = 0; // counts the requests for a page, so that an answer whic
 /**
  * Put a fresh page in place and return its response, or null if something newer has been asked for since.
  * With `before`, the page is always shown, and that is called first. `isUnseen` keeps the form's old revision.
+ * With `isTyping`, a page that complains is held back until the user has paused.
  */
-async function show(request, { before, isUnseen = false } = {}) {
+async function show(request, { before, isUnseen = false, isTyping = false } = {}) {
   const requestNumber = ++latestRequest;
   const response = await request;
   let page = await parsed(response);
   const instead = before && announce("arriving", { page, url: response.url }).instead;
   if (instead) page = await parsed(await fetch(instead));
+  if (isTyping && $("#problem", page).textContent) await new Promise((resume) => setTimeout(resume, TYPING_PAUSE_MS));
   if (requestNumber !== latestRequest && !before) return null;
   before?.(response);
   clearComplaints();
@@ -87,10 +92,10 @@ async function show(request, { before, isUnseen = false } = {}) {
 }
 
 /** Ask again with the choices that are on the screen. */
-export async function refresh(form, { isUnseen = true, isEdit = true } = {}) {
+export async function refresh(form, { isUnseen = true, isEdit = true, isTyping = false } = {}) {
   const { url } = announce("asking", { url: `${address(form)}?${choices(form)}`, isEdit });
   try {
-    if (!(await show(fetch(url), { isUnseen }))) return;
+    if (!(await show(fetch(url), { isUnseen, isTyping }))) return;
   } catch {
     form.classList.add("stale");
     return complain(form, null, UNREACHABLE);
@@ -242,7 +247,7 @@ document.addEventListener("input", ({ target }) => {
   if ("submits" in target.dataset || target.form?.matches("[data-autosaves]")) return target.form.requestSubmit();
   reset(target);
   if (target.matches("[data-shooters] [name=attacker]") && !shoots(target.form, target.value)) setChoice(target.form, "range", "");
-  if (target.form === live()) refresh(live());
+  if (live() && target.form === live()) refresh(live(), { isTyping: target.type === "text" });
 });
 
 /** What a click on each of these does to the live form, by selector. */
@@ -327,6 +332,7 @@ document.addEventListener("click", ({ target }) => {
 
 window.addEventListener("popstate", () => location.reload());
 keepUnsent();
+keepTablesInView();
 complain(live(), $("#problem").dataset.control, $("#problem").textContent);
 fetchSlowPanels();
 focusFirst();
