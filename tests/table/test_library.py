@@ -65,7 +65,9 @@ def test_each_format_gives_its_name(tmp_path, file, text):
 
 def test_files_that_are_added_changed_or_deleted_are_noticed(tmp_path):
     library = SheetLibrary(tmp_path)
+    assert library.has_unread_names
     assert names(library, "orc") == []
+    assert not library.has_unread_names
     put(tmp_path, "new/a.gcs", name="Orc")
     assert names(library, "orc") == ["Orc"]
     file = put(tmp_path, "new/a.gcs", name="Orc Chief")

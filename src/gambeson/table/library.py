@@ -90,6 +90,7 @@ class SheetLibrary:
             raise BadInput(f"There is no folder {printable(str(folder))} to use as a library.", "library")
         self.folder = folder.resolve() if folder else None
         self.is_cut_short = False  # whether the folder holds more sheets than the limit
+        self.has_unread_names = folder is not None  # if so, a later search may find more
         self._files: dict[str, _IndexedFile] = {}  # by path
         self._scanner: Thread | None = None
         self._lock = Lock()
@@ -125,11 +126,6 @@ class SheetLibrary:
             raise BadInput(f"{name} is larger than the limit of {limits.UPLOAD_BYTES:,} bytes.")
         return name, content
 
-    @property
-    def is_scanning(self) -> bool:
-        """Whether a look through the folder is under way, so that a later search may find more."""
-        return bool(self._scanner and self._scanner.is_alive())
-
     def start_scan(self) -> Thread:
         """Start looking through the folder, unless that is under way, and return the thread that does it."""
         with self._lock:
@@ -153,8 +149,10 @@ class SheetLibrary:
         for path, stamp in stamps.items():
             file = self._files[path]
             if file.stamp != stamp:
+                self.has_unread_names = True
                 name = _character_name(path) or _name_from(file.sheet.file_name)
                 self._files[path] = _IndexedFile(path, replace(file.sheet, name=name), stamp)
+        self.has_unread_names = False
 
 
 def _sheets_under(root: str) -> Iterator[tuple[str, _Stamp]]:

@@ -24,7 +24,7 @@ def box(page, name):
 
 
 def test_each_doubt_leads_to_its_box_and_typing_outlasts_a_confirmation(orc):
-    orc.get_by_role("link", name="Correct it").click()
+    orc.locator("#doubts").get_by_role("link", name="Correct it").click()
     expect(box(orc, "weapon.1.reach")).to_be_focused()
     orc.keyboard.type("2")
     for _ in range(2):

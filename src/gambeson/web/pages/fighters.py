@@ -100,7 +100,7 @@ def search_library(query: Query, campaign: OurCampaign, library: OurLibrary) -> 
         campaign,
         words=words,
         found=library.search(words),
-        is_scanning=library.is_scanning,
+        is_scanning=library.has_unread_names,
         is_cut_short=library.is_cut_short,
         most_sheets=f"{limits.LIBRARY_SHEETS:,}",
     )
