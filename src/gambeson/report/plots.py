@@ -114,8 +114,8 @@ def balance_chart(results: Sequence["Balance"]) -> Chart:
     return LineChart(
         points,
         Labels(
-            title=f"How many of {foe_words(results[0])}?",
-            x="Foes",
+            title="How the danger grows with the number of foes",
+            x=f"Foes: {foe_words(results[0])}",
             y="Someone in the party dies",
             subtitle=f"Against {party}. A fight is hard from {HARD_DEATH:.0%}, and deadly from {DEADLY_DEATH:.0%}",
             is_chance=True,

@@ -80,16 +80,14 @@ def warm_up() -> None:
 def duel(tell: Tell, first: Fighter, second: Fighter, rulesets: Sequence[Ruleset]) -> DuelAnswer:
     """Solve a duel under each ruleset. The last is the table's own, and a quick estimate under it is told first."""
     from gambeson.fights.duel.arming import armed_duel, quick_duel, with_same_solver, work_out
-    from gambeson.report.fights.duel import duel_report, duel_verdict, quick_verdict
+    from gambeson.report.fights.duel import duel_report, quick_verdict, short_verdicts
 
     pair = Contender(first), Contender(second)
     tell(quick_verdict(quick_duel(*pair, rulesets[-1])))
     duels = [armed_duel(*pair, rules, progress=stage) for rules, stage in _with_progress(tell, rulesets)]
     results = [work_out(matchup, seed=0, for_report=True) for matchup in with_same_solver(duels)]
     results.reverse()
-    answer = DuelAnswer(
-        list(map(duel_verdict, results)), duel_report(results), caveats.duel_opening([first, second])
-    )
+    answer = DuelAnswer(short_verdicts(*results), duel_report(results), caveats.duel_opening([first, second]))
     with suppress(BadInput):  # a sampled duel has no chart
         answer.chart = chart_html(plots.duel_chart(results[0].duel))
     return answer

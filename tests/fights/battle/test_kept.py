@@ -48,7 +48,7 @@ def test_other_rules_get_tables_of_their_own():
 
 
 def test_old_tables_are_dropped_when_memory_is_short():
-    kept = KeptTables(most_blocks=0)
+    kept = KeptTables(most_blocks=0, fewest=1)
     first = kept.tables_for(scenario(), BOOK)
     assert kept.tables_for(scenario(), BOOK) is first
     kept.tables_for(scenario(st=17), BOOK)

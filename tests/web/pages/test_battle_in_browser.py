@@ -30,3 +30,5 @@ def test_a_duel_is_solved_and_advice_arrives_after_the_blow(page, golem):
         page.select_option(f"[name={role}]", golem)
     page.get_by_role("button", name="Solve the duel").click()
     expect(page.locator("#job")).to_contain_text("Playbook", timeout=120_000)
+    expect(page.locator("#duel-answer .verdict")).to_contain_text("By your rules, Golem")
+    expect(page.locator("#duel-answer table").first).to_be_hidden()

@@ -14,6 +14,7 @@ from gambeson.model.scenario import Scenario
 
 # Memory is counted in Python's blocks, which every system can report. A million of them take about 100 MB.
 _MOST_BLOCKS = 5_000_000
+_FEWEST_KEPT = 4  # one verdict's tables: under two rulesets, with the usual foes and with cunning ones
 _MOST_SERIES = 100  # for one set of tables
 
 
@@ -52,24 +53,18 @@ class SharedTables:
 class KeptTables:
     """The tables of the latest battles. The oldest are dropped when memory grows past a bound."""
 
-    def __init__(self, most_blocks: int = _MOST_BLOCKS) -> None:
-        self._most_blocks = most_blocks
+    def __init__(self, most_blocks: int = _MOST_BLOCKS, fewest: int = _FEWEST_KEPT) -> None:
+        """The `fewest` latest tables are kept even if they alone take more than `most_blocks`."""
+        self._most_blocks, self._fewest = most_blocks, fewest
         self._tables: dict[Hashable, SharedTables] = {}  # the least recently used first
 
     def tables_for(self, scenario: Scenario, rules: Ruleset) -> SharedTables:
         """Return tables that give this scenario the very answers that new ones would, reusing old ones if they do."""
         key = planner_key(scenario), rules
-        tables = self._tables.pop(key, None)
-        if tables is None:
-            self._make_room()
-            tables = SharedTables(Battle(scenario, rules))
+        tables = self._tables.pop(key, None) or SharedTables(Battle(scenario, rules))
         self._tables[key] = tables
-        return tables
-
-    def _make_room(self) -> None:
-        """Drop the older half of the tables for as long as too much memory is in use."""
-        while self._tables and sys.getallocatedblocks() > self._most_blocks:
-            # Half at a time, since a collection takes seconds.
-            for key in list(self._tables)[: max(1, len(self._tables) // 2)]:
-                del self._tables[key]
+        if len(self._tables) > self._fewest and sys.getallocatedblocks() > self._most_blocks:
+            # All the older ones go at once, since each collection takes seconds.
+            self._tables = dict(list(self._tables.items())[-self._fewest :])
             gc.collect()
+        return tables

@@ -22,10 +22,15 @@ from gambeson.model.choices import Defense, Posture
 from gambeson.model.fighter import Fighter
 from gambeson.model.weapon import Grip
 from gambeson.report import caveats, unapplied_rules, unmodeled
-from gambeson.report.blocks import Report, Step, Table, counted, listed, percent, those_that_apply
+from gambeson.report.blocks import Report, Step, Table, counted, listed, percent, sentence, those_that_apply
 from gambeson.report.exact.tactics import move_words
 from gambeson.report.fights.conditions import change_words, why_helpless
-from gambeson.report.fights.sampling import WHY_FEWER_FIGHTS, chance_with_interval
+from gambeson.report.fights.sampling import (
+    WHY_FEWER_FIGHTS,
+    chance_with_interval,
+    rounded_percent,
+    whole_percent,
+)
 from gambeson.report.fights.story import step_lines
 from gambeson.rules.defense.scores import parrying_weapon
 from gambeson.rules.defense.status import defense_status
@@ -77,7 +82,7 @@ _LEAST_SHOWN = 0.0005  # a smaller chance rounds to 0.0%
 def duel_report(results: Sequence[DuelResult]) -> Report:
     """Return the report on a duel under one or more rulesets. Each may have a solved and a simulated result."""
     duels = list(dict.fromkeys(result.duel for result in results))
-    verdicts = [duel_verdict(next(result for result in results if result.duel is duel)) for duel in duels]
+    verdicts = [_duel_verdict(next(result for result in results if result.duel is duel)) for duel in duels]
     fighters = _fighters(duels[0])
     tables = [_chance_table(results), _playbook_table(duels), _plan_table(duels)]
     return Report(
@@ -175,8 +180,25 @@ def _plan_table(duels: Sequence[Duel]) -> Table:
 
 def quick_verdict(result: DuelResult) -> str:
     """Return the verdict of a rough duel, to show while the full one is being solved."""
-    figure = f"A quick figure, looking only one blow ahead: {duel_verdict(result)}"
+    figure = f"A quick figure, looking only one blow ahead: {_duel_verdict(result)}"
     return caveats.with_opening(caveats.duel_opening(_fighters(result.duel)), figure)
+
+
+def short_verdicts(own: DuelResult, book: DuelResult | None = None) -> list[str]:
+    """Say in round figures who wins under the table's own rules, and then by the book if that is given."""
+
+    def words(result: DuelResult) -> str:
+        if result.mean_turns is None:
+            return "neither can hurt the other, so it is a draw"
+        chance, name = max(zip((result.first, result.second), _names(result.duel), strict=True))
+        share = rounded_percent(chance, result.runs) if result.runs else whole_percent(chance)
+        return (
+            f"{name} wins {share} of the time, in about {counted(max(1, round(result.mean_turns)), 'turn')}"
+        )
+
+    if book is None:
+        return [sentence(words(own))]
+    return [f"By your rules, {words(own)}.", f"By the book, {words(book)}."]
 
 
 def _starting_notes(duel: Duel) -> Iterator[Step]:
@@ -342,7 +364,7 @@ def _names(duel: Duel) -> tuple[str, str]:
     return (first, second) if first != second else (f"{first} 1", f"{second} 2")
 
 
-def duel_verdict(result: DuelResult) -> str:
+def _duel_verdict(result: DuelResult) -> str:
     """Say who is likelier to win, how often, and in how many turns."""
     if result.mean_turns is None:
         return f"Under {result.duel.rules}, neither can hurt the other: a draw."

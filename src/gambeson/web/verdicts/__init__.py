@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from gambeson.errors import GambesonError
 from gambeson.model.content import content_of
+from gambeson.model.fighter import is_anything_missing
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.scenario import Scenario
 from gambeson.report import caveats
@@ -49,7 +50,12 @@ def ask_verdict(
     except GambesonError as error:
         return VerdictView(is_final=True, error=str(error))
     party, foes = scenario.sides[party_side], scenario.sides[1 - party_side]
-    return replace(view, is_final=is_final, caveat=caveats.party_opening(party.fighters, foes.fighters))
+    return replace(
+        view,
+        is_final=is_final,
+        caveat=caveats.party_opening(party.fighters, foes.fighters),
+        are_foes_underrated=is_anything_missing(foes.fighters),
+    )
 
 
 def ask_replay(

@@ -60,4 +60,5 @@ class VerdictView:
     is_sharp: bool = False  # the figures under the table's rules will not change, though others may
     is_final: bool = False
     caveat: str = ""  # a sentence on anything of the fighters' that the verdict leaves out
+    are_foes_underrated: bool = False  # some of that is the foes', so the fight is worse than it looks
     error: str = ""  # why there is no verdict
