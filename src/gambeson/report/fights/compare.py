@@ -146,9 +146,9 @@ def tuning_words(
 def _summary(base: RulesetEffect, effect: RulesetEffect) -> str:
     """Sum up in a few sentences what changes from the baseline to another ruleset."""
 
-    def versus(name: KeptFigure, form: str, words: str) -> str:
+    def versus(name: KeptFigure, form: str, words: str, times: int = 1) -> str:
         """Give a figure beside the baseline's, like `4.2 turns (was 5.0)`. `form` is its format."""
-        now, was = (format(compared.figure(name), form) for compared in (effect, base))
+        now, was = (format(times * compared.figure(name), form) for compared in (effect, base))
         return f"{now} {words} ({'as before' if now == was else f'was {was}'})"
 
     gains = _gains(base, effect)
@@ -162,8 +162,8 @@ def _summary(base: RulesetEffect, effect: RulesetEffect) -> str:
     return " ".join([
         f"Going from {base.rules} to {effect.rules}, {versus(KeptFigure.LANDS, '.0%', 'of attacks land')},",
         f"and an attack does {versus(KeptFigure.MEAN_INJURY, '.2f', 'injury on average')}.",
-        f"A battle lasts {versus(KeptFigure.TURNS, '.1f', 'turns')}, "
-        f"and kills {versus(KeptFigure.DEATHS, '.2f', 'of the party')}.",
+        f"A battle lasts {versus(KeptFigure.TURNS, '.1f', 'turns')}.",
+        f"In 100 battles, {versus(KeptFigure.DEATHS, '.0f', 'of the party would die', times=100)}.",
         f"One against one, {'; '.join(shifts) or 'nobody gains or loses much'}.",
     ])  # fmt: skip
 
