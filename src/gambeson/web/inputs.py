@@ -286,6 +286,11 @@ class PlayStep(Strict):
         default={}, description="The table's dice, for his first blow.", max_length=50
     )
     victims: Victims | None = None
+    nearby: list[Name] = Field(
+        default=[],
+        description="Who would be caught with the defender, if the program chose a cone or a radius.",
+        max_length=limits.ROSTER,
+    )
     seed: Count | None = None
 
 

@@ -11,11 +11,12 @@ from gambeson.model.state import State
 from gambeson.report.blow.reasons import effect_words
 from gambeson.report.fights import encounter as words
 from gambeson.report.fights import encounter_abilities as ability_words
+from gambeson.report.fights.changes import change_entry
 from gambeson.table.campaign import Campaign
-from gambeson.table.fight import areas, autoplay, changing, escaping, gm, holds, roster, volleys
+from gambeson.table.fight import areas, autoplay, changing, escaping, gm, holds, roster, starting, volleys
 from gambeson.table.fight.carrying_over import carry_over
 from gambeson.table.fight.encounter import Encounter
-from gambeson.table.fight.referee import Payment, Referee, ResolvedAttack, RollMade
+from gambeson.table.fight.referee import Payment, Referee, ResolvedAttack
 from gambeson.table.store.records import Entry
 from gambeson.web import inputs
 
@@ -45,6 +46,16 @@ def take(campaign: Campaign, number: int, ask: inputs.StepInput) -> None:
         return after, entry
 
     campaign.store.step(number, ask.revision, after_step)
+
+
+def start(campaign: Campaign, ask: inputs.NewFight) -> int:
+    """Start a fight, with any survivors of an earlier one, and return its number."""
+    if ask.after is None:
+        return starting.start_fight(campaign, ask.name)
+    earlier = campaign.fight(ask.after).encounter
+    after = carry_over(campaign, earlier, ask.side)
+    entry = words.carried_entry(earlier, after, campaign.referee().fighter)
+    return campaign.store.add_fight(starting.free_name(campaign, ask.name), (after, entry))
 
 
 def with_owed(
@@ -267,43 +278,18 @@ def _apply_to_one(
 
 def _play_turn(referee: Referee, encounter: Encounter, step: inputs.PlayStep) -> tuple[Encounter, Entry]:
     """Have the program play the present turn, and then pass the turn on."""
-    victims = None if step.victims is None else caught_victims(step.victims)
-    after, done = autoplay.play_turn(
-        referee, encounter, step.defender, step.situation, step.rolls, seed_or_new(step.seed), victims
+    played, done = autoplay.play_turn(
+        referee,
+        encounter.with_turn_fixed(),
+        step.defender,
+        step.situation,
+        step.rolls,
+        seed_or_new(step.seed),
+        victims=None if step.victims is None else caught_victims(step.victims),
+        nearby=step.nearby,
     )
-    actor = after.find(encounter.acting.id if encounter.acting else "")
-    entries = []
-    for result in done:
-        if isinstance(result, ResolvedAttack):
-            entries.append(words.blow_entry(result))
-        elif isinstance(result, RollMade):
-            entries.append(words.rolls_entry([result]))
-        elif isinstance(result, areas.ResolvedArea):
-            entries.append(ability_words.area_entry(result))
-        elif isinstance(result, escaping.Struggle):
-            entries.append(ability_words.struggle_entry(result))
-        else:
-            entries.append(
-                ability_words.maneuver_entry(after, referee.fighter(actor), result.maneuver, result.paid)
-            )
-    if not entries:
-        entries.append(Entry(f"{actor.name} has nothing to do.", working=[]))
-    passed_on = referee.next_turn(after)
-    passing = ability_words.passing_entry(after, passed_on, referee.fighter)
-    if not passing.passes_turn:  # it has more to tell than whose turn it is
-        entries.append(passing)
-    return passed_on, words.merged_entry(entries)
-
-
-def start(campaign: Campaign, ask: inputs.NewFight) -> int:
-    """Start a fight, with any survivors of an earlier one, and return its number."""
-    if ask.after is None:
-        return campaign.store.add_fight(ask.name)
-    earlier = campaign.fight(ask.after).encounter
-    after = carry_over(campaign, earlier, ask.side)
-    return campaign.store.add_fight(
-        ask.name, (after, words.carried_entry(earlier, after, campaign.referee().fighter))
-    )
+    passed_on = referee.next_turn(played)
+    return passed_on, ability_words.played_entry(done, played, passed_on, referee.fighter)
 
 
 def _edit(referee: Referee, encounter: Encounter, step: inputs.EditStep) -> tuple[Encounter, Entry]:
@@ -316,10 +302,7 @@ def _edit(referee: Referee, encounter: Encounter, step: inputs.EditStep) -> tupl
         step.model_dump(exclude_none=True, include=set(State._fields)),
         **step.model_dump(include={"fp", "reserve", "crippled", "shield_stopped", "mend", "forgive"}),
     )
-    after = encounter.find(before.id)
-    entry = words.overruled_entry(before.state, after, referee.fighter(after))
-    if step.rename and step.rename != before.name:
+    if step.rename:
         encounter = changing.rename(encounter, before.id, step.rename)
-        renaming = Entry(f"{before.name} is now called {step.rename}.", working=[])
-        entry = renaming if after.state == before.state else words.merged_entry([entry, renaming])
-    return encounter, entry
+    after = encounter.find(before.id)
+    return encounter, change_entry(before, after, referee.fighter(after))

@@ -1,7 +1,17 @@
 """Tests of gambeson.table.fight.autoplay."""
 
 from support.campaigns import correct
-from support.monsters_at_table import DRAKE, PYTHON, WITCH, against_guards, headline, next_round, seize
+from support.fight_page import Page
+from support.monsters_at_table import (
+    BREATH,
+    DRAKE,
+    PYTHON,
+    WITCH,
+    against_guards,
+    headline,
+    next_round,
+    seize,
+)
 from support.web import Fight
 
 
@@ -63,3 +73,60 @@ def test_a_constrictor_takes_hold_before_it_bites(client):
     fight = against_guards(client, PYTHON | {"weapon": [fangs, *PYTHON["weapon"]]})
     fight.step(action="play", rolls={"attack": 8, "defense": 16})
     assert fight["Python"]["holding"] == ["Guard 1"]
+
+
+# Its bite does 3d to one guard, and its breath 2d to each who is caught.
+WYRM = DRAKE | {
+    "name": "Wyrm",
+    "traits": [],
+    "weapon": [{"name": "Bite", "skill": 14, "damage": "3d cr"}, BREATH | {"uses": 1}],
+}
+
+
+def test_a_wyrm_breathes_on_a_crowd_and_says_why(client):
+    fight = against_guards(client, WYRM, guards=5)
+    fight.step(action="play", nearby=["Guard 2", "Guard 3", "Guard 4"], rolls={"attack": 9, "damage": 4})
+    assert [fight[f"Guard {number}"]["state"]["hp"] for number in range(1, 6)] == [16, 16, 16, 16, 20]
+    assert headline(fight).startswith(
+        "Wyrm's best first attack is Breath, at Guard 1, Guard 2, Guard 3 and Guard 4."
+    )
+    for _ in range(5):
+        fight.step(action="next")
+    fight.step(action="play", nearby=["Guards"], seed=1)
+    assert "Breath" not in headline(fight)  # it had only the one use
+
+
+def test_a_wyrm_bites_rather_than_breathe_on_more_friends_than_foes(client):
+    fight = against_guards(client, WYRM)
+    fight.step(action="join", fighter="my-2", count=3, side="Foes")
+    fight.step(action="play", defender="Guard 1", nearby=["Guard 2", "Foes"], seed=1)
+    assert "Bite" in headline(fight) and "Breath" not in headline(fight)
+
+
+def test_a_breath_that_goes_wide_catches_nobody_and_is_spent(client):
+    fight = against_guards(client, WYRM, guards=4)
+    fight.step(action="play", nearby=["Guards"], rolls={"attack": 16})
+    assert "It catches nobody." in headline(fight) and fight["Wyrm"]["abilities"][0]["uses_left"] == 0
+
+
+def test_the_page_asks_who_is_nearby_and_only_a_played_turn_heeds_it(client):
+    page = against_guards(client, WYRM, guards=4, kind=Page)
+    assert "Who else would be in it?" in client.get("/fights/1").text
+    ticked = {f"nearby.{each['id']}": "true" for each in page.now["roster"][1:]}
+    page.send("blow", ticked | {"roll-attack": 16})
+    assert "Bite" in page.said
+    page.step(action="undo")
+    page.send("blow", ticked | {"play": "true", "roll-attack": 9, "roll-damage": 4})
+    assert page["Guard 4"]["state"]["hp"] == 16
+
+
+def test_a_weak_blow_is_preferred_to_a_grab_that_leads_to_nothing(client):
+    grapple = {"name": "Grapple", "skill": 16, "grabs": True}
+    goblin = {
+        "name": "Goblin",
+        "dx": 14,
+        "weapon": [grapple, {"name": "Kick", "skill": 9, "damage": "1d-4 cr"}],
+    }
+    fight = against_guards(client, goblin)
+    fight.step(action="play", seed=1)
+    assert "Kick" in headline(fight) and "Grapple" not in headline(fight)

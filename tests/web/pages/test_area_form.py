@@ -27,13 +27,13 @@ def row(fight, name):
 
 def test_each_victim_gets_dice_and_what_is_previewed_is_applied(client):
     fight = against_guards(client, DRAKE, kind=Page)
-    assert "FP 12 of 12; Breath: 2 uses left" in row(fight, "Drake")
+    assert "FP 12 of 12 Breath: 2 uses left" in row(fight, "Drake")
     typed = {f"{FIRST}caught": "true", f"{FIRST}rolls.damage": "5", f"{SECOND}caught": "true", "seed": "3"}
     assert f"{SECOND}rolls.damage" in fight.boxes(**typed).controls
     preview = text(client.get("/fights/1", params=typed))
     fight.send("blow", typed)
     assert fight.hp()["Guard 1"] == 15 and fight.hp()["Guard 2"] < 20 and headline(fight) in preview
-    assert "FP 10 of 12; Breath: 1 use left, ready in 3 turns" in row(fight, "Drake")
+    assert "FP 10 of 12 Breath: 1 use left, ready in 3 turns" in row(fight, "Drake")
     assert "usual: Bite" in client.get("/fights/1").text
 
 

@@ -119,7 +119,7 @@ def test_an_energy_reserve_is_shown_spent_carried_over_and_refilled(against_brig
     page.send("heal", {"spell": "minor-healing", "patient": "Mage", "energy": 2, "rolled": 10})
     assert page.said.endswith("It costs 2 from his Energy Reserve.")
     page.change("Mage", reserve="+1")
-    assert page.said == "The GM sets Mage to 3 in his Energy Reserve."
+    assert page.said == "The GM changes Mage: Energy Reserve from 2 to 3."
 
 
 def test_a_spell_is_thrown_with_the_energy_that_it_was_cast_with(against_brigands):
@@ -178,9 +178,9 @@ def test_a_figure_with_a_sign_is_added_to_his_hp(against_brigands, before, typed
 
 def test_fp_are_changed_as_hp_are(against_brigands):
     page = against_brigands(MAGE)
-    for typed, left in (("-3", 7), ("+1", 8), ("=-1", -1)):
+    for typed, had, left in (("-3", 10, 7), ("+1", 7, 8), ("=-1", 8, -1)):
         page.change("Mage", fp=typed)
-        assert page.said == f"The GM sets Mage to {left} FP."
+        assert page.said == f"The GM changes Mage: FP from {had} to {left}."
 
 
 def test_a_monster_with_attacks_left_turns_from_the_dead_to_the_living(against_brigands):

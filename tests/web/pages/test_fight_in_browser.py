@@ -1,5 +1,6 @@
 """What only a browser shows of the Fight page: what stays typed, and where the cursor is."""
 
+import pytest
 from playwright.sync_api import expect
 from support.browsing import deal, start_fight
 from support.monsters_at_table import DRAKE
@@ -178,14 +179,14 @@ def fall_behind(page):
     other = page.context.new_page()
     other.goto(page.url)
     other.get_by_role("button", name="Next turn").click()
-    expect(other.locator(".log li")).to_have_count(3)
+    expect(other.locator(".turn h1")).to_contain_text("Brigand 1")
 
 
 def test_a_second_tab_is_told_that_it_is_behind(page):
     fall_behind(page)
     page.get_by_role("button", name="Next turn").click()
     expect(page.locator(".error:visible")).to_contain_text("another tab")
-    expect(page.locator(".log li")).to_have_count(3)
+    expect(page.locator(".turn h1")).to_contain_text("Brigand 1")
 
 
 def test_a_double_click_passes_one_turn_and_a_half_typed_blow_stays_with_its_turn(page):
@@ -246,10 +247,10 @@ def test_a_rule_changed_in_another_tab_stops_the_blow_that_was_previewed(page):
 def test_dice_typed_in_a_tab_that_is_behind_are_not_applied_to_whoever_is_up_now(page):
     fall_behind(page)
     page.fill("[name=defender]", "bri 3")
-    expect(page.locator(".log li")).to_have_count(3)
+    expect(page.locator(".turn h1")).to_contain_text("Brigand 1")
     page.keyboard.press("Enter")
     expect(page.locator(".error:visible")).to_contain_text("another tab")
-    expect(page.locator(".log li")).to_have_count(3)
+    expect(page.locator(".log li")).to_have_count(2)
 
 
 def test_a_half_typed_blow_stays_whole_until_it_is_applied(page):
@@ -316,3 +317,26 @@ def test_a_breath_catches_those_who_are_ticked(page):
     expect(page.locator("#last")).not_to_contain_text("Brigand 2")
     expect(page.locator("#row-Drake")).to_contain_text("Breath: 1 use left, ready in 3 turns")
     expect(page.locator("#caught")).to_have_count(0)
+
+
+@pytest.mark.parametrize(("width", "height"), [(768, 1024), (820, 1180), (390, 844)])
+def test_the_roster_and_the_form_are_both_in_view_on_a_small_screen(page, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    start_fight(page)
+    expect(page.locator(".roster .acting")).to_be_in_viewport(ratio=1)
+    expect(page.locator("#step-blow [name=defender]")).to_be_in_viewport()
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_undo_says_what_it_took_back_while_a_blow_is_typed_and_change_is_open(page):
+    start_fight(page)
+    page.click("#prepare-wait")
+    expect(page.locator("#last")).to_have_text("Knight waits.")
+    page.get_by_label("Change Brigand 1").click()
+    page.fill("#step-edit [name=fp]", "4")
+    page.keyboard.press("Alt+z")
+    expect(page.locator("#last")).to_have_text("Undone: Knight waits.")
+    page.fill("#step-blow [name=defender]", "bri 3")
+    expect(page.locator("#preview")).to_contain_text("Brigand 3")
+    expect(page.locator("#last")).to_have_text("Undone: Knight waits.")
+    expect(page.locator("#step-edit [name=fp]")).to_have_value("4")

@@ -20,7 +20,6 @@ from gambeson.report.blow.attack import blow_report
 from gambeson.report.blow.hit import check_words, verdict_words
 from gambeson.report.blow.wound import CHECK_NAMES
 from gambeson.report.fights.conditions import conditions
-from gambeson.rules.blow.resolution import Blow
 from gambeson.rules.fighter.hands import carried_shield, in_hand
 from gambeson.rules.fighter.health import fp_left
 from gambeson.rules.fighter.reloading import shots_left
@@ -157,7 +156,7 @@ def fall_entry(struck: ResolvedAttack, yards: int, *, is_soft: bool) -> Entry:
 
 
 def volley_entry(shots: list[ResolvedAttack]) -> Entry:
-    """Return the log's entry for a volley. Shots that came to nothing are only listed, with their dice."""
+    """Return the log's entry for a volley, with the working of every shot."""
     blows = [shot.blow for shot in shots]
     hurt = listed(f"{blow.exchange.defender} takes {blow.injury}" for blow in blows if blow.injury)
     shooters = len({blow.exchange.attacker.id for blow in blows})
@@ -165,17 +164,7 @@ def volley_entry(shots: list[ResolvedAttack]) -> Entry:
     headline = f"A volley of {counted(len(blows), 'shot')}{over_time}: {hurt or 'nobody is hurt'}."
     if shielded := sum(1 for blow in blows if blow.hit and blow.hit.shielded):
         headline += f" {shielded} met a shield."
-    notable = [
-        shot
-        for shot in shots
-        if shot.blow.hits or shot.earlier_rolls or shot.blow.attacker_blunder or shot.blow.defender_blunder
-    ]
-    working = list(_in_full(map(blow_entry, notable)))
-    harmless = [shot.blow for shot in shots if shot not in notable]
-    for outcome, heading in (("miss", "Missed"), ("defended", "Defended")):
-        if names := [_with_dice(blow) for blow in harmless if blow.outcome == outcome]:
-            working.append(f"{heading}: {', '.join(names)}.")
-    return Entry(headline, working)
+    return Entry(headline, list(_in_full(map(blow_entry, shots))))
 
 
 def merged_entry(entries: list[Entry]) -> Entry:
@@ -191,12 +180,6 @@ def _in_full(entries: Iterable[Entry]) -> Iterator[str]:
     for entry in entries:
         yield entry.headline
         yield from (f"  {line}" for line in entry.working if not line.startswith("Rules: "))
-
-
-def _with_dice(blow: Blow) -> str:
-    """Return the defender's name, followed by the blow's dice in parentheses."""
-    dice = ", ".join(f"{name} {die.value}" for name, die in blow.rolls.items())
-    return f"{blow.exchange.defender} ({dice})"
 
 
 def blast_entry(results: list[ResolvedAttack]) -> Entry:
@@ -295,15 +278,20 @@ def restored_entry(before: Combatant, after: Combatant, fighter: Fighter) -> Ent
     return Entry(f"{after.name}: {changes or 'nothing changes'}.", working=[])
 
 
-def tallies(combatant: Combatant, fighter: Fighter) -> Iterator[str]:
-    """Yield a phrase for each thing that he has used up or had worn down, such as FP, shots and armor."""
-    state, weapon = combatant.state, in_hand(fighter, combatant.state)
+def reserves(fighter: Fighter, state: State) -> Iterator[str]:
+    """Yield a phrase for his Energy Reserve, and for his FP and his shots once he has used some."""
+    weapon = in_hand(fighter, state)
     if state.fp_lost:
         yield f"FP {fp_left(fighter, state)} of {fighter.fp}"
     if full := fighter.level(Trait.ENERGY_RESERVE):
         yield f"Energy Reserve {reserve_left(fighter, state)} of {full}"
     if dict(state.fired).get(weapon.id):
         yield f"{weapon.name}: {counted(shots_left(weapon, state), 'shot')} left"
+
+
+def tallies(combatant: Combatant, fighter: Fighter) -> Iterator[str]:
+    """Yield a phrase for the wear on each piece of his armor, on his shield and on each limb."""
+    state = combatant.state
     worn = {piece.id: piece.name for piece in fighter.armor}
     yield from (f"{worn[piece]} cut {cuts}\u00d7" for piece, cuts in combatant.cuts.items() if piece in worn)
     yield from (f"{worn[piece]} -{lost} DR" for piece, lost in state.wear if piece in worn)
@@ -322,20 +310,6 @@ def tallies(combatant: Combatant, fighter: Fighter) -> Iterator[str]:
         yield f"shield -{state.shield_lost} HP"
     if _is_shield_slung(fighter, state):
         yield "shield slung"
-
-
-def overruled_entry(before: State, combatant: Combatant, fighter: Fighter) -> Entry:
-    """Return the log's entry for a state that the GM set by hand."""
-    state = combatant.state
-    pools = those_that_apply(
-        (state.hp != before.hp, f"{state.hp} HP"),
-        (state.fp_lost != before.fp_lost, f"{fp_left(fighter, state)} FP"),
-        (state.reserve_lost != before.reserve_lost, f"{reserve_left(fighter, state)} in his Energy Reserve"),
-    )
-    changes = [*pools, *conditions(state)]
-    if state.maneuver not in (before.maneuver, Maneuver.READY):
-        changes.append(spaced(state.maneuver))
-    return Entry(f"The GM sets {combatant.name} to {listed(changes) or 'ready'}.", working=[])
 
 
 def _roll_words(made: RollMade) -> str:

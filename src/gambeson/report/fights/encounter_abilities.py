@@ -10,14 +10,16 @@ from gambeson.model.state import State
 from gambeson.model.weapon import Weapon
 from gambeson.report.blocks import capitalized, counted, listed, score_arithmetic
 from gambeson.report.fights import encounter as words
+from gambeson.report.fights.changes import change_entry
 from gambeson.report.fights.conditions import conditions
 from gambeson.rules.abilities.conditions import condition_names
 from gambeson.rules.fighter.health import fp_left
 from gambeson.table.fight.areas import ResolvedArea
+from gambeson.table.fight.autoplay import AreaChosen, TurnPart
 from gambeson.table.fight.encounter import Combatant, Encounter
 from gambeson.table.fight.escaping import Struggle
 from gambeson.table.fight.holds import FighterOf
-from gambeson.table.fight.referee import Payment, spell_begun
+from gambeson.table.fight.referee import Payment, ResolvedAttack, RollMade, spell_begun
 from gambeson.table.store.records import Entry
 
 
@@ -101,11 +103,48 @@ def maneuver_entry(encounter: Encounter, fighter: Fighter, maneuver: Maneuver, p
     return words.prepared_entry(encounter, fighter, maneuver, paid)
 
 
+def played_entry(
+    done: list[TurnPart], played: Encounter, passed_on: Encounter, fighter_of: FighterOf
+) -> Entry:
+    """Return the log's entry for a turn that the program played.
+
+    `played` is the encounter at the end of that turn, and `passed_on` at the start of the next.
+    """
+    assert played.acting
+    actor = fighter_of(played.acting)
+    entries = [_part_entry(part, played, actor) for part in done]
+    if not entries:
+        entries.append(Entry(f"{actor.name} has nothing to do.", working=[]))
+    passing = passing_entry(played, passed_on, fighter_of)
+    if not passing.passes_turn or passed_on.round != played.round:  # it tells more than whose turn it is
+        entries.append(passing)
+    return words.merged_entry(entries)
+
+
+def _part_entry(part: TurnPart, played: Encounter, actor: Fighter) -> Entry:
+    """Return the log's entry for one thing that the actor did in a played turn."""
+    match part:
+        case ResolvedAttack():
+            return words.blow_entry(part)
+        case RollMade():
+            return words.rolls_entry([part])
+        case AreaChosen():
+            return Entry(
+                f"{actor.name}'s best first attack is {part.weapon.name}, at {listed(part.victims)}.",
+                working=[],
+            )
+        case ResolvedArea():
+            return area_entry(part)
+        case Struggle():
+            return struggle_entry(part)
+    return maneuver_entry(played, actor, part.maneuver, part.paid)
+
+
 def condition_set_entry(before: Combatant, after: Combatant, condition: Condition, fighter: Fighter) -> Entry:
     """Return the log's entry for a condition that the GM has put on a combatant or taken off."""
     if condition in condition_names(before.state) and condition not in condition_names(after.state):
         return Entry(f"{capitalized(condition.word)} ends for {after.name}.", working=[])
-    return words.overruled_entry(before.state, after, fighter)
+    return change_entry(before, after, fighter)
 
 
 def ability_set_entry(owner: Combatant, weapon: Weapon) -> Entry:
@@ -113,13 +152,18 @@ def ability_set_entry(owner: Combatant, weapon: Weapon) -> Entry:
     return Entry(f"The GM sets {owner.name}'s {weapon.name}: {_readiness(owner.state, weapon)}.", working=[])
 
 
-def hindrances(encounter: Encounter, combatant: Combatant) -> list[str]:
-    """Return a phrase for each thing that hinders a combatant. Whoever holds him is named."""
+def hindrances(combatant: Combatant) -> list[str]:
+    """Return a phrase for each thing that hinders a combatant, apart from the holds that `hold_words` tells of."""
     state = combatant.state
-    if not state.holds:
-        return list(conditions(state))
-    holders = listed(holder.name for holder in encounter.holders_of(combatant))
-    return [*conditions(state._replace(grappled=False)), f"held by {holders}"]
+    return list(conditions(state._replace(grappled=False) if state.holds else state))
+
+
+def hold_words(encounter: Encounter, combatant: Combatant) -> list[str]:
+    """Return a phrase that names whoever holds a combatant, and one for each victim whom he holds."""
+    phrases = [f"holds {victim.name}" for victim in encounter.held_by(combatant)]
+    if holders := encounter.holders_of(combatant):
+        phrases.insert(0, f"held by {listed(holder.name for holder in holders)}")
+    return phrases
 
 
 def limited_abilities(fighter: Fighter, state: State) -> list[Weapon]:

@@ -1,6 +1,6 @@
 """A turn that the program plays for the GM."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -15,9 +15,10 @@ from gambeson.model.situation import Situation
 from gambeson.model.state import State
 from gambeson.model.weapon import Weapon
 from gambeson.rules.abilities import costs
+from gambeson.rules.abilities.areas import still_catches
 from gambeson.table.fight.areas import CaughtVictim, ResolvedArea, strike_area
-from gambeson.table.fight.deciding import choose_action, weapon_to_fight_with
-from gambeson.table.fight.encounter import Encounter
+from gambeson.table.fight.deciding import areas_to_weigh, best_area, choose_action, weapon_to_fight_with
+from gambeson.table.fight.encounter import Combatant, Encounter
 from gambeson.table.fight.escaping import HOLDERS_DIE, VICTIMS_DIE, Struggle, break_free
 from gambeson.table.fight.referee import Payment, Referee, ResolvedAttack, RollMade
 
@@ -29,7 +30,14 @@ class Prepared(NamedTuple):
     paid: Payment
 
 
-TurnPart = RollMade | ResolvedAttack | ResolvedArea | Struggle | Prepared
+class AreaChosen(NamedTuple):
+    """The program's choice to open a turn with a cone or a radius."""
+
+    weapon: Weapon
+    victims: list[str]  # the names of those whom it is meant to catch
+
+
+TurnPart = RollMade | AreaChosen | ResolvedAttack | ResolvedArea | Struggle | Prepared
 
 
 def play_turn(
@@ -40,12 +48,14 @@ def play_turn(
     rolls: Mapping[str, int],
     seed: int,
     victims: Mapping[str, CaughtVictim] | None = None,
+    nearby: Sequence[str] = (),
 ) -> tuple[Encounter, list[TurnPart]]:
     """Play the turn of whoever has it: make his owed rolls, and then the moves that look best.
 
     Return the new encounter and what was done. Choices made in `situation` stand, and `rolls` are for his first
     blow. If his foe goes out while he has melee attacks left, he turns on another. If the GM names `victims`, his
-    first attack is an area that catches them. An area that the program chooses catches his foe alone.
+    first attack is an area that catches them. Otherwise he opens with an area if that is his best
+    attack on his foe and on those `nearby`, who would be caught in it too.
     """
     acting = encounter.acting
     if not acting or not acting.state.is_acting:
@@ -69,6 +79,22 @@ def play_turn(
     weapon = weapon_to_fight_with(
         referee, tables, encounter.find(acting.id), fighter, Contender(fighters[target.id]), situation
     )
+    actor = encounter.find(acting.id)
+    may_choose_area = not (situation.weapon or situation.squeeze or situation.at or target.state.is_out)
+    if may_choose_area and areas_to_weigh(fighter, actor.state):
+        others = (
+            id_ for id_ in encounter.members_named(nearby, "nearby") if id_ not in (actor.id, target.id)
+        )
+        caught = [target, *map(encounter.find, others)]
+        otherwise = choose_action(tables, fighters, actor, target, weapon, situation)
+        if chosen := best_area(tables, fighters, actor, caught, otherwise, situation):
+            opening = replace(situation, weapon=str(chosen))
+            encounter, result = _use_area(referee, encounter, actor, caught, opening, rolls, seed)
+            done += [AreaChosen(chosen, [victim.name for victim in caught]), result]
+            situation, rolls = (
+                _for_next_attack(fighter, encounter.find(actor.id).state, situation, chosen),
+                {},
+            )
     while (actor := encounter.find(acting.id)).state.is_acting and not actor.state.owed:
         target = encounter.find(target.id)
         if target.state.is_out:
@@ -105,6 +131,30 @@ def play_turn(
             used = struck.blow.exchange.attack.weapon
             situation, rolls = _for_next_attack(fighter, encounter.find(actor.id).state, situation, used), {}
     return encounter, done
+
+
+def _use_area(
+    referee: Referee,
+    encounter: Encounter,
+    actor: Combatant,
+    caught: Sequence[Combatant],
+    situation: Situation,
+    rolls: Mapping[str, int],
+    seed: int,
+) -> tuple[Encounter, ResolvedAttack | ResolvedArea]:
+    """Aim the situation's area at the first of those `caught`. If it goes wide of him, it misses the others too."""
+    defender, *others = caught
+    if not others:
+        return referee.strike(encounter, actor.id, defender.id, situation, rolls, seed)
+    shared = {die: rolled for die, rolled in rolls.items() if die in ("attack", "damage")}
+    defenders_own = {die: rolled for die, rolled in rolls.items() if die not in shared}
+    victims = {defender.id: CaughtVictim(rolls=defenders_own)} | {
+        other.id: CaughtVictim() for other in others
+    }
+    after, area = strike_area(referee, encounter, actor.id, victims, situation, shared, seed)
+    if still_catches(area.weapon, situation.range or 1, area.placing.scatter):
+        return after, area
+    return strike_area(referee, encounter, actor.id, {}, situation, shared, seed)
 
 
 def _for_next_attack(fighter: Fighter, state: State, situation: Situation, used: Weapon) -> Situation:

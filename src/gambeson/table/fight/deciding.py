@@ -1,19 +1,22 @@
 """What a fighter does when the program plays his turn: the weapon, the blow, or an area in its place."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from gambeson.fights.choosing import FightTables
+from gambeson.fights.choosing import Chooser, FightTables, StrikingMode
+from gambeson.fights.choosing.options import AttackContext
 from gambeson.fights.contender import DO_NOTHING, Contender
 from gambeson.fights.weapons import first_weapon_worth
 from gambeson.model.action import Attack, BreakFree, Untargeted
 from gambeson.model.fighter import Fighter
 from gambeson.model.scenario import STRIKING_MANEUVERS, Orders
 from gambeson.model.situation import Situation
+from gambeson.model.state import State
 from gambeson.model.weapon import Weapon
 from gambeson.rules.abilities import grappling
 from gambeson.rules.blow.exchange import scene_in
 from gambeson.rules.defense.status import defense_status
+from gambeson.rules.fighter import magic
 from gambeson.table.fight.encounter import Combatant
 from gambeson.table.fight.referee import Referee, spell_begun
 
@@ -58,17 +61,18 @@ def choose_action(
     situation: Situation,
 ) -> Untargeted | Attack | None:
     """Return the actor's next action. None means the plain blow, so that the referee says why it is refused."""
-    fighter, foe, rules = fighters[actor.id], fighters[target.id], tables.rules
-    attacking, defending = _orders_in(situation)
+    fighter, foe = fighters[actor.id], fighters[target.id]
+    attacking, _defending = _orders_in(situation)
     contender = Contender(fighter, attacking, (weapon,))
-    preparation = contender.preparation(actor.state, rules, weapon)
+    preparation = contender.preparation(actor.state, tables.rules, weapon)
     if isinstance(preparation, BreakFree) and situation.weapon:  # the GM has said that he strikes
         return None
     if preparation:
         return preparation
-    chooser = tables.chooser(contender, Contender(foe, defending))
+    chooser = _chooser(tables, fighter, foe, weapon, situation)
     modes = chooser.usual_modes(actor.state)
     blows = [mode for mode in modes if not mode.attack.weapon.needs_hold]
+    blows = [mode for mode in blows if not _is_idle_grab(fighter, mode.attack.weapon, foe)] or blows
     squeezes = [mode for mode in modes if mode.attack.weapon.needs_hold]
     if not grappling.is_held_by(target.state, fighter):
         squeezes = []
@@ -81,12 +85,88 @@ def choose_action(
         modes = tuple(mode for mode in blows if mode.attack.weapon.id == weapon.id)
     else:
         modes = (*blows, *squeezes)
-    contexts = chooser.contexts(
-        modes, defense_status(foe, target.state, rules), scene_in(situation, situation.aim)
-    )
-    if best := chooser.best_of(contexts):
+    if best := chooser.best_of(_contexts(chooser, modes, target, situation)):
         return best.attack
     return DO_NOTHING if actor.state.acted else None
+
+
+def areas_to_weigh(fighter: Fighter, state: State) -> list[Weapon]:
+    """Return the cones and radii that he could open his turn with.
+
+    An explosion is not among them, since only the GM knows how far from it everyone stands.
+    """
+    if state.acted or state.casting or state.missile:
+        return []
+    return [
+        weapon
+        for weapon in fighter.weapons
+        if weapon.is_area
+        and not weapon.explodes
+        and Contender(fighter).can_use(state, weapon)
+        and not magic.must_cast_first(state, weapon)
+    ]
+
+
+def best_area(
+    tables: FightTables,
+    fighters: Mapping[str, Fighter],
+    actor: Combatant,
+    victims: Sequence[Combatant],
+    otherwise: Untargeted | Attack | None,
+    situation: Situation,
+) -> Weapon | None:
+    """Return the area that would do more than the action that he would `otherwise` take, or None.
+
+    The first of the `victims` is the defender. Harm to any on the actor's own side counts against the area.
+    """
+    fighter = fighters[actor.id]
+
+    def worth_against(victim: Combatant, weapon: Weapon) -> float:
+        chooser = _chooser(tables, fighter, fighters[victim.id], weapon, situation)
+        modes = [mode for mode in chooser.usual_modes(actor.state) if mode.attack.weapon == weapon]
+        best = chooser.best_of(_contexts(chooser, modes, victim, situation))
+        return best.worth / modes[0].blows if best else 0
+
+    def worth_of_area(area: Weapon) -> float:
+        defender, *others = victims
+        foes = [other for other in others if other.side != actor.side and not other.state.is_out]
+        friends = [other for other in others if other.side == actor.side]
+        gain = sum(worth_against(victim, area) for victim in (defender, *foes))
+        return gain - sum(worth_against(friend, area) for friend in friends)
+
+    worths = {area: worth_of_area(area) for area in areas_to_weigh(fighter, actor.state)}
+    if not worths:
+        return None
+    best = max(worths, key=lambda area: worths[area])
+    if not isinstance(otherwise, Attack):
+        return best if worths[best] > 0 else None
+    if otherwise.weapon in worths:  # he has nothing better than an area, whoever else is in it
+        return best
+    # A grab or a squeeze is part of a plan that one blow's worth does not show.
+    if otherwise.weapon.needs_hold or otherwise.weapon.only_grabs:
+        return None
+    return best if worths[best] > worth_against(victims[0], otherwise.weapon) else None
+
+
+def _is_idle_grab(fighter: Fighter, weapon: Weapon, foe: Fighter) -> bool:
+    """Tell whether the weapon does nothing but take hold, with no poison and no squeeze to follow on this foe."""
+    return weapon.only_grabs and not weapon.resist and not grappling.could_coil_around(fighter, weapon, foe)
+
+
+def _chooser(
+    tables: FightTables, fighter: Fighter, foe: Fighter, weapon: Weapon, situation: Situation
+) -> Chooser:
+    """Return the chooser of his blows at this foe, with this weapon in hand and the GM's choices as orders."""
+    attacking, defending = _orders_in(situation)
+    return tables.chooser(Contender(fighter, attacking, (weapon,)), Contender(foe, defending))
+
+
+def _contexts(
+    chooser: Chooser, modes: Sequence[StrikingMode], target: Combatant, situation: Situation
+) -> tuple[AttackContext, ...]:
+    """Pair each way to strike with the best reply of the target as he now stands."""
+    status = defense_status(chooser.defender.fighter, target.state, chooser.rules)
+    return chooser.contexts(modes, status, scene_in(situation, situation.aim))
 
 
 def _orders_in(situation: Situation) -> tuple[Orders, Orders]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from gambeson.engine.rollers import TableDice, seed_or_new
+from gambeson.errors import BadInput
 from gambeson.model.choices import Surprise
 from gambeson.names import slug
 from gambeson.rules.fighter.surprise import after_surprise
@@ -13,6 +14,7 @@ from gambeson.table.campaign import Campaign
 from gambeson.table.fight.encounter import Encounter
 from gambeson.table.fight.referee import Referee
 from gambeson.table.fight.roster import join
+from gambeson.table.party import chosen_party
 from gambeson.table.store.records import Entry
 
 PARTY, FOES = "Party", "Foes"  # the two sides that the page offers
@@ -49,6 +51,30 @@ def start_fight(
         encounter = join(referee, encounter, campaign.sheet(arrival.fighter).key, arrival.count, arrival.side)
     encounter, entry = _with_surprise(referee, encounter, surprised or {}, seed_or_new(seed))
     return campaign.store.add_fight(name, (encounter, entry))
+
+
+def heroes_to_offer(campaign: Campaign, encounter: Encounter) -> dict[str, str]:
+    """Return the saved party's names by key, or nothing if it was never chosen or the fight has a party already."""
+    if any(slug(combatant.side) == slug(PARTY) for combatant in (*encounter.roster, *encounter.absent)):
+        return {}
+    party, revision = chosen_party(campaign)
+    names = campaign.names()  # which leaves out anyone who has been removed
+    return {key: names[key] for key in party.heroes if key in names} if revision else {}
+
+
+def bring_in_party(campaign: Campaign, number: int, revision: int) -> None:
+    """Add the saved party to a fight, as one step. `revision` is the fight's as the GM saw it."""
+    referee = campaign.referee()
+    heroes = heroes_to_offer(campaign, campaign.store.fight(number).encounter)
+
+    def with_party(encounter: Encounter) -> tuple[Encounter, Entry]:
+        if not heroes:
+            raise BadInput("There is no saved party to bring into this fight.")
+        for key in heroes:
+            encounter = join(referee, encounter, key, count=1, side=PARTY)
+        return encounter, Entry(f"The party joins the fight: {', '.join(heroes.values())}.", working=[])
+
+    campaign.store.step(number, revision, with_party)
 
 
 def free_name(campaign: Campaign, name: str, number: int | None = None) -> str:

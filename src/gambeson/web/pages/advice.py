@@ -109,7 +109,7 @@ def _advice(campaign: Campaign, workers: Workers, situation: Situation, *pair: D
 
 def _boxes_for(flags: dict[str, Any], shooting: set[str]) -> dict[str, Any] | None:
     """Return what a click on this move puts in the form, or None if it strikes no blow."""
-    if "weapon" not in flags:
+    if "weapon" not in flags and "squeeze" not in flags:
         return None
-    cleared = _NOT_IN_A_DUEL if flags["weapon"] in shooting else _NOT_IN_A_DUEL + _NOT_IN_MELEE
+    cleared = _NOT_IN_A_DUEL if flags.get("weapon") in shooting else _NOT_IN_A_DUEL + _NOT_IN_MELEE
     return dict.fromkeys(cleared) | answers.boxes_for(flags)

@@ -13,13 +13,21 @@ from gambeson.web import inputs
 from gambeson.web.pages.rendering import Fields
 
 _PREFIX = "victims."
+_NEARBY = "nearby."  # begins the box for someone who would be caught in an area that the program chooses
 _NOBODY = "catches_nobody"  # the box that says that the area is used, and is empty
 _SIGNS_OF_BEING_CAUGHT = (".caught", ".yards")  # a victim is ticked, or has his yards given
 
 
 def without_victims(form: Fields) -> Fields:
     """Return the form without its boxes for victims."""
-    return {box: text for box, text in form.items() if not box.startswith(_PREFIX) and box != _NOBODY}
+    return {
+        box: text for box, text in form.items() if not box.startswith((_PREFIX, _NEARBY)) and box != _NOBODY
+    }
+
+
+def ticked_as_nearby(encounter: Encounter, form: Fields) -> list[str]:
+    """Return the ids of those who would be caught with the defender, if the program chose an area."""
+    return [combatant.id for combatant in encounter.roster if form.get(_NEARBY + combatant.id)]
 
 
 def says_who_is_caught(form: Fields) -> bool:

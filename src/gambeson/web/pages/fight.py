@@ -4,7 +4,9 @@ A draft is the blow that is being typed, until it is struck or the turn passes. 
 """
 
 from dataclasses import replace
+from math import ceil
 from typing import Any
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Response
 
@@ -29,6 +31,7 @@ from gambeson.report.blow.wound import CHECK_NAMES
 from gambeson.report.fights import encounter as words
 from gambeson.report.fights import encounter_abilities as ability_words
 from gambeson.report.fights.conditions import spent_this_turn
+from gambeson.report.fights.log import by_round, rewound_words
 from gambeson.report.labels import MANEUVERS
 from gambeson.rules.abilities import costs
 from gambeson.rules.abilities.areas import covers_an_area
@@ -39,9 +42,10 @@ from gambeson.rules.turn.legality import legal_actions
 from gambeson.rules.turn.maneuvers import must_idle
 from gambeson.table.blow import Turn, dice_asked
 from gambeson.table.campaign import Campaign
-from gambeson.table.fight import areas, escaping
+from gambeson.table.fight import areas, deciding, escaping, starting
 from gambeson.table.fight.encounter import Combatant, Encounter
 from gambeson.table.fight.referee import Referee
+from gambeson.table.store.records import Fight
 from gambeson.web import inputs, steps
 from gambeson.web.api import FightId
 from gambeson.web.pages.area_form import area_step, says_who_is_caught, without_victims
@@ -67,7 +71,22 @@ from gambeson.web.pages.rendering import (
 )
 
 router = APIRouter(prefix="/fights", include_in_schema=False)
-_LOG_SHOWN = 20
+_LATEST_STEPS = 60  # that are shown beside the roster, where they are drawn again at every keystroke
+_STEPS_ON_A_PAGE = 200  # of the whole log
+# The maneuvers of most turns, in the order in which they are offered. The others follow them.
+_COMMON_MANEUVERS = (
+    Maneuver.ATTACK,
+    Maneuver.ALL_OUT_ATTACK,
+    Maneuver.ALL_OUT_STRONG,
+    Maneuver.ALL_OUT_DOUBLE,
+    Maneuver.MOVE_AND_ATTACK,
+    Maneuver.FEINT,
+    Maneuver.MOVE,
+    Maneuver.READY,
+    Maneuver.AIM,
+    Maneuver.ALL_OUT_DEFENSE,
+    Maneuver.DO_NOTHING,
+)
 
 
 @router.get("")
@@ -90,6 +109,7 @@ def page(number: FightId, query: Query, campaign: OurCampaign) -> Response:
     fight, referee = campaign.fight(number), campaign.referee()
     encounter = fight.encounter
     editing = query.pop("edit", None)
+    rewound = _what_was_rewound(campaign, fight, query.pop("rewound", ""))
     form = _blow_form(query, _draft_id(fight.id, encounter))
     fighters = {combatant.id: referee.fighter(combatant) for combatant in encounter.roster}
     values: dict[str, Any] = {"form": form, "fighters": fighters, "actor": encounter.actor}
@@ -108,13 +128,19 @@ def page(number: FightId, query: Query, campaign: OurCampaign) -> Response:
             values["form"] = with_kept(referee, actor, foe, form)
         _preview(referee, encounter, actor, values["form"], values)
         values["catchable"] = _catchable(encounter, actor, values["weapon"])
-    log = campaign.store.log(fight, _LOG_SHOWN)
+        is_weapon_open = not values["form"].get("weapon") and not values["catchable"]
+        if is_weapon_open and encounter.acting and actor.id == encounter.acting.id:
+            values["areas"] = deciding.areas_to_weigh(fighters[actor.id], actor.state)
+    rounds = by_round(campaign.store.log(fight, _LATEST_STEPS), fight.head)
     return render(
         "fight.html",
         campaign,
         fight=fight,
-        log=log,
-        last_result=next((entry.headline for entry in reversed(log) if not entry.passes_turn), ""),
+        rounds=rounds,
+        has_earlier_steps=fight.head > _LATEST_STEPS,
+        rewound=rewound,
+        sides=_sides(encounter),
+        heroes_to_offer=starting.heroes_to_offer(campaign, encounter),
         names=campaign.names(),
         sheet_names={
             combatant.fighter: referee.sheets(combatant.fighter).name for combatant in encounter.roster
@@ -142,17 +168,29 @@ def step(number: FightId, form: Form, campaign: OurCampaign) -> Response:
         raise OutOfDate("The rules or a fighter were")
     if revision != fight.revision:
         raise OutOfDate("This fight was")
-    asked = step_meant(campaign.referee(), fight.encounter, form)
+    asked = step_meant(campaign.referee(), fight.encounter, without(form, "edit"))
     owed = owed_dice(form, fight.encounter) if _uses_owed_dice(asked) else {}
     steps.take(
         campaign, number, inputs.StepInput.model_validate({"revision": revision, "step": asked, "owed": owed})
     )
+    if asked.action not in ("undo", "redo"):
+        return redirect(f"/fights/{number}")
+    query = {"rewound": f"{asked.action}-{revision + 1}"}
+    if form.get("edit"):  # Change stays open
+        query["edit"] = form["edit"]
+    return redirect(f"/fights/{number}?{urlencode(query)}")
+
+
+@router.post("/{number}/party")
+def bring_in_party(number: FightId, form: Form, campaign: OurCampaign) -> Response:
+    """Add the saved party to a fight."""
+    starting.bring_in_party(campaign, number, revision_of(form))
     return redirect(f"/fights/{number}")
 
 
 @router.post("/{number}/rename")
 def rename(number: FightId, form: Form, campaign: OurCampaign) -> Response:
-    name = validate(inputs.Rename, form).name
+    name = starting.free_name(campaign, validate(inputs.Rename, form).name, number)
     campaign.store.rename_fight(number, name)
     return redirect("/campaign", [f"It is now called {name}."])
 
@@ -164,6 +202,20 @@ def delete(number: FightId, form: Form, campaign: OurCampaign) -> Response:
     return redirect("/campaign", [f"{name} is deleted."])
 
 
+@router.get("/{number}/history")
+def history(number: FightId, campaign: OurCampaign, page: int = 1) -> Response:
+    """Show one page of a fight's whole log. Page 1 is its start."""
+    fight = campaign.store.fight(number)
+    pages = max(1, ceil(fight.head / _STEPS_ON_A_PAGE))
+    page = max(1, min(page, pages))
+    skipped = (page - 1) * _STEPS_ON_A_PAGE
+    last_step = min(fight.head, skipped + _STEPS_ON_A_PAGE)
+    entries = campaign.store.log(fight._replace(head=last_step), latest=last_step - skipped)
+    return render(
+        "history.html", campaign, fight=fight, rounds=by_round(entries, last_step), page=page, pages=pages
+    )
+
+
 @router.get("/{number}/log")
 def log(number: FightId, campaign: OurCampaign) -> Response:
     """Download a fight's whole log as text."""
@@ -172,6 +224,27 @@ def log(number: FightId, campaign: OurCampaign) -> Response:
     for count, entry in enumerate(campaign.store.log(fight), start=1):
         lines += [f"{count}. {entry.headline}", *(f"    {line}" for line in entry.working)]
     return download("\n".join([*lines, ""]), fight.name, ".txt")
+
+
+def _what_was_rewound(campaign: Campaign, fight: Fight, rewound: str) -> str:
+    """Say which step was just undone or redone, or return "" if the fight has moved on since.
+
+    `rewound` is the action and the revision that it led to, like "undo-12".
+    """
+    is_undo = rewound == f"undo-{fight.revision}" and fight.head < fight.last
+    is_redo = rewound == f"redo-{fight.revision}" and fight.head > 0
+    if not (is_undo or is_redo):
+        return ""
+    step = fight.head + 1 if is_undo else fight.head
+    entries = campaign.store.log(fight._replace(head=step), latest=1)
+    return rewound_words(entries[0], is_undo=is_undo) if entries else ""
+
+
+def _sides(encounter: Encounter) -> dict[str, int]:
+    """Number the sides for their colors and shapes. The party is always 0, and the usual foes are 1."""
+    present = {combatant.side for combatant in encounter.roster}
+    in_order = dict.fromkeys([starting.PARTY, starting.FOES, *sorted(present)])
+    return {side: number for number, side in enumerate(in_order) if side in present}
 
 
 def _draft_id(fight_id: str, encounter: Encounter) -> str:
@@ -220,7 +293,9 @@ def _choices(fighter: Fighter, actor: Combatant, rules: Ruleset) -> dict[str, An
     state = actor.state._replace(owed=(), acted=actor.state.attacks_left > 0)
     legal = {action.maneuver for action in legal_actions(fighter, state, rules)}
     all_titles = MANEUVERS | {Maneuver.READY: _ready_title(fighter, state)}
-    titles = {maneuver: title for maneuver, title in all_titles.items() if maneuver in legal}
+    titles = {
+        maneuver: all_titles[maneuver] for maneuver in (*_COMMON_MANEUVERS, *all_titles) if maneuver in legal
+    }
     shield_title = None
     if (shield := carried_shield(fighter, state)) and Maneuver.READY in legal:
         shield_title = "Raise shield" if shield.table.slung else "Sling shield"
@@ -243,6 +318,7 @@ def _choices(fighter: Fighter, actor: Combatant, rules: Ruleset) -> dict[str, An
     return {
         "legal_attacks": {maneuver: title for maneuver, title in titles.items() if maneuver in ATTACKS},
         "preparations": {maneuver: title for maneuver, title in titles.items() if maneuver not in ATTACKS},
+        "common_maneuvers": _COMMON_MANEUVERS,
         "moves_shield": shield_title,
         "spells": energy_left,
         "slow_spells": slow_spells,

@@ -16,7 +16,7 @@ from gambeson.table.fight import remembering
 from gambeson.table.fight.encounter import ID_MARK, Combatant, Encounter
 from gambeson.table.fight.referee import Referee
 from gambeson.web import inputs
-from gambeson.web.pages.area_form import area_step, says_who_is_caught, without_victims
+from gambeson.web.pages.area_form import area_step, says_who_is_caught, ticked_as_nearby, without_victims
 from gambeson.web.pages.rendering import Fields
 
 # The boxes that are filled in from his last turn, with the field of a situation that each is for.
@@ -86,12 +86,14 @@ def step_meant(referee: Referee, encounter: Encounter, form: Fields) -> inputs.A
         if actor:
             form = with_kept(referee, actor, foe, form)
             weapon = referee.weapon_for(actor, situation_in(form))
-            if covers_an_area(weapon) and says_who_is_caught(
-                form
-            ):  # else any victims were for another weapon
+            # With any other weapon, the victims in the form are left over from an earlier choice.
+            if covers_an_area(weapon) and says_who_is_caught(form):
                 area = area_step(encounter, actor, weapon, form)
                 return _played_area(area, foe) if form.get("play") else area
             fields = _blow(actor, foe, without_victims(form))
+            if form.get("play"):
+                nearby = {"nearby": ticked_as_nearby(encounter, form)}
+                return validate(inputs.PlayStep, inputs.from_form(fields) | nearby)
     kind = choose("action", fields.get("action", ""), inputs.ACTIONS)
     has_situation = "situation" in kind.model_fields and kind is not inputs.ManeuverStep
     return cast(inputs.AnyStep, validate(kind, inputs.from_form(fields, with_situation=has_situation)))

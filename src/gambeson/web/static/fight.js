@@ -19,8 +19,9 @@ const draftOf = (page = document) => $("form[data-drafted] [name=draft]", page)?
 /** Return the address that shows this page with the draft's boxes and the owed dice filled in. */
 function withDraft(url, draft) {
   const fields = new URLSearchParams(sessionStorage.getItem(draft) ?? "");
-  const editing = new URL(url, location).searchParams.get("edit");
-  return `${new URL(url, location).pathname}?${new URLSearchParams([...fields, ...owedDice(), ...(editing ? [["edit", editing]] : [])])}`;
+  const { pathname, searchParams } = new URL(url, location);
+  const kept = [...searchParams].filter(([name]) => ["edit", "rewound"].includes(name));
+  return `${pathname}?${new URLSearchParams([...fields, ...owedDice(), ...kept])}`;
 }
 
 /** Take the boxes that the GM has typed in off the list of those that the server fills from the last turn. */
@@ -51,8 +52,8 @@ let accepted = null; // the form whose step is being shown
 on("page:accepted", ({ detail }) => {
   const form = (accepted = detail.form);
   if (form === live()) sessionStorage.removeItem(draftOf());
-  // Change stays open, with whatever is typed in it, through any step but its own.
-  if ($("[id^=change-]") && !form.closest("[id^=change-]")) detail.staysHere = true;
+  // Change stays open, with whatever is typed in it, through any step but its own. Undo and Redo see to that themselves.
+  if ($("[id^=change-]") && !form.closest("[id^=change-]") && !form.elements.edit) detail.staysHere = true;
 });
 
 /** Scroll the box that needs input into view, and the roster to whoever has the turn. */
@@ -149,6 +150,11 @@ function pressKey(event) {
 }
 
 on("keydown", pressKey, { capture: true });
+
+// The roster sticks just under the top line, whose height depends on what it says.
+new ResizeObserver(() => {
+  document.documentElement.style.setProperty("--turn-height", `${$("#turn")?.offsetHeight ?? 0}px`);
+}).observe($("main"));
 
 scrollToTheTurn();
 if (sessionStorage.getItem(draftOf()) || (live() && owedDice().length)) refresh(live(), { isEdit: false });
