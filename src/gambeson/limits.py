@@ -57,6 +57,8 @@ BACKUP_BYTES = 200_000_000
 EFFECTS = 20  # on one fighter
 PAGE_PIECES = 150
 PAGE_TOTALS = 400  # different damage rolls, over all the weapons in a question
+ENCOUNTERS = 500  # saved in one campaign
+ENCOUNTER_FOES = 150  # in one of them, which leaves room in a roster for the party
 ROSTER = 200  # combatants in one fight
 
 

@@ -17,6 +17,7 @@ Ratio = int | Fraction  # whole numbers stay `int`, which is many times faster
 _MOST_CHOICES = 60  # in one message
 _TYPOGRAPHY = str.maketrans("\u2212\u2010\u2011\u2013\u2014\u00d7", "-----x")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]+")
+_NAME_BEFORE_NUMBER = 190  # the characters of a name that are kept, to leave room for a number after it
 
 
 def normalized_text(text: str) -> str:
@@ -28,6 +29,16 @@ def normalized_text(text: str) -> str:
 def slug(text: str) -> str:
     """Return the form in which names are compared: lower case, with no accents, and `-` for spaces and `_`."""
     return re.sub(r"[\s_-]+", "-", re.sub("[\u0300-\u036f]", "", normalize("NFD", normalized_text(text))))
+
+
+def numbered_if_taken(name: str, others: Iterable[str]) -> str:
+    """Return the name, numbered like "Ambush (2)" if one of the other names is the same."""
+    taken = set(map(slug, others))
+    candidate, number = name, 1
+    while slug(candidate) in taken:
+        number += 1
+        candidate = f"{name[:_NAME_BEFORE_NUMBER]} ({number})"
+    return candidate
 
 
 def printable(text: str) -> str:

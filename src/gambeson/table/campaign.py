@@ -16,7 +16,7 @@ from gambeson.files.rulesets import rules_from, with_plugins
 from gambeson.files.text import Document
 from gambeson.model.fighter import Fighter
 from gambeson.model.ruleset import Ruleset
-from gambeson.names import choose, slug
+from gambeson.names import choose, numbered_if_taken, slug
 from gambeson.table.fight.referee import Referee
 from gambeson.table.fighters.corrections import CorrectedSheet, Correction, corrected
 from gambeson.table.fighters.documents import checked, fighter_of
@@ -27,7 +27,6 @@ from gambeson.table.store.records import Fight, FighterRecord, OpenQuestion
 from gambeson.table.store.store import Store
 
 _OWN_KEY = re.compile(r"my-([0-9]{1,9})")  # like "my-3"; a bundled example's key is its name instead
-_NAME_BEFORE_NUMBER = 190  # the characters of a name that are kept, to leave room for a number after it
 
 
 class UnusableRules(BadInput):
@@ -67,10 +66,6 @@ class Campaign:
     def names(self) -> dict[str, str]:
         """Return every fighter's name by key, the GM's own first."""
         return self.own_fighters() | self.examples()
-
-    def default_pair(self, *examples: str) -> list[str]:
-        """Return the keys of two fighters to start a page with: the GM's own first, and then these examples."""
-        return [*self.own_fighters(), *(key for key in examples if key in self.examples())][:2]
 
     def sheet(self, key: str, field: str = "fighter") -> Sheet:
         """Return the sheet with this key or name, and refuse one that has been removed.
@@ -173,12 +168,7 @@ class Campaign:
 
     def with_free_name(self, version: Version, key: str = "") -> Version:
         """Return the version, renamed like "Orc (2)" if a fighter other than `key` has its name."""
-        taken = self._names_taken(key)
-        name, number = version.name, 1
-        while slug(name) in taken:
-            number += 1
-            name = f"{version.name[:_NAME_BEFORE_NUMBER]} ({number})"
-        return version.renamed(name)
+        return version.renamed(numbered_if_taken(version.name, self._names_taken(key)))
 
     def _names_taken(self, key: str) -> set[str]:
         """Return the slugs of the names of all the GM's fighters except `key`."""
@@ -231,4 +221,6 @@ def _as_corrected(version: Version, rules: Ruleset | None) -> tuple[CorrectedShe
 @lru_cache
 def _bundled(name: str) -> Version:
     """Return a bundled example as a version with no corrections."""
+    if name not in data.examples("fighters"):  # anything else would be taken for a path
+        raise NotFound("There is no such fighter.")
     return Version(checked(load_document(name)[0]))

@@ -4,7 +4,7 @@ import heapq
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -153,6 +153,19 @@ class SheetLibrary:
                 name = _character_name(path) or _name_from(file.sheet.file_name)
                 self._files[path] = _IndexedFile(path, replace(file.sheet, name=name), stamp)
         self.has_unread_names = False
+
+
+def best_matches(words: str, names: Mapping[str, str]) -> list[str]:
+    """Return the keys of the names that have all these words, best first, as a library is searched.
+
+    With no words, every key is returned in its order.
+    """
+    if not words.strip():
+        return list(names)
+    wanted = _searchable(words[: limits.TEXT]).split()
+    searchable = {key: _searchable(name) for key, name in names.items()}
+    found = [key for key, name in searchable.items() if wanted and all(word in name for word in wanted)]
+    return sorted(found, key=lambda key: _distance(searchable[key], wanted))
 
 
 def _sheets_under(root: str) -> Iterator[tuple[str, _Stamp]]:

@@ -28,6 +28,7 @@ from gambeson.web.pages import (
     blow,
     campaign,
     duel,
+    encounters,
     fight,
     fighters,
     own_rules,
@@ -58,6 +59,7 @@ def create_app(data_dir: Path, plugins: Plugins | None = None, library: Path | N
     app.state.library = SheetLibrary(library)
     app.state.campaign = Campaign(Store(data_dir), plugins)
     app.state.workers = Workers()
+    app.state.last_verdicts = {}
     app.middleware("http")(guard)
     for kind in (
         GambesonError,
@@ -80,6 +82,7 @@ def create_app(data_dir: Path, plugins: Plugins | None = None, library: Path | N
         own_rules,
         armor,
         advice,
+        encounters,
         duel,
         battle,
         wins,

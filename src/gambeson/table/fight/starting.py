@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
 
 from gambeson.engine.rollers import TableDice, seed_or_new
 from gambeson.errors import BadInput
 from gambeson.model.choices import Surprise
-from gambeson.names import slug
+from gambeson.names import numbered_if_taken
 from gambeson.rules.fighter.surprise import after_surprise
 from gambeson.rules.turn import turn
 from gambeson.table.campaign import Campaign
@@ -18,7 +17,6 @@ from gambeson.table.party import chosen_party
 from gambeson.table.store.records import Entry
 
 PARTY, FOES = "Party", "Foes"  # the two sides that the page offers
-_NAME_BEFORE_NUMBER = 190  # the characters of a name that are kept, to leave room for a number after it
 
 
 @dataclass(frozen=True)
@@ -48,7 +46,8 @@ def start_fight(
         return campaign.store.add_fight(name)
     referee, encounter = campaign.referee(), Encounter()
     for arrival in arrivals:
-        encounter = join(referee, encounter, campaign.sheet(arrival.fighter).key, arrival.count, arrival.side)
+        key = campaign.sheet_for_fights(arrival.fighter).key
+        encounter = join(referee, encounter, key, arrival.count, arrival.side)
     encounter, entry = _with_surprise(referee, encounter, surprised or {}, seed_or_new(seed))
     return campaign.store.add_fight(name, (encounter, entry))
 
@@ -79,11 +78,7 @@ def bring_in_party(campaign: Campaign, number: int, revision: int) -> None:
 
 def free_name(campaign: Campaign, name: str, number: int | None = None) -> str:
     """Return the name, numbered like "Ambush (2)" if any fight but the one with this `number` has it."""
-    taken = {slug(used) for other, used in campaign.store.fights() if other != number}
-    if slug(name) not in taken:
-        return name
-    numbered = (f"{name[:_NAME_BEFORE_NUMBER]} ({copy})" for copy in count(2))
-    return next(candidate for candidate in numbered if slug(candidate) not in taken)
+    return numbered_if_taken(name, (used for other, used in campaign.store.fights() if other != number))
 
 
 def _with_surprise(

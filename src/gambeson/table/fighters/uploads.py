@@ -6,6 +6,7 @@ A copy is a fighter file that was downloaded from the page, and may have been ed
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from threading import Lock
 from typing import NamedTuple
 
 from gambeson import limits
@@ -33,6 +34,7 @@ _EDITED_IN_FORMAT_1 = {
     "": ("name", "current_hp"),
     "shield": ("type", "cover", "skill", "arm", "dr", "carried"),
 }
+_TAKING_IN = Lock()  # so that two clicks on one sheet cannot both find that it is new
 
 
 class Receipt(NamedTuple):
@@ -67,6 +69,30 @@ def receive(campaign: Campaign, files: Mapping[str, bytes], answers: Document, d
         except BadInput as error:
             receipts.append(Receipt(str(error), is_refusal=True))
     return receipts
+
+
+def take_in(campaign: Campaign, name: str, content: bytes) -> Receipt:
+    """Return a receipt with the key of the fighter whom a file holds, and add him if he is new. It asks nothing.
+
+    A file that was read before gives the same fighter, who comes back if he was removed. Only a changed file of
+    the same name updates a fighter, and only then does the receipt have words.
+    """
+    with _TAKING_IN:
+        with prefix_errors(name):
+            upload = read_upload(name, {name: content}, answers={})
+        candidates = _candidates(campaign, upload)
+        for sheet in candidates:
+            if any(record.version.file == upload.file for record in campaign.history(sheet)):
+                return Receipt("", sheet.key)
+        for sheet in map(campaign.sheet_by_key, campaign.own_fighters(removed=True)):
+            if _is_same_file(sheet, upload):
+                campaign.go_back(sheet, sheet.revision)
+                return Receipt("", sheet.key)
+        campaign.store.save_files({upload.file or "": content})
+        for sheet in candidates:
+            if sheet.version.file_name == name and _is_surely_same_fighter(sheet, upload):
+                return _update(campaign, sheet, upload)
+        return Receipt("", _add(campaign, upload).key)
 
 
 def open_questions(campaign: Campaign) -> list[tuple[OpenQuestion, dict[str, str]]]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from gambeson.table.store.deltas import Json
 
 _FIGHTER_KEY = re.compile(r"my-[0-9]{1,9}")  # like "my-3"
+DELETED = "is_deleted"  # a key in the value of a choice that the GM has deleted, and can still bring back
 
 
 class SavedChoice(NamedTuple):
@@ -21,6 +22,10 @@ class SavedChoice(NamedTuple):
     id: str = ""  # empty if a campaign has only one of this kind
     name: str = ""  # the GM's label for one that has an id
     revision: int = 0
+
+    @property
+    def is_deleted(self) -> bool:
+        return bool(self.value.get(DELETED))
 
     @property
     def title(self) -> str:

@@ -215,8 +215,13 @@ class _Merger:
             copy_id = digest(json.dumps([choice.id, choice.value], sort_keys=True).encode())
             stored, title = stored_choices.get(choice.id), choice.title[0].upper() + choice.title[1:]
             if stored is None:
+                if choice.id and not choice.is_deleted:
+                    taken = {slug(other.name) for other in stored_choices.values() if not other.is_deleted}
+                    restored = restored._replace(name=_free_name(choice.name, taken))
                 tables.write_choice(self.db, restored)
-                yield f"{title} is restored."
+                yield f"{title} is among the deleted." if choice.is_deleted else f"{title} is restored."
+            elif choice.is_deleted:
+                continue  # the GM had thrown that version away, so it is worth no copy
             elif stored.value in (restored.value, with_originals) or copy_id in stored_choices:
                 self.already_here.append(choice.title)
             elif choice.id:

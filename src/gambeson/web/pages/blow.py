@@ -30,6 +30,7 @@ from gambeson.rules.fighter import stats
 from gambeson.rules.turn.whole_turn import first_blow
 from gambeson.table.blow import Turn, dice_asked
 from gambeson.table.campaign import Campaign
+from gambeson.table.party import usual_pair
 from gambeson.web import answers, inputs, questions
 from gambeson.web.pages.rendering import (
     Fields,
@@ -206,7 +207,7 @@ def rolled_in(result: Blow | Turn) -> dict[str, int]:
 
 def with_defaults(query: Fields, campaign: Campaign) -> Fields:
     """Return the query without its blank fields, and with two fighters and a seed where it gives none."""
-    attacker, defender = campaign.default_pair("viking", "huscarl")
+    attacker, defender = usual_pair(campaign, "viking", "huscarl")
     if query.get("defender") == attacker:
         attacker = defender
     given = {name: value for name, value in query.items() if value}

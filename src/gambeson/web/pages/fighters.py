@@ -81,6 +81,11 @@ def _mark(sheet: Sheet) -> str:
 @router.post("/upload")
 def upload(files: Annotated[list[UploadFile], File()], form: Form, campaign: OurCampaign) -> Response:
     """Take in dropped files, and go to the page that best shows what came of them."""
+    return _take_in(contents_of(files), form, campaign)
+
+
+def contents_of(files: list[UploadFile]) -> dict[str, bytes]:
+    """Return the content of each dropped file, by a name that no other of them has."""
     limits.check_range(len(files), 1, limits.UPLOAD_FILES, "files")
     contents: dict[str, bytes] = {}
     for file in files:
@@ -88,7 +93,7 @@ def upload(files: Annotated[list[UploadFile], File()], form: Form, campaign: Our
         if name in contents:
             name = f"{len(contents)}-{name}"
         contents[name] = file.file.read()
-    return _take_in(contents, form, campaign)
+    return contents
 
 
 @router.get("/library")
