@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from gambeson.engine.rollers import TableDice, seed_or_new
 from gambeson.errors import BadInput
 from gambeson.model.choices import Surprise
-from gambeson.names import numbered_if_taken
+from gambeson.names import numbered_if_taken, slug
 from gambeson.rules.fighter.surprise import after_surprise
 from gambeson.rules.turn import turn
 from gambeson.table.campaign import Campaign
 from gambeson.table.fight.encounter import Encounter
 from gambeson.table.fight.referee import Referee
 from gambeson.table.fight.roster import join
-from gambeson.table.party import chosen_party
+from gambeson.table.party import heroes_of
 from gambeson.table.store.records import Entry
 
 PARTY, FOES = "Party", "Foes"  # the two sides that the page offers
@@ -56,9 +56,7 @@ def heroes_to_offer(campaign: Campaign, encounter: Encounter) -> dict[str, str]:
     """Return the saved party's names by key, or nothing if it was never chosen or the fight has a party already."""
     if any(slug(combatant.side) == slug(PARTY) for combatant in (*encounter.roster, *encounter.absent)):
         return {}
-    party, revision = chosen_party(campaign)
-    names = campaign.names()  # which leaves out anyone who has been removed
-    return {key: names[key] for key in party.heroes if key in names} if revision else {}
+    return {sheet.key: sheet.fighter.name for sheet in heroes_of(campaign)}
 
 
 def bring_in_party(campaign: Campaign, number: int, revision: int) -> None:
