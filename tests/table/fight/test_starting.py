@@ -2,7 +2,7 @@
 
 import pytest
 
-from gambeson.errors import BadInput
+from gambeson.errors import NotFound
 from gambeson.model.choices import Surprise
 from gambeson.table.fight.starting import FOES, PARTY, Arrival, start_fight
 
@@ -41,6 +41,6 @@ def test_fights_with_one_name_are_numbered(campaign):
 
 
 def test_no_fight_is_started_if_someone_cannot_join(campaign):
-    with pytest.raises(BadInput):
+    with pytest.raises(NotFound):
         start_fight(campaign, "Ambush", [*AMBUSH, Arrival("nobody-at-all")])
     assert campaign.store.fights() == []
