@@ -45,7 +45,7 @@ ANY_TURN = 3  # hex-sides, which is as far as anyone can need to turn
 NOW, AFTER_AIMING, NEXT_TURN = range(3)  # when a blow is to be struck
 
 _ANY_BLOW = 1e-4  # is added to every blow, so that a feeble one is still better than none
-_WORTH_PAYING_FOR = 0.005  # the least worth for which he spends energy or a use, or lets loose an area
+_WORTH_PAYING_FOR = 0.01  # the least worth for which he spends energy or a use, or lets loose an area
 _FLANKING = 1.15  # a flank counts so much more, when the foe has a turn in which to face him
 _ALREADY_SHOT_AT = 0.7  # a foe counts so much less for each friend who has just shot at him
 _NOT_YET_NEAR = 0.25  # how much a foe's blow counts if he must run to strike it
