@@ -1,4 +1,4 @@
-"""Fixtures that open the page in Chromium, which conftest.py loads, and steps that browser tests share."""
+"""Fixtures that open the page in a browser, which conftest.py loads, and steps that browser tests share."""
 
 import re
 import shutil
@@ -10,15 +10,24 @@ import uvicorn
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+FIREFOX = shutil.which("firefox") or shutil.which("firefox-esr")
 ADVICE = re.compile(r"/(?:advice|moves)\b")  # which would keep a solver at work behind every test
 expect.set_options(timeout=30_000)
 
 
+def pytest_addoption(parser):
+    parser.addoption("--firefox", action="store_true", help="run browser tests in the Firefox on the PATH")
+
+
 @pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        pytest.skip("needs Chromium on the PATH")
+def browser(pytestconfig):
+    uses_firefox = pytestconfig.getoption("firefox")
+    if not (FIREFOX if uses_firefox else CHROMIUM):
+        pytest.skip(f"needs {'Firefox' if uses_firefox else 'Chromium'} on the PATH")
     with sync_playwright() as playwright:
+        if uses_firefox:  # this channel drives an ordinary Firefox, and not Playwright's own build
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=FIREFOX)
+            return
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
 

@@ -1,6 +1,7 @@
 """Whatever a GM does over a campaign, nothing that he entered is gone unless he removed it."""
 
 import json
+from collections import Counter
 from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,7 +12,10 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 from support.campaigns import MAIL, gcs
 
+from gambeson.table import party
 from gambeson.table.campaign import Campaign
+from gambeson.table.encounters import fighting, saved
+from gambeson.table.encounters.plans import FoeGroup
 from gambeson.table.fighters import uploads
 from gambeson.table.store import backups
 from gambeson.table.store.store import Store
@@ -19,6 +23,7 @@ from gambeson.web import inputs, steps
 from gambeson.web.pages import editor
 
 picks = st.integers(0, 11)
+BACKED_UP = ("heroes", "removed", "histories", "fights", "party", "encounters")
 
 
 @dataclass
@@ -47,6 +52,21 @@ class Hero:
         )
 
 
+@dataclass
+class Prepared:
+    """An encounter as the GM left it."""
+
+    name: str
+    foes: dict  # how many, by key
+    is_deleted: bool = False
+
+
+def prepared(encounter):
+    return Prepared(
+        encounter.name, {group.fighter: group.count for group in encounter.plan.foes}, encounter.is_deleted
+    )
+
+
 def seen(fighter):
     own = next((piece.reworked and piece.reworked.ep.usual for piece in fighter.armor), False)
     return fighter.hp, fighter.dx, fighter.weapons[0].skill, own
@@ -57,6 +77,7 @@ class Campaigning(RuleBasedStateMachine):
     def begin(self):
         self.folder, self.count = TemporaryDirectory(), 0
         self.heroes, self.histories, self.fights, self.backups = {}, {}, {}, []
+        self.party, self.encounters, self.removed = None, {}, {}
         self.campaign = self.empty()
         self.upload(False)
 
@@ -140,7 +161,68 @@ class Campaigning(RuleBasedStateMachine):
     def remove(self, pick):
         key, _ = self.hero(pick)
         self.campaign.remove(self.campaign.sheet(key))
-        del self.heroes[key]
+        self.removed[key] = self.heroes.pop(key)
+
+    @precondition(lambda self: self.removed)
+    @rule()
+    def bring_back(self):
+        key, hero = self.removed.popitem()
+        sheet = self.campaign.sheet_by_key(key)
+        self.campaign.go_back(sheet, sheet.revision)
+        self.keep(key, hero)
+
+    @rule(pick=picks)
+    def join_or_leave_the_party(self, pick):
+        key, _ = self.hero(pick)
+        if key in self.present_party:
+            party.drop_hero(self.campaign, key)
+        else:
+            party.add_heroes(self.campaign, [key])
+        self.party = (self.party or set()) ^ {key}
+
+    @rule(pick=picks, count=st.integers(1, 3))
+    def prepare_an_encounter(self, pick, count):
+        key, _ = self.hero(pick)
+        encounter, name = saved.create(self.campaign), f"Encounter {self.unique()}"
+        saved.change(
+            self.campaign, encounter, encounter.plan.with_foes([FoeGroup(fighter=key, count=count)]), name
+        )
+        self.encounters[encounter.id] = Prepared(name, {key: count})
+
+    @precondition(lambda self: self.encounters)
+    @rule(pick=picks, what=st.sampled_from(["add", "rename", "duplicate", "delete", "play"]))
+    def in_an_encounter(self, pick, what):
+        id_, expected = list(self.encounters.items())[pick % len(self.encounters)]
+        encounter = saved.find(self.campaign, id_)
+        if expected.is_deleted:
+            name = saved.bring_back(self.campaign, encounter).name
+            assert name.startswith(expected.name)
+            expected.name, expected.is_deleted = name, False
+        elif what == "add":
+            key, _ = self.hero(pick)
+            saved.add_foes(self.campaign, encounter, [FoeGroup(fighter=key)])
+            expected.foes[key] = expected.foes.get(key, 0) + 1
+        elif what == "rename":
+            expected.name = f"Encounter {self.unique()}"
+            saved.change(self.campaign, encounter, encounter.plan, expected.name)
+        elif what == "duplicate":
+            copy = saved.duplicate(self.campaign, encounter)
+            self.encounters[copy.id] = Prepared(copy.name, dict(expected.foes))
+        elif what == "delete":
+            saved.delete(self.campaign, encounter)
+            expected.is_deleted = True
+        elif self.present_party and expected.foes.keys() <= self.heroes.keys():
+            number = fighting.play(self.campaign, encounter)
+            sides = Counter(each.side for each in self.campaign.fight(number).encounter.roster)
+            assert sides == {"Party": len(self.present_party), "Foes": sum(expected.foes.values())}
+            self.fights[number] = self.log(number)
+
+    @property
+    def present_party(self):
+        return (self.party or set()) & self.heroes.keys()
+
+    def stored_encounters(self):
+        return {each.id: prepared(each) for each in saved.all_encounters(self.campaign)}
 
     @rule(pick=picks, carries=st.booleans())
     def start_a_fight(self, pick, carries):
@@ -175,26 +257,26 @@ class Campaigning(RuleBasedStateMachine):
 
     @rule()
     def back_up(self):
-        self.backups.append(
-            (backups.backup(self.campaign.store), deepcopy((self.heroes, self.histories, self.fights)))
-        )
+        held = deepcopy({name: getattr(self, name) for name in BACKED_UP})
+        self.backups.append((backups.backup(self.campaign.store), held))
 
     @precondition(lambda self: self.backups)
     @rule(pick=picks)
     def move_to_an_empty_folder(self, pick):
         content, held = self.backups[pick % len(self.backups)]
-        self.campaign, (self.heroes, self.histories, self.fights) = self.empty(), deepcopy(held)
+        vars(self).update(deepcopy(held), campaign=self.empty())
         backups.restore(self.campaign.store, content)
 
     @precondition(lambda self: self.backups)
     @rule(pick=picks)
     def restore_here(self, pick):
-        content, (heroes, _, fights) = self.backups[pick % len(self.backups)]
+        content, held = self.backups[pick % len(self.backups)]
+        heroes, fights = held["heroes"], held["fights"]
         store = self.campaign.store
         backups.restore(store, content)
-        once = store.fighters(), store.fights()
+        once = store.fighters(), store.fights(), self.stored_encounters()
         backups.restore(store, content)
-        assert (store.fighters(), store.fights()) == once
+        assert (store.fighters(), store.fights(), self.stored_encounters()) == once
         for key in self.campaign.own_fighters().keys() - self.heroes.keys():
             sheet = self.campaign.sheet(key)
             alike = (each for each in heroes.values() if each.file == store.file(sheet.version))
@@ -204,12 +286,25 @@ class Campaigning(RuleBasedStateMachine):
         assert all(hero.expected in every_version for hero in heroes.values())
         assert all(any(ours[: len(log)] == log for ours in self.fights.values()) for log in fights.values())
         assert len(self.fights) >= len(fights)
+        self.removed = {key: hero for key, hero in self.removed.items() if key not in self.heroes}
+        if self.party is None and held["party"] is not None:
+            self.party = set(party.chosen_party(self.campaign)[0].heroes)
+            assert len(self.party) == len(held["party"])
+        self.encounters = self.stored_encounters() | self.encounters
+        numbers = [list(each.foes.values()) for each in self.encounters.values()]
+        assert all(
+            list(each.foes.values()) in numbers for each in held["encounters"].values() if not each.is_deleted
+        )
 
     @invariant()
     def all_is_there(self):
         found = {key: seen(self.campaign.fighter(key)) for key in self.campaign.own_fighters()}
         assert found == {key: hero.expected for key, hero in self.heroes.items()}
         assert {number: self.log(number) for number, _ in self.campaign.store.fights()} == self.fights
+        assert {sheet.key for sheet in party.heroes_of(self.campaign)} == self.present_party
+        assert self.stored_encounters() == self.encounters
+        titles = [each.name for each in self.encounters.values() if not each.is_deleted]
+        assert len(set(titles)) == len(titles)
         assert len(set(names := list(self.campaign.own_fighters().values()))) == len(names), json.dumps(names)
 
 

@@ -99,7 +99,7 @@ class Prepared:
 
 def found(client, words):
     page = client.get("/encounters/search", params={"words": words}).text
-    return {name: token for token, name in re.findall(r'value="([^"]+)"><b>([^<]+)', page)}
+    return {name: token for token, name in re.findall(r'value="([^"]+)" data-once><b>([^<]+)', page)}
 
 
 def test_with_no_party_the_page_asks_for_one_and_offers_a_guess(client):
@@ -257,7 +257,7 @@ def test_a_missing_attack_stands_in_place_of_the_verdict_until_it_is_asked_for_a
     assert "There is no verdict, because Gambeson cannot play Witch's" in page and "A hard fight." not in page
     assert f'href="/fighters/my-1?encounter={encounter.stored.id}&box=weapon.' in page
     page = text(encounter.save(anyway="true"))
-    assert "A hard fight." in page and "Witch, missing." in page
+    assert "A hard fight." in page and "Missing from Witch." in page
     assert "A hard fight." in encounter.post("/foes", pick="troll").text
     assert "A hard fight." not in encounter.post("/paste", text=WITCH.replace("Witch", "Hag")).text
 

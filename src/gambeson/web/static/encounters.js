@@ -19,6 +19,8 @@ const unsent = new Set(); // the names of the boxes that have changed since the 
 let saveTimer = null;
 let changes = 0; // counts what may make an answer that is on its way out of date
 
+const dimFigures = () => $$("[data-renewed]").forEach((part) => part.classList.add("outdated"));
+
 function saveNow() {
   clearTimeout(saveTimer);
   if (unsent.size) settings()?.requestSubmit();
@@ -30,10 +32,12 @@ function changed(box, pause) {
   unsent.add(box.name);
   changes++;
   clearTimeout(saveTimer);
-  if (box.name !== "name") $$("[data-renewed]").forEach((part) => part.classList.add("outdated"));
+  if (box.name !== "name") dimFigures();
   if (pause !== undefined) saveTimer = setTimeout(saveNow, pause);
 }
 
+/** Return the boxes whose values are not saved: those on their way, and those of a form that was refused. */
+const unsaved = () => [...(settings()?.elements ?? [])].filter((control) => typed.has(control));
 const isSetting = (control) => Boolean(control.form) && control.form === settings();
 
 on("input", (event) => {
@@ -76,7 +80,6 @@ on("page:sending", ({ detail: { form } }) => {
 on("page:accepted", ({ detail }) => {
   const { form, submitter } = detail;
   if ("stays" in form.dataset) detail.staysHere = true;
-  if (form.matches(".picker")) closeResults(form);
   if (form.matches("#paste-foe")) form.closest("details").open = false;
   if (submitter?.dataset.downloads) location.assign(submitter.dataset.downloads);
 });
@@ -95,7 +98,15 @@ on("page:focusing", (event) => {
   if (place === null) return;
   event.preventDefault();
   scrollTo(0, place);
+  if (unsaved().some(({ name }) => name !== "name")) dimFigures();
+  // A mistake that is still in its box must be pointed out again.
+  if (!unsent.size) unsaved().forEach((box) => changed(box, 0));
 });
+
+// Messages float over the page, and go when the GM turns to something else.
+const dismissMessages = () => $("#encounter, #encounters") && $("#receipts").replaceChildren();
+on("click", ({ target }) => !target.closest("#undo") && dismissMessages());
+on("keydown", ({ key }) => key === "Escape" && dismissMessages());
 
 // The first click changes the page, so the second of a double click would land on some other button.
 let clickedOnceAt = -Infinity;
@@ -114,7 +125,7 @@ async function renew() {
   const [before, path] = [changes, location.pathname];
   const response = await fetch(path);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  if (changes !== before || unsent.size || path !== location.pathname || $(".complaint, #problem:not(:empty)")) return;
+  if (changes !== before || unsaved().length || path !== location.pathname) return;
   if (revisionIn(page) !== revisionIn(document)) return morph($("main"), $("main", page));
   $$("[data-renewed]").forEach((part) => morph(part, page.getElementById(part.id)));
 }
@@ -131,24 +142,26 @@ async function poll() {
 
 // The search box. search.js fetches its results, and moves among them with the arrow keys.
 
-const closeResults = (picker) => $(".picker-found", picker).replaceChildren();
+// The mark is on the body, since a search that is overtaken by a pick may still fill the list.
+const showResults = (isShown) => document.body.classList.toggle("is-searching", isShown);
 const openResults = (box) => box.dispatchEvent(new Event("input", { bubbles: true }));
 
 on("click", ({ target }) => target.matches(".picker [name=words]") && openResults(target));
+on("input", ({ target }) => target.matches(".picker [name=words]") && showResults(true));
 
 on("keydown", (event) => {
   const picker = event.target.closest(".picker");
   if (!picker) return;
   const box = picker.elements.words;
   if (event.key === "Escape") {
-    closeResults(picker);
+    showResults(false);
     box.focus();
-  } else if (event.key === "ArrowDown" && !$(".picker-found button", picker)) openResults(box);
+  } else if (event.key === "ArrowDown" && !$(".is-searching .picker:focus-within button")) openResults(box);
   else if (event.key === "Enter" && event.target === box) {
     // The server picks the best match, since the list on the screen may be a keystroke behind.
     event.preventDefault();
     event.stopPropagation();
-    picker.requestSubmit();
+    if (box.value.trim()) picker.requestSubmit();
   }
 }, FIRST);
 
@@ -156,10 +169,12 @@ on("keydown", (event) => {
 on("mousedown", (event) => event.target.closest(".picker-found") && event.preventDefault());
 
 // The box is emptied as soon as its words are sent, so the next name can be typed at once.
-on("page:sending", ({ detail: { form, fields } }) => {
+on("page:sending", ({ detail: { form } }) => {
   if (!form.matches(".picker")) return;
   const box = form.elements.words;
-  if (box.value === fields.get("words")) box.value = "";
+  box.value = "";
+  showResults(false);
+  $(".picker-found", form).replaceChildren();
   form.dataset.keeps = "words";
   if (!matchMedia("(pointer: coarse)").matches) box.focus();
   else box.blur();
@@ -189,7 +204,7 @@ addEventListener("load", () => {
   const box = new URLSearchParams(location.search).get("box");
   $$("a[data-box]").find((link) => link.dataset.box === box)?.click();
   // What was typed just before a reload has been put back, and is still to be saved.
-  [...(settings()?.elements ?? [])].filter((control) => typed.has(control)).forEach((control) => changed(control, 0));
+  unsaved().forEach((box) => changed(box, 0));
 });
 // The Back button may bring up a copy of the page from before the latest changes.
 addEventListener("pageshow", ({ persisted }) => {

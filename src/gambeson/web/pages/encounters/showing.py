@@ -54,6 +54,8 @@ def page(id_: str, query: Query, campaign: OurCampaign, workers: OurWorkers, las
         return redirect("/encounters", [f"{encounter.name} is deleted."], undo={"id": encounter.id})
     rules, foes, party = campaign.rules(), foes_of(campaign, encounter), party_values(campaign)
     present = [sheet for sheet in foes if not sheet.version.is_removed]
+    # What the heroes lack is the same every week, and the verdict names it, so it is listed apart and folded.
+    party_gaps = [caveat for caveat in _caveats(party["heroes"]) if caveat.item.is_missing]
     return render(
         "encounters/one.html",
         campaign,
@@ -62,7 +64,8 @@ def page(id_: str, query: Query, campaign: OurCampaign, workers: OurWorkers, las
         foes=foes,
         figures={sheet.key: summary(sheet.fighter, rules) for sheet in foes},
         names=campaign.names(),
-        caveats=_caveats([*present, *party["heroes"]]),
+        caveats=[caveat for caveat in _caveats([*present, *party["heroes"]]) if caveat not in party_gaps],
+        party_gaps=party_gaps,
         is_foe_incomplete=is_anything_missing([sheet.fighter for sheet in present]),
         has_house_rules=len(book_and_house(rules)) > 1,
         usual_distance=Opposition(mix=()).scenario([], 0, encounter.plan.ground).distance,
