@@ -38,6 +38,7 @@ function changed(box, pause) {
 
 /** Return the boxes whose values are not saved: those on their way, and those of a form that was refused. */
 const unsaved = () => [...(settings()?.elements ?? [])].filter((control) => typed.has(control));
+const areFiguresBehind = () => unsaved().some(({ name }) => name !== "name");
 const isSetting = (control) => Boolean(control.form) && control.form === settings();
 
 on("input", (event) => {
@@ -98,7 +99,7 @@ on("page:focusing", (event) => {
   if (place === null) return;
   event.preventDefault();
   scrollTo(0, place);
-  if (unsaved().some(({ name }) => name !== "name")) dimFigures();
+  if (areFiguresBehind()) dimFigures();
   // A mistake that is still in its box must be pointed out again.
   if (!unsent.size) unsaved().forEach((box) => changed(box, 0));
 });
@@ -125,7 +126,7 @@ async function renew() {
   const [before, path] = [changes, location.pathname];
   const response = await fetch(path);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  if (changes !== before || unsaved().length || path !== location.pathname) return;
+  if (changes !== before || areFiguresBehind() || path !== location.pathname) return;
   if (revisionIn(page) !== revisionIn(document)) return morph($("main"), $("main", page));
   $$("[data-renewed]").forEach((part) => morph(part, page.getElementById(part.id)));
 }
