@@ -201,7 +201,7 @@ def test_a_name_follows_the_foes_until_the_gm_gives_one_and_no_two_are_alike(cli
 
 def test_deleting_an_encounter_and_taking_out_a_foe_can_be_undone(client):
     encounter = Prepared(client, "brigand", "troll")
-    page = encounter.save(count__troll="3", wits__troll="simple", remove="troll").text
+    page = encounter.save(count__troll="3", wits__troll="simple", take_out="troll").text
     assert encounter.foes == {"Brigand": 1}
     undo = re.search(r'id="undo".*', page)[0]
     encounter.post("/foes", **dict(re.findall(r'name="(\w+)" value="(\w*)"', undo)))

@@ -30,7 +30,7 @@ def save(id_: str, form: Form, campaign: OurCampaign) -> Response:
     encounter = saved.find(campaign, id_, revision_of(form))
     plan = _plan_in(form, encounter.plan)
     name = validate(EncounterName, {"name": form.get("name", encounter.name)}).name
-    if leaving := next((group for group in plan.foes if group.fighter == form.get("remove")), None):
+    if leaving := next((group for group in plan.foes if group.fighter == form.get("take_out")), None):
         saved.change(campaign, encounter, plan.without(leaving.fighter), name)
         fighter = campaign.sheet_for_fights(leaving.fighter).fighter
         undo = {"pick": leaving.fighter, "count": str(leaving.count), "wits": leaving.wits or ""}
