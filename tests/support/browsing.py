@@ -59,7 +59,7 @@ def url(tmp_path, library):
 def page(browser, url):
     with browser.new_context(base_url=url) as context:
         opened, trouble = context.new_page(), []
-        opened.on("pageerror", trouble.append)
+        opened.on("pageerror", lambda error: trouble.append(error))
         opened.on("request", lambda request: request.url.startswith(url) or trouble.append(request.url))
         opened.route(ADVICE, lambda route: route.fulfill(body=""))
         yield opened

@@ -7,6 +7,7 @@ const TYPING_PAUSE_MS = 450; // so that the 1 of 12 is not saved and fought
 const CLICKING_PAUSE_MS = 150;
 const POLL_MS = 300;
 const DOUBLE_CLICK_MS = 600;
+const DOUBLE_CLICK_PX = 12;
 const on = (name, listener, options) => document.addEventListener(name, listener, options);
 const FIRST = { capture: true }; // ahead of page.js and search.js
 
@@ -110,13 +111,14 @@ on("click", ({ target }) => !target.closest("#undo") && dismissMessages());
 on("keydown", ({ key }) => key === "Escape" && dismissMessages());
 
 // The first click changes the page, so the second of a double click would land on some other button.
-let clickedOnceAt = -Infinity;
+let firstClick = {};
 
 on("click", (event) => {
-  if (event.detail > 1 && event.timeStamp - clickedOnceAt < DOUBLE_CLICK_MS) {
+  const isNear = Math.hypot(event.clientX - firstClick.clientX, event.clientY - firstClick.clientY) < DOUBLE_CLICK_PX;
+  if (event.detail > 1 && isNear && event.timeStamp - firstClick.timeStamp < DOUBLE_CLICK_MS) {
     event.preventDefault();
     event.stopPropagation();
-  } else if (event.target.closest("[data-once]")) clickedOnceAt = event.timeStamp;
+  } else if (event.target.closest("[data-once]")) firstClick = event;
 }, FIRST);
 
 // The verdict
