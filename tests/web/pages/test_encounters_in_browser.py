@@ -44,10 +44,10 @@ def prepare(page, *foes):
     expect(page.locator(".hero-list")).to_contain_text("Viking")
     page.get_by_role("button", name="New encounter").click()
     expect(page.get_by_role("searchbox", name="Add a foe")).to_be_focused()
-    for count, words in enumerate(foes, start=1):
+    for words in foes:  # with no wait between them
         page.keyboard.type(words)
         page.keyboard.press("Enter")
-        expect(page.locator(".foe")).to_have_count(count)
+    expect(page.locator(".foe")).to_have_count(len(foes))
 
 
 def test_from_an_empty_campaign_to_a_fight(page):

@@ -6,7 +6,7 @@ import { $, $$ } from "./page.js";
 const TYPING_PAUSE_MS = 450; // so that the 1 of 12 is not saved and fought
 const CLICKING_PAUSE_MS = 150;
 const POLL_MS = 300;
-const DOUBLE_CLICK_MS = 600;
+const DOUBLE_CLICK_MS = 500;
 const DOUBLE_CLICK_PX = 12;
 const on = (name, listener, options) => document.addEventListener(name, listener, options);
 const FIRST = { capture: true }; // ahead of page.js and search.js
@@ -115,7 +115,7 @@ let firstClick = {};
 
 on("click", (event) => {
   const isNear = Math.hypot(event.clientX - firstClick.clientX, event.clientY - firstClick.clientY) < DOUBLE_CLICK_PX;
-  if (event.detail > 1 && isNear && event.timeStamp - firstClick.timeStamp < DOUBLE_CLICK_MS) {
+  if (event.detail && isNear && event.timeStamp - firstClick.timeStamp < DOUBLE_CLICK_MS) {
     event.preventDefault();
     event.stopPropagation();
   } else if (event.target.closest("[data-once]")) firstClick = event;
@@ -171,16 +171,22 @@ on("keydown", (event) => {
 // The list shows only while the cursor is in the form, and Safari does not give the cursor to a button.
 on("mousedown", (event) => event.target.closest(".picker-found") && event.preventDefault());
 
-// The box is emptied as soon as its words are sent, so the next name can be typed at once.
-on("page:sending", ({ detail: { form } }) => {
+// A pick may have to wait its turn, so it is noted at once, and the box is emptied for the next name.
+const waitingPicks = new WeakMap(); // by form, oldest first
+
+on("submit", ({ target: form, submitter }) => {
   if (!form.matches(".picker")) return;
   const box = form.elements.words;
+  waitingPicks.set(form, [...(waitingPicks.get(form) ?? []), { words: box.value, pick: submitter?.value ?? "" }]);
   box.value = "";
+  if (matchMedia("(pointer: coarse)").matches) box.blur(); // puts the keyboard away
+  else box.focus();
   showResults(false);
   $(".picker-found", form).replaceChildren();
-  form.dataset.keeps = "words";
-  if (!matchMedia("(pointer: coarse)").matches) box.focus();
-  else box.blur();
+}, FIRST);
+
+on("page:sending", ({ detail: { form, fields } }) => {
+  Object.entries(waitingPicks.get(form)?.shift() ?? {}).forEach(([name, value]) => fields.set(name, value));
 });
 
 // The way back from a fighter's page, which lasts while he is corrected and saved
