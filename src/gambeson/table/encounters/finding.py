@@ -10,6 +10,7 @@ from gambeson.table.campaign import Campaign
 from gambeson.table.fighters.uploads import Receipt, take_in
 from gambeson.table.fighters.versions import read_upload
 from gambeson.table.library import SheetLibrary, best_matches
+from gambeson.table.party import heroes_of
 
 _IN_LIBRARY = "library:"  # begins the token of a sheet in the library. Any other token is a fighter's key
 _MOST_FROM_CAMPAIGN = 30
@@ -55,7 +56,8 @@ def pick(campaign: Campaign, library: SheetLibrary, token: str) -> Receipt:
     The receipt has words only if a fighter was changed by it.
     """
     if token.startswith(_IN_LIBRARY):
-        return take_in(campaign, *library.read(token.removeprefix(_IN_LIBRARY)))
+        name, content = library.read(token.removeprefix(_IN_LIBRARY))
+        return take_in(campaign, name, content, reserved=_hero_names(campaign))
     if token not in campaign.names():
         raise NotFound("That fighter is no longer here. Search for him again.", "words")
     return Receipt("", token)
@@ -76,4 +78,9 @@ def paste(campaign: Campaign, text: str, most: int) -> list[Receipt]:
     for name in files:
         with prefix_errors(name.removesuffix(".txt")):
             read_upload(name, files, answers={})
-    return [take_in(campaign, name, block) for name, block in files.items()]
+    return [take_in(campaign, name, block, reserved=_hero_names(campaign)) for name, block in files.items()]
+
+
+def _hero_names(campaign: Campaign) -> list[str]:
+    """Return the heroes' names. A newcomer who had an example's name would take its place in the party."""
+    return [sheet.fighter.name for sheet in heroes_of(campaign)]

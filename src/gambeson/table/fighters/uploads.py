@@ -4,7 +4,7 @@ A copy is a fighter file that was downloaded from the page, and may have been ed
 "id.revision" of the version that it was made from. Format 1 is the oldest store, which kept no uploaded files.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from threading import Lock
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from gambeson import limits
 from gambeson.errors import BadInput, prefix_errors
 from gambeson.files.fighters import fighters_in
 from gambeson.files.text import Document
-from gambeson.names import slug
+from gambeson.names import numbered_if_taken, slug
 from gambeson.table.campaign import Campaign, Sheet
 from gambeson.table.fighters.comparing import (
     corrections_between,
@@ -71,11 +71,12 @@ def receive(campaign: Campaign, files: Mapping[str, bytes], answers: Document, d
     return receipts
 
 
-def take_in(campaign: Campaign, name: str, content: bytes) -> Receipt:
+def take_in(campaign: Campaign, name: str, content: bytes, reserved: Sequence[str] = ()) -> Receipt:
     """Return a receipt with the key of the fighter whom a file holds, and add him if he is new. It asks nothing.
 
     A file that was read before gives the same fighter, who comes back if he was removed. Only a changed file of
-    the same name updates a fighter, and only then does the receipt have words.
+    the same name updates a fighter, and only then does the receipt have words. A new fighter's name gets a number
+    if it is taken, or is one of the `reserved` names.
     """
     with _TAKING_IN:
         with prefix_errors(name):
@@ -92,7 +93,8 @@ def take_in(campaign: Campaign, name: str, content: bytes) -> Receipt:
         for sheet in candidates:
             if sheet.version.file_name == name and _is_surely_same_fighter(sheet, upload):
                 return _update(campaign, sheet, upload)
-        return Receipt("", _add(campaign, upload).key)
+        free_name = numbered_if_taken(upload.name, [*reserved, *campaign.own_fighters().values()])
+        return Receipt("", _add(campaign, upload.renamed(free_name)).key)
 
 
 def open_questions(campaign: Campaign) -> list[tuple[OpenQuestion, dict[str, str]]]:

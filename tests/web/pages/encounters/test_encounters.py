@@ -242,6 +242,12 @@ def test_a_namesake_in_the_library_overwrites_nobody(client):
     assert encounter.foes == {"Orc Warrior (2)": 1} and encounter.campaign.fighter("my-1").hp == 20
 
 
+def test_a_foe_does_not_take_the_place_of_an_example_in_the_party(client):
+    encounter = Prepared(client, heroes=("knight",))
+    encounter.post("/paste", text=GOBLIN.replace("Goblin", "Knight"))
+    assert encounter.foes == {"Knight (2)": 1} and 'id="hero-knight"' in encounter.page
+
+
 def test_pasted_stat_blocks_join_the_foes_once_each(client):
     encounter = Prepared(client)
     for _ in range(2):
