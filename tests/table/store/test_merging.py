@@ -33,6 +33,7 @@ def test_fights_that_look_alike_are_still_so_many(client, tmp_path):
     Fight(client).step(action="join", fighter="knight", side="Party")
     for after in (1, 2):
         client.post("/api/fights", json={"after": after})
+        client.app.state.campaign.store.rename_fight(after + 1, "A fight")  # as older releases allowed
     saved = backup(client)
     with elsewhere(tmp_path) as other:
         restore(other, saved)
