@@ -73,7 +73,7 @@ def test_show_says_how_to_confirm(cli, write):
 )
 def test_no_verdict_on_a_foe_with_something_missing(cli, command):
     words = cli(command)
-    assert words.startswith("There is no verdict, because Gambeson cannot play Witch's Mind Control.")
+    assert words.startswith("There is no verdict, because Gambeson cannot play Mind Control for Witch.")
     assert "%" not in words and "Add the attack as a weapon" in words
     found = cli.json(command)
     assert found["missing"] == [MISSING]
@@ -88,14 +88,12 @@ def test_no_verdict_on_a_foe_with_something_missing(cli, command):
     [
         ("battle foe.toml --runs 9 --anyway", "the foes are"),
         ("balance brigand --foe witch.toml --runs 9 --ground open --anyway", "the foes are"),
-        ("battle hero.toml --runs 9", "the party is"),
-        ("balance witch.toml --foe brigand --runs 9 --ground open", "the party is"),
         ("duel brigand witch.toml --plain", "Witch is"),
         ("advise brigand witch.toml --plain", "Witch is"),
     ],
 )
 def test_a_verdict_leads_with_what_it_leaves_out(cli, command, who):
-    assert cli(command).startswith(f"This leaves out Witch's Mind Control, so {who} probably stronger")
+    assert cli(command).startswith(f"This leaves out Mind Control for Witch, so {who} probably stronger")
 
 
 def test_python_gives_no_verdict_either(tmp_path):
@@ -111,3 +109,8 @@ def test_a_long_list_names_what_matters_most_and_counts_the_rest(write):
     assert len(found) == 7  # with the risk of striking bare-handed
     words = unmodeled.in_brief(found)
     assert words.startswith("Troll's Luck; ") and words.endswith("; and 3 smaller things")
+
+
+@pytest.mark.parametrize("command", ["battle hero.toml", "balance witch.toml --foe brigand --ground open"])
+def test_what_the_party_lacks_takes_one_short_sentence(cli, command):
+    assert cli(f"{command} --runs 9").startswith("This leaves out some of the party's abilities. ")

@@ -109,7 +109,7 @@ def test_advice_leads_with_what_is_missing_and_then_the_doubts(client, no_worker
     upload(client, GUARD)
     upload(client, WITCH)
     panel = words(client.get("/advice?attacker=my-1&defender=my-2"))
-    assert re.match("This leaves out Witch's Mind Control.* Guard: The Speed may be wrong.* Wins", panel)
+    assert re.match("This leaves out Mind Control for Witch.* Guard: The Speed may be wrong.* Wins", panel)
     blow = client.get("/?attacker=my-1&defender=my-2").text
     assert re.search(r"</h1>\s*<dl[^>]*>\s*<dt>Doubt</dt><dd>Guard: The Speed", blow)
 
@@ -193,7 +193,7 @@ def test_a_foe_with_something_missing_gets_no_verdict_unless_it_is_asked_for(cli
     upload(client, WITCH)
     question = {"fight": start_fight(client, join("my-1", "Foes"), join("knight", "Party"))}
     page = words(client.get("/battle", params=question))
-    assert "There is no verdict, because Gambeson cannot play Witch's Mind Control." in page
+    assert "There is no verdict, because Gambeson cannot play Mind Control for Witch." in page
     assert not jobs
     page = client.get("/battle", params=question | {"anyway": "true"}).text
     assert len(jobs) == 1 and page.count('name="anyway" value="true" checked') == 1
@@ -276,5 +276,5 @@ def test_the_party_page_leads_with_what_is_missing_and_the_doubts(client, jobs):
     upload(client, WITCH)
     page = words(client.post("/party", data={"revision": 0, "hero-my-1": "true", "rival": "my-2"}))
     assert re.search(
-        "This leaves out Witch's Mind Control.* Guard: The Speed may be wrong.* Beats Witch", page
+        "This leaves out Mind Control for Witch.* Guard: The Speed may be wrong.* Beats Witch", page
     )

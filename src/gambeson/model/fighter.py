@@ -27,6 +27,9 @@ class Unmodeled(NamedTuple):
     is_minor: bool = False  # it seldom changes who wins
 
 
+SPELLS = "Spells"  # the name of the one `MissingMeans` that stands for all of a fighter's unplayed spells
+
+
 class MissingMeans(NamedTuple):
     """One of a fighter's main means of fighting, such as a spell or a special attack, that is not modeled."""
 
@@ -92,6 +95,7 @@ class Fighter:
     wits: Wits | None = None  # as his file or his traits say; None if that follows from IQ
     edition: str | None = None  # the edition that its sheet was made for
     unusable: Mapping[str, str] = field(default_factory=dict)  # attacks that are left out, and why
+    unplayed_spells: tuple[str, ...] = ()  # the names of those on the sheet that are not played
     missing: tuple[MissingMeans, ...] = ()
     doubts: tuple[Doubt, ...] = ()  # those that the GM has neither corrected nor confirmed
     notes: tuple[str, ...] = ()  # what was guessed or not understood on the way in

@@ -273,8 +273,13 @@ class Opposition:
             Team("The party", tuple(map(Group, party))),
             Team("Foes", (*mix, *map(Group, self.leaders)), breaks_at=self.breaks_at),
         )
+        distance, width = self.distance_and_width(ground)
+        return Scenario("", sides, ground=ground, distance=distance, width=width)
+
+    def distance_and_width(self, ground: Ground) -> tuple[int, int | None]:
+        """Return the yards between the sides and a corridor's width, with what is usual for any not given."""
         distance = self.distance
         if distance is None:
             distance = _SURROUNDED_DISTANCE if ground is Ground.SURROUNDED else _USUAL_DISTANCE
         width = CORRIDOR_WIDTH if self.width is None and ground is Ground.CORRIDOR else self.width
-        return Scenario("", sides, ground=ground, distance=distance, width=width)
+        return distance, width

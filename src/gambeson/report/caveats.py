@@ -6,7 +6,7 @@ Something is "missing" when one of a fighter's main ways of fighting, such as hi
 
 from collections.abc import Iterable, Sequence
 
-from gambeson.model.fighter import Fighter
+from gambeson.model.fighter import SPELLS, Fighter
 from gambeson.report.blocks import Report, Step, listed
 
 MISSING, TO_SUPPLY, DOUBT, TO_SETTLE = "Missing", "To supply it", "Doubt", "To settle it"
@@ -63,13 +63,15 @@ def steps_for_sheet(fighter: Fighter) -> list[Step]:
 
 def party_opening(party: Sequence[Fighter], foes: Sequence[Fighter]) -> str:
     """Return the sentence that a verdict on a party's fight starts with, or "" if nothing is missing."""
-    of_party, of_foes = _missing_names(party), _missing_names(foes)
+    of_party, of_foes = _party_gaps(party), _missing_names(foes)
     if of_party and of_foes:
-        return f"This leaves out {of_foes}, and also {of_party}, so both sides are probably stronger than it shows."
+        return (
+            f"This leaves out {of_foes}, and {of_party}, so both sides are probably stronger than it shows."
+        )
     if of_foes:
         return f"This leaves out {of_foes}, so the foes are probably stronger than it shows."
     if of_party:
-        return f"This leaves out {of_party}, so the party is probably stronger than it shows."
+        return f"This leaves out {of_party}."
     return ""
 
 
@@ -95,12 +97,22 @@ def no_verdict(party: Sequence[Fighter], foes: Sequence[Fighter]) -> Report:
     )
 
 
+def _party_gaps(party: Iterable[Fighter]) -> str:
+    """Sum up in a few words what is missing from a party, or return "" if nothing is."""
+    names = {means.name for fighter in party for means in fighter.missing}
+    if not names:
+        return ""
+    return "some of the party's spells" if names == {SPELLS} else "some of the party's abilities"
+
+
 def _missing_names(fighters: Iterable[Fighter]) -> str:
-    """Name what is missing, like `Lich's Spells and Naga's Constriction Attack`."""
+    """Name what is missing, like `spells for Lich and Constriction Attack for Naga`."""
     names_by_owner = {
-        fighter.name: [means.name for means in fighter.missing] for fighter in fighters if fighter.missing
+        fighter.name: ["spells" if means.name == SPELLS else means.name for means in fighter.missing]
+        for fighter in fighters
+        if fighter.missing
     }
-    return listed(f"{owner}'s {listed(dict.fromkeys(names))}" for owner, names in names_by_owner.items())
+    return listed(f"{listed(dict.fromkeys(names))} for {owner}" for owner, names in names_by_owner.items())
 
 
 def _how_to_supply(name: str) -> str:

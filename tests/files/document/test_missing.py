@@ -1,6 +1,7 @@
 """Which fighters have a main means that is not played, and how the GM supplies it."""
 
 import csv
+import json
 
 import pytest
 
@@ -109,3 +110,25 @@ def test_real_monsters(shared, write, route):
     assert {name for name, fighter in fighters.items() if not fighter.weapons} <= caught
     assert {name for name in status if status[name] == "beyond"} <= caught
     assert {name for name in caught if status[name] != "beyond"} == set()
+
+
+def test_unplayed_spells_are_one_item_that_is_confirmed_at_once():
+    wizard = monster(
+        unusable={"Smoke (Area)": "it stuns.", "Fire Cloud (Area)": "its damage is 3d burn."},
+        unplayed_spells=["Light", "Haste", "Smoke", "Fire Cloud"],
+    )
+    assert fighter_from(wizard).missing == (
+        ("Spells", "Some spells are not played: Smoke, Fire Cloud, Light and 1 more."),
+    )
+    assert missing(wizard | {"confirmed": ["Spells"]}) == []
+
+
+def test_a_mode_that_repeats_the_name_is_left_off(tmp_path):
+    attack = {"type": "melee_weapon", "usage": "Drain", "damage": {"type": "special"}}
+    sheet = {
+        "version": 5,
+        "attributes": [{"attr_id": name, "calc": {"value": 10}} for name in ("st", "dx", "iq", "ht")],
+        "traits": [{"name": "Drain", "weapons": [attack]}],
+    }
+    (tmp_path / "demon.gcs").write_text(json.dumps(sheet))
+    assert list(load_fighter(str(tmp_path / "demon.gcs")).unusable) == ["Drain"]

@@ -7,8 +7,10 @@ import pytest
 from support.campaigns import correct, gcs, shown, text
 from support.web import upload
 
+from gambeson.files.document.build import fighter_from
 from gambeson.files.document.doubts import doubt_entry
 from gambeson.report.sheets.documents import document_toml
+from gambeson.web.pages.doubts import weapon_rows
 
 ORC = {
     "name": "Orc",
@@ -98,7 +100,7 @@ def test_a_missing_attack_comes_first_and_is_supplied_or_waived(client, form):
     page = text(drop_orc(client, unusable={"Gaze": "it paralyzes."}))
     assert page.index("Gaze is not played") < page.index("The Speed is odd.")
     assert "attack missing" in client.get("/fighters").text
-    assert "He fights without it" not in correct(client, **form).text and shown(client)["missing"] == []
+    assert "Do without it" not in correct(client, **form).text and shown(client)["missing"] == []
 
 
 @pytest.mark.parametrize(
@@ -198,3 +200,16 @@ def test_a_mistake_in_an_ability_is_shown_at_its_box_and_saves_nothing(client, t
     refused = client.post("/fighters/my-1", data=form)
     assert (refused.status_code, refused.json()["control"]) == (422, f"weapon.0.{box}")
     assert words in refused.json()["error"] and "Your corrections" not in client.get("/fighters/my-1").text
+
+
+@pytest.mark.parametrize(
+    ("spells", "words"),
+    [
+        (["Fog", "Haste"], "These spells are not played: Fog and Haste."),
+        ([], "The sheet lists no spells to add."),
+    ],
+)
+def test_the_row_for_spells_names_them_and_says_how_to_add_one(spells, words):
+    lich = fighter_from({"name": "Lich", "traits": ["Spells"], "unplayed_spells": spells})
+    (row,) = weapon_rows(lich, {"weapon": {}})
+    assert row.sheet_says[0] == words and "Major Healing, Sleep, Daze" in row.sheet_says[1]

@@ -75,6 +75,7 @@ def fighter_from(document: Document) -> Fighter:
         armor=(*(armor_from(piece, body) for piece in file.armor), *_membrane_armor(file, traits, body)),
         shield=shield,
         wits=file.wits or wits_from(file.traits, file.iq),
+        unplayed_spells=tuple(file.unplayed_spells),
         doubts=unconfirmed(file),
         notes=(*file.notes, *_notes_on_inert_traits(file.traits, file.iq)),
     )

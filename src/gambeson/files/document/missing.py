@@ -12,7 +12,7 @@ from dataclasses import replace
 from gambeson.engine.dice import Dice
 from gambeson.errors import BadInput
 from gambeson.model.damage import DamageFlag
-from gambeson.model.fighter import Fighter, MissingMeans
+from gambeson.model.fighter import SPELLS, Fighter, MissingMeans
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.traits import Trait
 from gambeson.model.weapon import Grip, Weapon
@@ -20,7 +20,7 @@ from gambeson.names import normalized_text, slug
 from gambeson.rules.abilities.costs import energy_cost
 from gambeson.rules.fighter.stats import damage_dice
 
-_UNPLAYED_SPELLS = "Some spells are not played. Only healing, damaging spells, Sleep, Daze and the stuns are."
+_SPELLS_NAMED = 3  # in the sentence about unplayed spells
 _LONGEST_NAME_OF_AN_EFFECT = 30  # characters. A longer remark may say more than the attack does
 _SERIOUS_MAGERY = 3
 _FEEBLE_DAMAGE = 3.5  # nothing that does less than one die is what a monster lives by
@@ -42,13 +42,46 @@ def missing_means(fighter: Fighter) -> list[MissingMeans]:
     traits = [
         means for means in _unplayed_traits(fighter) if not has_weapon_named(fighter.weapons, means.name)
     ]
-    missing = [*_unplayed_attacks(fighter), *traits, *_half_played_attacks(fighter), *_unaffordable(fighter)]
+    attacks = [
+        _unplayed_spells(fighter) if _is_unplayed_spell(fighter, means.name) else means
+        for means in _unplayed_attacks(fighter)
+    ]
+    missing = [*attacks, *traits, *_half_played_attacks(fighter), *_unaffordable(fighter)]
     return list(dict.fromkeys(missing or _lack_of_weapons(fighter)))
 
 
 def has_weapon_named(weapons: Iterable[Weapon], name: str) -> bool:
     """Tell whether a weapon has exactly this name, with or without its mode."""
     return any(slug(name) in (slug(weapon.name), slug(str(weapon))) for weapon in weapons)
+
+
+def _is_unplayed_spell(fighter: Fighter, attack: str) -> bool:
+    """Tell whether an attack, like `Create Fire (Area)`, belongs to one of the fighter's unplayed spells."""
+    return _without_brackets(attack) in map(_without_brackets, fighter.unplayed_spells)
+
+
+def _without_brackets(name: str) -> str:
+    return name.partition("(")[0].strip()
+
+
+def spells_left_out(fighter: Fighter) -> list[str]:
+    """Return the sheet's unplayed spells, attacks first, less any that the GM has added as weapons."""
+    attacks = {_without_brackets(name) for name in fighter.unusable}
+    names = [name for name in fighter.unplayed_spells if not has_weapon_named(fighter.weapons, name)]
+    return sorted(names, key=lambda name: _without_brackets(name) not in attacks)
+
+
+def _unplayed_spells(fighter: Fighter) -> MissingMeans:
+    """Return the one item that stands for all of the fighter's unplayed spells, and names the first few."""
+    names = spells_left_out(fighter)
+    if not names:
+        return MissingMeans(
+            SPELLS, "This fighter casts spells that the sheet does not list, so they are not played."
+        )
+    named = ", ".join(names[:_SPELLS_NAMED])
+    if len(names) > _SPELLS_NAMED:
+        named += f" and {len(names) - _SPELLS_NAMED} more"
+    return MissingMeans(SPELLS, f"Some spells are not played: {named}.")
 
 
 def _unplayed_attacks(fighter: Fighter) -> Iterator[MissingMeans]:
@@ -84,7 +117,7 @@ def _unplayed_traits(fighter: Fighter) -> Iterator[MissingMeans]:
     for trait in fighter.unmodeled:
         if slug(trait.name) in ("spells", "other-spells"):
             if trait.is_main or fighter.level(Trait.MAGERY) >= _SERIOUS_MAGERY:
-                yield MissingMeans("Spells", _UNPLAYED_SPELLS)
+                yield _unplayed_spells(fighter)
         elif trait.is_main:
             yield MissingMeans(trait.name, f"{trait.name} is not played.")
     if Trait.CONSTRICTION in fighter.traits and not any(weapon.squeezes for weapon in fighter.weapons):

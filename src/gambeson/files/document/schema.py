@@ -263,6 +263,7 @@ class FighterFile(Strict):
     armor: list[ArmorEntry] = Field([], max_length=limits.PIECES)
     shield: ShieldEntry | None = None
     unusable: dict[Remarks, Remarks] = Field({}, max_length=limits.PIECES)
+    unplayed_spells: Unread = Field([])
     doubts: list[DoubtEntry] = Field([], max_length=limits.PIECES)
     confirmed: Unread = Field([])
     edition: Literal["4e", "3e"] | None = None

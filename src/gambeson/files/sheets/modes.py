@@ -46,7 +46,9 @@ class AttackMode:
     riders: tuple["AttackMode", ...] = ()  # the lines that are linked to it, or are its follow-ups
 
     def __str__(self) -> str:
-        return f"{self.name} ({self.mode})" if self.mode else self.name
+        if self.mode.casefold() in ("", self.name.casefold()):
+            return self.name
+        return f"{self.name} ({self.mode})"
 
     @property
     def two_handed(self) -> bool:

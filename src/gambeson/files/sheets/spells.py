@@ -12,6 +12,7 @@ from gambeson.names import slug
 
 _HEALING = ("minor-healing", "major-healing")
 _LEAST_FLUENT_SKILL = 10
+_LONGEST_NAME = 60  # characters
 # He relies on spells that are not played if he has this many, and this many for each one that is played.
 _MANY_SPELLS = 6
 _UNPLAYED_FOR_EACH_PLAYED = 5
@@ -53,7 +54,16 @@ def with_spells(document: Document, levels: Mapping[str, int], caster: Wielder) 
         document["traits"] = [*document.get("traits", ()), "Spells"]
     elif unplayed > 0:
         document["unmodeled"] = [*document.get("unmodeled", ()), "other spells" if played else "Spells"]
+    played_keys = {_key(name) for name in attacks} | (known.keys() & _HEALING)
+    if names := [name[:_LONGEST_NAME] for name in levels if _key(name) not in played_keys and name.strip()]:
+        document["unplayed_spells"] = names[: limits.PIECES]
     return document
+
+
+def names_of_played_spells() -> list[str]:
+    """Return the spells that need no more than their name and level to be played."""
+    healing = [name.replace("-", " ").title() for name in _HEALING]
+    return healing + [spell["weapon"]["name"] for spell in data.table("spells").values()]
 
 
 def is_played_by_name(spell: str) -> bool:

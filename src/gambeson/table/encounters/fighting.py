@@ -7,6 +7,7 @@ from gambeson import limits
 from gambeson.errors import BadInput
 from gambeson.model.scenario import Ground, Group, Opposition, Scenario
 from gambeson.table.campaign import Campaign, Sheet
+from gambeson.table.encounters.plans import EncounterPlan
 from gambeson.table.encounters.saved import SavedEncounter
 from gambeson.table.fight.starting import FOES, PARTY, Arrival, start_fight
 from gambeson.table.party import heroes_of
@@ -67,4 +68,24 @@ def play(campaign: Campaign, encounter: SavedEncounter) -> int:
     arrivals = [Arrival(sheet.key, side=PARTY) for sheet in heroes]
     arrivals += [Arrival(group.fighter, group.count, FOES) for group in plan.foes]
     surprised = {PARTY: plan.party_surprise, FOES: plan.foe_surprise}
-    return start_fight(campaign, encounter.name, arrivals, surprised=surprised)
+    return start_fight(campaign, encounter.name, arrivals, surprised=surprised, setting=setting_words(plan))
+
+
+def setting_words(plan: EncounterPlan) -> str:
+    """Say how far apart the sides start, on what ground, and when the foes flee. The Fight page applies none."""
+    field = Opposition(
+        mix=(), distance=plan.distance, width=plan.width if plan.ground is Ground.CORRIDOR else None
+    )
+    distance, width = field.distance_and_width(plan.ground)
+    if width:
+        ground = f"in a corridor {_yards(width)} wide"
+    elif plan.ground is Ground.SURROUNDED:
+        ground = "with the party surrounded"
+    else:
+        ground = "in a doorway" if plan.ground is Ground.DOORWAY else "on open ground"
+    fleeing = "never flee" if plan.breaks_at == "1" else f"flee once {plan.breaks_at} of them are out"
+    return f"The sides start {_yards(distance)} apart, {ground}. The foes {fleeing}."
+
+
+def _yards(number: int) -> str:
+    return "1 yard" if number == 1 else f"{number} yards"

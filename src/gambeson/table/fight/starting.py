@@ -35,10 +35,12 @@ def start_fight(
     *,
     surprised: Mapping[str, Surprise | None] | None = None,
     seed: int | None = None,
+    setting: str = "",
 ) -> int:
     """Start a fight with these fighters in its roster, and return its number.
 
     `surprised` says how badly each side is surprised, by the side's name, and `seed` fixes the dice for that.
+    `setting` is added to the log's opening line, to remind the GM of things like the distance.
     A name that another fight has gets a number after it. If anyone cannot join, no fight is started.
     """
     name = free_name(campaign, name)
@@ -48,7 +50,7 @@ def start_fight(
     for arrival in arrivals:
         key = campaign.sheet_for_fights(arrival.fighter).key
         encounter = join(referee, encounter, key, arrival.count, arrival.side)
-    encounter, entry = _with_surprise(referee, encounter, surprised or {}, seed_or_new(seed))
+    encounter, entry = _with_surprise(referee, encounter, surprised or {}, seed_or_new(seed), setting)
     return campaign.store.add_fight(name, (encounter, entry))
 
 
@@ -80,7 +82,7 @@ def free_name(campaign: Campaign, name: str, number: int | None = None) -> str:
 
 
 def _with_surprise(
-    referee: Referee, encounter: Encounter, surprised: Mapping[str, Surprise | None], seed: int
+    referee: Referee, encounter: Encounter, surprised: Mapping[str, Surprise | None], seed: int, setting: str
 ) -> tuple[Encounter, Entry]:
     """Surprise these sides before the first turn starts. Return the encounter, and the log's opening entry."""
     roster, working = [], []
@@ -94,7 +96,7 @@ def _with_surprise(
             working.append(f"{combatant.name} is frozen for {turns}, and then rolls against IQ to recover.")
         elif state.surprise:
             working.append(f"{combatant.name} is stunned until he makes an IQ roll.")
-    sentences = ["The fight begins."]
+    sentences = [f"The fight begins. {setting}".strip()]
     for side in dict.fromkeys(combatant.side for combatant in roster):
         names = ", ".join(combatant.name for combatant in roster if combatant.side == side)
         how = f", in {surprised[side]} surprise" if surprised.get(side) else ""

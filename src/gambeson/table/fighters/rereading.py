@@ -42,6 +42,7 @@ _OTHER_PARTS = {
     "location": "hit locations",
     "unusable": "attacks that are left out",
     "unmodeled": "things that are not modeled",
+    "unplayed_spells": "spells that are not played",
     "notes": "notes",
 }
 

@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
-from gambeson.files.document.missing import has_weapon_named
+from gambeson.files.document.missing import has_weapon_named, spells_left_out
 from gambeson.files.document.schema import one_or_more
+from gambeson.files.sheets.spells import names_of_played_spells
 from gambeson.files.text import Document
-from gambeson.model.fighter import Doubt, Fighter
+from gambeson.model.fighter import SPELLS, Doubt, Fighter
 from gambeson.names import slug
+from gambeson.report.blocks import listed
 from gambeson.table.fighters.boxes import BOXES
 from gambeson.table.fighters.documents import ROWS, name_of, title_of
 
@@ -43,10 +45,22 @@ def weapon_rows(fighter: Fighter, tables: Document) -> list[WeaponRow]:
         rows.append(WeaponRow(key, name_of(row), row.get("mode", ""), (*unread, *reasons)))
     left_out = dict(fighter.missing) | dict(fighter.unusable)
     return rows + [
-        WeaponRow(None, name, sheet_says=(words,))
+        WeaponRow(None, name, sheet_says=_about_spells(fighter) if name == SPELLS else (words,))
         for name, words in left_out.items()
         if name != _ANY_WEAPON and not has_weapon_named(fighter.weapons, name)
     ]
+
+
+def _about_spells(fighter: Fighter) -> tuple[str, ...]:
+    """Return paragraphs that say which of the sheet's spells are not played, and how to add a spell."""
+    names = spells_left_out(fighter)
+    return (
+        f"These spells are not played: {listed(names)}." if names else "The sheet lists no spells to add.",
+        f"These need only a name and a level: {listed(names_of_played_spells())}. "
+        "Add them to the list of spells on the sheet or in the stat block, and bring it in again.",
+        "For any other attack spell, put its name, skill and damage in these boxes, and save. "
+        'When you have the spells that matter, click "Do without it" at the top of the page.',
+    )
 
 
 def unsettled(fighter: Fighter, tables: Document, weapons: list[WeaponRow]) -> list[Unsettled]:

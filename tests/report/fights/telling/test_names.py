@@ -69,3 +69,7 @@ def test_a_side_takes_the_right_article_and_verb(name, words, is_plural):
 def test_a_weapon_is_called_by_what_it_is(fields, words):
     [weapon] = monster("Beast", {"skill": 12, "damage": "1d burn"} | fields).weapons
     assert names.weapon_words(weapon) == words
+
+
+def test_tokens_differ_by_more_than_case():
+    assert names.token_labels(["Sir Henryk", "Shomari"]) == ["SH", "So"]

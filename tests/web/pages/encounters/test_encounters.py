@@ -260,10 +260,13 @@ def test_pasted_stat_blocks_join_the_foes_once_each(client):
 def test_a_missing_attack_stands_in_place_of_the_verdict_until_it_is_asked_for_anyway(client):
     encounter = Prepared(client)
     page = text(encounter.post("/paste", text=WITCH))
-    assert "There is no verdict, because Gambeson cannot play Witch's" in page and "A hard fight." not in page
+    assert (
+        "There is no verdict, because Gambeson cannot play Evil Eye for Witch" in page
+        and "A hard fight." not in page
+    )
     assert f'href="/fighters/my-1?encounter={encounter.stored.id}&box=weapon.' in page
     page = text(encounter.save(anyway="true"))
-    assert "A hard fight." in page and "Missing from Witch." in page
+    assert "A hard fight." in page and "Not played for Witch." in page
     assert "A hard fight." in encounter.post("/foes", pick="troll").text
     assert "A hard fight." not in encounter.post("/paste", text=WITCH.replace("Witch", "Hag")).text
 

@@ -118,14 +118,14 @@ def test_a_missing_attack_leads_to_its_box_and_back(page, unanswered):
     page.get_by_text("Or paste a stat block").click()
     page.locator("#paste-foe textarea").fill(WITCH)
     page.get_by_role("button", name="Add to the foes").click()
-    expect(page.locator("#no-verdict")).to_contain_text("cannot play Witch's Evil Eye")
+    expect(page.locator("#no-verdict")).to_contain_text("cannot play Evil Eye for Witch")
     follow(page, "Add it as a weapon")
     expect(page.locator("[name='weapon.1.skill']")).to_be_focused()
     page.locator("#editor [name=st]").fill("12")
     page.keyboard.press("Enter")
     expect(page.locator("#receipts")).to_contain_text("Saved.")
     follow(page, "Back to the encounter")
-    page.get_by_role("button", name="He fights without it").click()
+    page.get_by_role("button", name="Do without it").click()
     expect(page.locator(FRESH_VERDICT)).to_contain_text("Against 1.")
 
 

@@ -69,7 +69,10 @@ def _shorter_forms(kind: str) -> list[str]:
 
 
 def token_labels(names: Sequence[str]) -> list[str]:
-    """Return a different label for each fighter's token, like "Kn" for Knight and "O3" for Orc 3."""
+    """Return a different label for each fighter's token, like "Kn" for Knight and "O3" for Orc 3.
+
+    Labels differ by more than case.
+    """
     numbers_by_kind: dict[str, list[str]] = {}
     parts = [_kind_and_number(name) for name in names]
     for kind, number in parts:
@@ -80,8 +83,10 @@ def token_labels(names: Sequence[str]) -> list[str]:
     for kind, numbers in numbers_by_kind.items():
         initial = _words_of(kind)[0][0]
         choices = _abbreviations(kind, may_be_one_letter=all(numbers) and initials[initial] == 1)
-        prefixes[kind] = next(each for each in choices if taken.isdisjoint(each + n for n in numbers))
-        taken.update(prefixes[kind] + number for number in numbers)
+        prefixes[kind] = next(
+            each for each in choices if taken.isdisjoint((each + n).casefold() for n in numbers)
+        )
+        taken.update((prefixes[kind] + number).casefold() for number in numbers)
     return [prefixes[kind] + number for kind, number in parts]
 
 
