@@ -18,7 +18,7 @@ _MISSING = "gone, or not equipped"
 # What these fields are when a sheet leaves them out.
 _DEFAULTS = {"body": "humanoid", "parry": "0", "block_bonus": "0"}
 # The parts of a sheet whose changes are not listed.
-_UNREPORTED = ("notes", "unusable", "unmodeled", "location", "edition")
+_UNREPORTED = ("notes", "unusable", "unplayed_spells", "unmodeled", "location", "edition")
 
 
 def change_words(change: Correction, tables: Iterable[Document] = ()) -> str:
