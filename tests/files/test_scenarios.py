@@ -1,5 +1,7 @@
 """Tests of gambeson.files.scenarios."""
 
+from zipfile import ZipFile
+
 import pytest
 from support.arena import armed, blow
 from support.battles import (
@@ -86,3 +88,10 @@ def test_wits_are_not_an_order_in_a_duel(cli):
     assert "'wits'" in cli.refusal("duel knight viking --first wits=simple")
     with pytest.raises(BadInput, match="only in a battle"):
         duel("knight", "viking", orders=(Orders(wits="simple"), Orders()))
+
+
+def test_a_zip_is_refused_with_the_command_to_run_once_it_is_unzipped(tmp_path):
+    with ZipFile(tmp_path / "orcs.zip", "w") as zipped:
+        zipped.writestr("scenario.toml", scenario())
+    with pytest.raises(BadInput, match=r"Unzip it.*gambeson battle scenario\.toml --rules rules\.toml"):
+        load_scenario(tmp_path / "orcs.zip")

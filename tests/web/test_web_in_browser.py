@@ -60,6 +60,9 @@ def add_champion(page):
 def test_nothing_is_cut_off_on_a_laptop_or_a_phone(page):
     add_champion(page)
     start_fight(page, hero="my-1")
+    page.request.post("/encounters/party", form={"pick": "my-1"})
+    encounter = page.request.post("/encounters").url
+    assert page.request.post(f"{encounter}/foes", form={"pick": "troll"}).ok
     page.goto("/rules")
     menu = page.locator("header nav a").evaluate_all("links => links.map((link) => link.pathname)")
     others = [
@@ -69,7 +72,7 @@ def test_nothing_is_cut_off_on_a_laptop_or_a_phone(page):
         "/fighters/paste",
         "/rules/own?figure-0=dr&add-0=1",
     ]
-    for path in [*menu, *others, "/fights/1"]:
+    for path in [*menu, *others, "/fights/1", encounter]:
         page.goto(path)
         page.locator("details").evaluate_all("folds => folds.forEach((fold) => (fold.open = true))")
         for width in (1280, 390):

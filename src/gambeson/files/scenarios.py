@@ -23,6 +23,9 @@ from gambeson.model.harm import Effect
 from gambeson.model.scenario import Goal, Ground, Group, Orders, Rank, Scenario, Stance, Team, Volleys
 from gambeson.names import parse_ratio
 
+UNZIPPED_COMMAND = "gambeson battle scenario.toml --rules rules.toml"  # for an encounter's download
+_ZIP_SIGNATURE = b"PK\x03\x04"
+
 Count = Annotated[int, Field(ge=1, le=limits.BATTLE_FIGHTERS)]
 
 
@@ -150,7 +153,12 @@ def load_scenario(scenario: str | Path, /) -> Scenario:
     """Load a bundled scenario by its name, or a scenario file by its path."""
     path = file_or_name(scenario, "scenario", data.examples("battles"))
     with prefix_errors(str(path)):
-        file = validate(ScenarioFile, parse_toml(decode(read_bytes(path))))
+        content = read_bytes(path)
+        if content.startswith(_ZIP_SIGNATURE):
+            raise BadInput(
+                f"this is a ZIP file. Unzip it, and in the unzipped folder run: {UNZIPPED_COMMAND}"
+            )
+        file = validate(ScenarioFile, parse_toml(decode(content)))
         if len(file.side) != 2:
             raise BadInput(f"side: a battle has two sides, each a [[side]], and this has {len(file.side)}")
         headcount = sum(group.count for side in file.side for group in side.fighters)

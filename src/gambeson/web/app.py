@@ -37,6 +37,7 @@ from gambeson.web.pages import (
     rules,
     wins,
 )
+from gambeson.web.pages.encounters.known import KnownVerdicts
 from gambeson.web.pages.rendering import complaint_of, control_of, render
 from gambeson.web.work import Workers
 
@@ -60,6 +61,7 @@ def create_app(data_dir: Path, plugins: Plugins | None = None, library: Path | N
     app.state.campaign = Campaign(Store(data_dir), plugins)
     app.state.workers = Workers()
     app.state.last_verdicts = {}
+    app.state.known_verdicts = KnownVerdicts()
     app.middleware("http")(guard)
     for kind in (
         GambesonError,

@@ -122,12 +122,13 @@ def party(
         [RulesetEffect(list(heroes.values()), foes, count, rules, seed=0) for rules in rulesets], tell
     )
     report = compare_report(effects)
+    chart = chart_html(
+        plots.compare_chart(effects[::-1])
+    )  # the table's own rules first, which gives them their color
     wins = {
         key: [f"{effect.heroes[number].wins:.0%}" for effect in effects] for number, key in enumerate(heroes)
     }
-    return FightAnswer(
-        replace(report, steps=[*refusals, *report.steps]), chart_html(plots.compare_chart(effects)), wins
-    )
+    return FightAnswer(replace(report, steps=[*refusals, *report.steps]), chart, wins)
 
 
 def advice(tell: Tell, pair: Sequence[tuple[Fighter, int | None, State]], rules: Ruleset) -> AdvicePanel:
@@ -195,8 +196,8 @@ def armor_chart(tell: Tell, piece: Armor, rules: Ruleset, damage_type: DamageTyp
     book = Ruleset(name="the book", edition=rules.edition)
     compared = [
         replace(rules, name="fitted", rework="fit"),
+        book,  # second, which gives it the book's color
         replace(rules, name="rules of thumb", rework="thumb"),
-        book,
     ]
     up_to = min(limits.SWEEP, max(_LEAST_DAMAGE_CHARTED, 2 * int(piece.dr.against(damage_type))))
     return chart_html(plots.armor_chart(injury_curves([piece], compared, damage_type, up_to), damage_type))

@@ -8,7 +8,7 @@ from support.arena import man
 from gambeson.fights.battle.verdict import Assessment, Outlook
 from gambeson.fights.results import Prospects
 from gambeson.model.scenario import Group, Team
-from gambeson.report.fights.verdict import estimate_sentence, verdict_lines
+from gambeson.report.fights.verdict import estimate_sentence, grade_notes, verdict_lines, verdict_sentences
 
 PARTY = Team("The party", (Group(man(name="Knight")), Group(man(name="Viking"))))
 
@@ -83,3 +83,22 @@ def test_an_army_gets_no_grade_and_is_told_what_its_shields_did():
 def test_a_first_estimate_is_rounded_coarsely():
     words = estimate_sentence(Outlook(0.88, 0.12, 0.22, 0.5, runs=50), PARTY)
     assert words == "So far, the party wins about 90%, and someone dies in about 20%."
+
+
+@pytest.mark.parametrize(
+    ("made_up", "headline"),
+    [
+        (verdict(1, 0, runs=22, casualties=[19 / 22]), "Too soon to tell: easy to deadly."),
+        (verdict(1, 0.04, runs=400, casualties=[0.5]), "Fair or hard, so far."),
+        (verdict(1, 0.15, runs=400), "A hard fight."),
+    ],
+)
+def test_a_rough_headline_names_the_grades_that_are_still_possible(made_up, headline):
+    assert verdict_sentences(made_up, is_rough=True)[0] == headline
+
+
+def test_a_fair_fight_is_explained_and_a_close_call_is_admitted():
+    close, fair = grade_notes(verdict(1, 0.045, casualties=[0.75]), is_rough=False)
+    assert close == "This fight is near the line between fair and hard."
+    assert fair.endswith("in at least 1 fight of 10. Here that happens in 1 fight of 4.")
+    assert grade_notes(verdict(1, 0), is_rough=False) == []

@@ -76,3 +76,11 @@ def test_a_replay_has_the_ending_that_was_asked_for_or_says_why_not():
 )
 def test_the_chart_has_the_present_number_and_some_on_either_side(present, counts):
     assert counts_around(present) == list(counts)
+
+
+def test_a_walkover_has_no_loss_to_watch_and_no_grade_until_it_is_sure():
+    views, final = run(LiveVerdict(scenario(1, archers=0), [BOOK], party_side=0).steps())
+    first = next(view for view in views if view.judgments)
+    assert not first.judgments[0].grade and not first.judgments[0].unwatchable
+    assert not next(bar for bar in first.chart.bars if bar.is_present).is_sure
+    assert list(final.judgments[0].unwatchable) == ["loss"]

@@ -13,7 +13,7 @@ from gambeson.fights.battle.battle import Battle
 from gambeson.fights.battle.field import Tally
 from gambeson.fights.battle.results import BattleResult, TeamResult, add_tallies
 from gambeson.fights.parallel import Tell, cores_to_use, in_parallel
-from gambeson.fights.results import Progress, margin_of_error
+from gambeson.fights.results import Progress, confidence_interval, margin_of_error
 from gambeson.model.choices import Wits
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.scenario import Scenario
@@ -81,6 +81,23 @@ class Outlook(NamedTuple):
     @property
     def grade(self) -> Grade:
         return grade_of(loses=self.loses, any_death=self.any_death, any_casualty=self.any_casualty)
+
+    @property
+    def grade_range(self) -> tuple[Grade, Grade]:
+        """The safest and the worst grade that so many runs leave possible. They are the same once it is sure."""
+        loses, death, casualty = (
+            confidence_interval(chance, self.runs)
+            for chance in (self.loses, self.any_death, self.any_casualty)
+        )
+        safest, worst = (
+            grade_of(loses=loses[end], any_death=death[end], any_casualty=casualty[end]) for end in (0, 1)
+        )
+        return safest, worst
+
+    @property
+    def is_grade_sure(self) -> bool:
+        safest, worst = self.grade_range
+        return safest is worst
 
     @property
     def margin(self) -> float:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Literal
 
 from gambeson.fights.battle.results import TeamResult
-from gambeson.fights.battle.verdict import MARGIN, Assessment, Grade, Outlook
+from gambeson.fights.battle.verdict import FAIR_CASUALTY, MARGIN, Assessment, Grade, Outlook
 from gambeson.model.scenario import Team
 from gambeson.report.blocks import capitalized, counted, sentence
 from gambeson.report.fights.sampling import rounded_percent
@@ -59,20 +59,57 @@ def verdict_lines(verdicts: Sequence[Assessment]) -> list[str]:
     return lines
 
 
-def verdict_sentences(verdict: Assessment) -> list[str]:
-    """Return the verdict under one ruleset: a headline such as `A hard fight.`, the chances, and then the rest."""
+def verdict_sentences(
+    verdict: Assessment, *, is_rough: bool = False, is_cunning_rough: bool = False
+) -> list[str]:
+    """Return the verdict under one ruleset: a headline such as `A hard fight.`, the chances, and then the rest.
+
+    Where more runs are to come, the figures are rough, and a grade that may yet change is not stated as a fact.
+    """
     if is_army(verdict.party.side):
         return [sentence(_victory_words(verdict)), *_army_lines(verdict)]
     outlook = verdict.outlook
     sentences = [
-        sentence(_opening_words(outlook)),
+        rough_headline(outlook) if is_rough else sentence(_opening_words(outlook)),
         sentence(_chances_words(outlook) + _likeliest_victim(verdict)),
     ]
     if not _is_stalemate(outlook):
         sentences.append(_cost_sentence(verdict))
     if verdict.if_cunning:
-        sentences.append(_cunning_sentence(outlook, verdict.if_cunning))
+        sentences.append(_cunning_sentence(outlook, verdict.if_cunning, is_rough=is_cunning_rough))
     return sentences
+
+
+def rough_headline(outlook: Outlook) -> str:
+    """Return a headline like `Fair or hard, so far.`, which names every grade that the runs leave possible."""
+    if outlook.is_grade_sure or _is_stalemate(outlook):
+        return sentence(_opening_words(outlook))
+    safest, worst = outlook.grade_range
+    if _are_neighbors(safest, worst):
+        return sentence(f"{safest} or {worst}, so far")
+    return f"Too soon to tell: {safest} to {worst}."
+
+
+def _are_neighbors(safer: Grade, worse: Grade) -> bool:
+    return list(Grade).index(worse) == list(Grade).index(safer) + 1
+
+
+def grade_notes(verdict: Assessment, *, is_rough: bool) -> list[str]:
+    """Return sentences on why a fight is fair rather than easy, and on a finished grade that is a close call."""
+    outlook, cunning, notes = verdict.outlook, verdict.if_cunning, []
+    if is_army(verdict.party.side) or _is_stalemate(outlook):
+        return []
+    if not is_rough and not outlook.is_grade_sure:
+        safest, worst = outlook.grade_range
+        notes.append(f"This fight is near the line between {safest} and {worst}.")
+    fair = [each for each in (outlook, cunning) if each and each.grade is Grade.FAIR]
+    if fair:
+        when = "Here" if fair[0] is outlook else "With cunning foes,"
+        notes.append(
+            "A fight is fair, and not easy, when one of the party is put out of it, even alive, in at least "
+            f"{_how_many_fights(FAIR_CASUALTY)}. {when} that happens in {_how_many_fights(fair[0].any_casualty)}."
+        )
+    return notes
 
 
 def no_replay_sentence(ending: Literal["win", "loss"], outlook: Outlook) -> str:
@@ -171,9 +208,11 @@ def _share_words(share: float) -> str:
     return _SHARES[min(_SHARES, key=lambda named: abs(named - share))]
 
 
-def _cunning_sentence(usual: Outlook, cunning: Outlook) -> str:
+def _cunning_sentence(usual: Outlook, cunning: Outlook, *, is_rough: bool) -> str:
     """Say what changes for a party if its foes fight at their most cunning."""
     opening = "If the foes fight at their most cunning, it is"
+    if is_rough and not cunning.is_grade_sure:
+        opening += " probably"
     has_same_grade = cunning.grade is usual.grade
     if (
         has_same_grade

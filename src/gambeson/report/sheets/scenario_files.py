@@ -7,8 +7,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import tomlkit
 
+from gambeson.files.scenarios import UNZIPPED_COMMAND
 from gambeson.files.text import Document
-from gambeson.model.fighter import is_anything_missing
+from gambeson.model.fighter import Fighter, is_anything_missing
 from gambeson.model.scenario import Scenario, Team
 from gambeson.names import slug
 from gambeson.report.sheets.documents import document_toml
@@ -66,14 +67,16 @@ def _without_blanks(**values: object) -> Document:
     return {key: value for key, value in values.items() if value is not None}
 
 
+def battle_command(foes: Sequence[Fighter]) -> str:
+    """Return the command that fights an unzipped download with these foes in it."""
+    return f"{UNZIPPED_COMMAND} --anyway" if is_anything_missing(foes) else UNZIPPED_COMMAND
+
+
 def _how_to_run(scenario: Scenario, rules: Document) -> str:
     """Return the comment at the top of the scenario, with the command that gives the page's figures."""
-    command = "gambeson battle scenario.toml --rules rules.toml"
-    if is_anything_missing(scenario.foes):
-        command += " --anyway"
     lines = [
         "For the same figures as on the Encounters page, run this in the unpacked folder:",
-        f"  {command}",
+        f"  {battle_command(scenario.foes)}",
     ]
     if "plugins" in rules:
         lines.append("Add the same --plugin options that you give to gambeson serve.")

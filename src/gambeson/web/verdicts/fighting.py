@@ -13,7 +13,14 @@ from gambeson.fights.battle.battle import Battle
 from gambeson.fights.battle.kept import KeptTables, SharedTables
 from gambeson.fights.battle.results import TeamResult
 from gambeson.fights.battle.story import search_for_typical
-from gambeson.fights.battle.verdict import LEAST_RUNS, USUAL_SEED, Assessment, RunSeries, with_cunning_side
+from gambeson.fights.battle.verdict import (
+    LEAST_RUNS,
+    USUAL_SEED,
+    Assessment,
+    Outlook,
+    RunSeries,
+    with_cunning_side,
+)
 from gambeson.files.fighters import load_fighter
 from gambeson.model.ruleset import Ruleset
 from gambeson.model.scenario import Ground, Opposition, Scenario
@@ -152,7 +159,14 @@ class LiveVerdict:
             else:
                 verdict, cunning_party = Assessment(column.series.result, None, column.party_side), None
             verdicts.append(verdict)
-            judgments.append(_judgment(verdict, cunning_party))
+            judgments.append(
+                _judgment(
+                    verdict,
+                    cunning_party,
+                    is_rough=not column.is_finished,
+                    is_cunning_rough=not (cunning and cunning.is_finished),
+                )
+            )
         return VerdictView(judgments, self._chart(), battle_report(verdicts), is_sharp=own.is_finished)
 
     def _chart(self) -> CountChart | None:
@@ -163,7 +177,9 @@ class LiveVerdict:
             bar = CountBar(count, is_present=count == self._charted.count)
             if column.has_figures:
                 outlook = column.series.outlook
-                bar = bar._replace(grade=outlook.grade.value, any_death=outlook.any_death)
+                bar = bar._replace(
+                    grade=outlook.grade.value, any_death=outlook.any_death, is_sure=outlook.is_grade_sure
+                )
             bars.append(bar)
         has_other_foes = self._scenario.sides[self._foe_side].size > self._charted.count
         return CountChart(self._charted.fighter.name, has_other_foes, bars)
@@ -177,21 +193,36 @@ def counts_around(present: int) -> list[int]:
     return [count for count in counts if count <= max(present, limits.BATTLE_FIGHTERS // 2)]
 
 
-def _judgment(verdict: Assessment, cunning_party: TeamResult | None) -> Judgment:
+def _judgment(
+    verdict: Assessment, cunning_party: TeamResult | None, *, is_rough: bool, is_cunning_rough: bool
+) -> Judgment:
     """Return one ruleset's verdict. `cunning_party` is how the party fares against cunning foes."""
     outlook, is_army = verdict.outlook, words.is_army(verdict.party.side)
-    headline, *sentences = words.verdict_sentences(verdict)
+    headline, *sentences = words.verdict_sentences(
+        verdict, is_rough=is_rough, is_cunning_rough=is_cunning_rough
+    )
+    has_grade = not is_army and (outlook.is_grade_sure or not is_rough)
     return Judgment(
         rules=str(verdict.rules),
         runs=outlook.runs,
-        grade="" if is_army else outlook.grade.value,
+        grade=outlook.grade.value if has_grade else "",
         wins=outlook.wins,
         any_death=outlook.any_death,
         headline=headline,
         sentences=sentences,
         risks=_risks(verdict.party),
         cunning_risks=_risks(cunning_party) if cunning_party else [],
+        notes=words.grade_notes(verdict, is_rough=is_rough),
+        unwatchable={} if is_rough else _unwatchable(outlook),
     )
+
+
+def _unwatchable(outlook: Outlook) -> dict[str, str]:
+    """Return the reason that there is nothing to watch, for each ending that never came up."""
+    chances: dict[Literal["win", "loss"], float] = {"win": outlook.wins, "loss": outlook.loses}
+    return {
+        ending: words.no_replay_sentence(ending, outlook) for ending, chance in chances.items() if not chance
+    }
 
 
 def _risks(party: TeamResult) -> list[HeroRisk]:

@@ -1,7 +1,7 @@
 """What a page shows of a verdict. These are plain values, which templates/verdict.html lays out."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from gambeson.report.blocks import Report
@@ -21,7 +21,7 @@ class Judgment:
 
     rules: str
     runs: int
-    grade: str  # "" for an army, which gets none
+    grade: str  # "" for an army, which gets none, and while it is too soon to tell
     wins: float
     any_death: float
     headline: str  # like "A hard fight."
@@ -30,6 +30,8 @@ class Judgment:
     cunning_risks: Sequence[
         HeroRisk
     ]  # empty until cunning foes have been tried, or if they are cunning already
+    notes: Sequence[str] = ()  # on what the grade means, and how sure it is
+    unwatchable: Mapping[str, str] = field(default_factory=dict)  # why there is no "win" or "loss" to watch
 
 
 class CountBar(NamedTuple):
@@ -39,6 +41,7 @@ class CountBar(NamedTuple):
     is_present: bool  # it is the scenario's own number
     grade: str = ""
     any_death: float = 0
+    is_sure: bool = True  # the runs tell its grade from the others
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The Encounters page, over HTTP. Only the test of the download has battles fought."""
 
 import re
+from dataclasses import replace
 from fractions import Fraction
 from io import BytesIO
 from time import sleep
@@ -362,3 +363,33 @@ def test_the_download_gives_the_same_figures_on_the_command_line(client, tmp_pat
     party = printed["sides"][0]
     assert (printed["runs"], party["wins"], printed["any_death"]) == (shown.runs, shown.wins, shown.any_death)
     assert 0 < shown.wins < 1
+
+
+def test_the_list_shows_only_a_finished_verdict_on_things_as_they_are(client, verdicts):
+    def rows():
+        return text(client.get("/encounters"))
+
+    verdicts.append(VerdictView([HARD]))
+    encounter = Prepared(client, "brigand")
+    assert "A hard fight." not in rows()
+    verdicts.pop()
+    encounter.save(foe_surprise="total", breaks_at="1/2")
+    assert "The foes are totally surprised. The foes flee when half of them are out." in rows()
+    assert "A hard fight.</strong> The party wins 90% of the time." in rows()
+    client.post("/encounters/party", data={"pick": "viking"})
+    assert "A hard fight." not in rows()
+    assert "A hard fight." in encounter.page and "A hard fight." in rows()
+    verdicts.append(VerdictView())
+    encounter.save(count__brigand="2")
+    assert "A hard fight." not in rows()
+
+
+def test_the_page_gives_the_command_for_its_download(client):
+    assert "<code>gambeson battle scenario.toml --rules rules.toml</code>" in Prepared(client, "brigand").page
+
+
+def test_a_loss_that_never_came_up_cannot_be_watched(client, verdicts):
+    verdicts.append(VerdictView([replace(HARD, unwatchable={"loss": "None was lost."})], is_final=True))
+    encounter = Prepared(client, "brigand")
+    assert re.findall(r'id="watch-(\w+)"[^>]*disabled', client.get(encounter.path).text) == ["loss"]
+    assert "None was lost." in encounter.page

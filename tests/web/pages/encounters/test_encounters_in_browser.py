@@ -139,3 +139,30 @@ def test_a_double_click_takes_out_one_foe_and_undo_puts_things_back(page, unansw
     expect(page.locator("#receipts")).to_contain_text("Troll and Brigand is deleted.")
     page.get_by_role("button", name="Undo").click()
     expect(page.get_by_role("link", name="Troll and Brigand")).to_be_visible()
+
+
+def test_each_button_that_leads_to_another_page_shows_it(page, unanswered):
+    prepare(page, "troll")
+    address = page.url
+    for button, sign in [
+        ("Watch a win", "h1:has-text('a typical win')"),
+        ("Watch a loss", "h1:has-text('a typical loss')"),
+        ("Play", ".roster"),
+        ("Duplicate", "#receipts:has-text('This is a copy')"),
+        ("Delete", "#saved"),
+    ]:
+        page.goto(address)
+        page.get_by_role("button", name=button).click()
+        expect(page.locator(sign)).to_be_visible()
+        expect(page.locator("body")).not_to_contain_text("not answering")
+
+
+def test_the_foes_boxes_are_whole_and_on_a_phones_first_screen(page, unanswered):
+    prepare(page, "brig")
+    page.set_viewport_size({"width": 1280, "height": 800})
+    wits = page.get_by_label("Wits: Brigand")
+    width = wits.bounding_box()["width"]
+    assert width >= wits.evaluate("box => (box.style.width = 'max-content', box.offsetWidth)")
+    page.set_viewport_size({"width": 390, "height": 800})
+    expect(page.get_by_label("How many")).to_be_in_viewport()
+    assert page.locator("#foes").bounding_box()["y"] < page.locator("#answer").bounding_box()["y"]

@@ -10,13 +10,14 @@ from gambeson.table.encounters import saved
 from gambeson.table.encounters.fighting import foes_of
 from gambeson.table.encounters.saved import SavedEncounter
 from gambeson.table.party import chosen_party, heroes_of
+from gambeson.web.pages.encounters.known import OurVerdicts
 from gambeson.web.pages.rendering import Form, OurCampaign, Query, notices, redirect, render, revision_of
 
 router = APIRouter(prefix="/encounters")
 
 
 @router.get("")
-def page(query: Query, campaign: OurCampaign) -> Response:
+def page(query: Query, campaign: OurCampaign, known: OurVerdicts) -> Response:
     """List the encounters beside the party, or ask for a party if there is none."""
     encounters = saved.all_encounters(campaign)
     return render(
@@ -24,6 +25,7 @@ def page(query: Query, campaign: OurCampaign) -> Response:
         campaign,
         encounters=encounters,
         roll_calls={encounter.id: _roll_call(campaign, encounter) for encounter in encounters},
+        verdicts={encounter.id: known.find(campaign, encounter) for encounter in encounters},
         **party_values(campaign),
         **notices(query),
     )

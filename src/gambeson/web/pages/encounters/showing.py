@@ -11,7 +11,7 @@ from gambeson.model.fighter import is_anything_missing
 from gambeson.model.scenario import CORRIDOR_WIDTH, Opposition
 from gambeson.report import caveats
 from gambeson.report.sheets.fighter import summary
-from gambeson.report.sheets.scenario_files import scenario_zip
+from gambeson.report.sheets.scenario_files import battle_command, scenario_zip
 from gambeson.table.campaign import Campaign, Sheet
 from gambeson.table.encounters import saved
 from gambeson.table.encounters.fighting import foes_of, scenario_of, sides_of
@@ -20,6 +20,7 @@ from gambeson.table.fighters.uploads import Receipt
 from gambeson.web.pages.blow import book_and_house
 from gambeson.web.pages.doubts import Unsettled, unsettled, weapon_rows
 from gambeson.web.pages.encounters.editing import form_of
+from gambeson.web.pages.encounters.known import KnownVerdicts, OurVerdicts
 from gambeson.web.pages.encounters.listing import address_of, party_values
 from gambeson.web.pages.rendering import OurCampaign, OurWorkers, Query, download, notices, redirect, render
 from gambeson.web.pages.rules import rules_document
@@ -47,7 +48,9 @@ LastVerdicts = Annotated[dict[str, VerdictView], Depends(_last_verdicts)]
 
 
 @router.get("/{id_}")
-def page(id_: str, query: Query, campaign: OurCampaign, workers: OurWorkers, last: LastVerdicts) -> Response:
+def page(
+    id_: str, query: Query, campaign: OurCampaign, workers: OurWorkers, last: LastVerdicts, known: OurVerdicts
+) -> Response:
     """Show an encounter, with its verdict as far as it is known. The page asks again until that is final."""
     encounter = saved.find(campaign, id_)
     if encounter.is_deleted:
@@ -67,11 +70,12 @@ def page(id_: str, query: Query, campaign: OurCampaign, workers: OurWorkers, las
         caveats=[caveat for caveat in _caveats([*present, *party["heroes"]]) if caveat not in party_gaps],
         party_gaps=party_gaps,
         is_foe_incomplete=is_anything_missing([sheet.fighter for sheet in present]),
+        command=battle_command([sheet.fighter for sheet in present]),
         has_house_rules=len(book_and_house(rules)) > 1,
         usual_distance=Opposition(mix=()).scenario([], 0, encounter.plan.ground).distance,
         usual_width=CORRIDOR_WIDTH,
         most_foes=limits.ENCOUNTER_FOES,
-        **_verdict_values(campaign, encounter, workers, last),
+        **_verdict_values(campaign, encounter, workers, last, known),
         **party,
         **notices(query),
     )
@@ -105,7 +109,11 @@ def as_scenario(id_: str, campaign: OurCampaign) -> Response:
 
 
 def _verdict_values(
-    campaign: Campaign, encounter: SavedEncounter, workers: Workers, last: dict[str, VerdictView]
+    campaign: Campaign,
+    encounter: SavedEncounter,
+    workers: Workers,
+    last: dict[str, VerdictView],
+    known: KnownVerdicts,
 ) -> dict[str, Any]:
     """Return the template values for the verdict, or for the reason that there is none.
 
@@ -122,6 +130,7 @@ def _verdict_values(
     rules = campaign.rules()
     beside = book_and_house(rules)[0] if encounter.plan.beside_book else None
     view = ask_verdict(workers, scenario, rules, beside=beside)
+    known.note(encounter, scenario, rules, view)
     if view.judgments:
         last.pop(encounter.id, None)
         last[encounter.id] = view
