@@ -109,7 +109,7 @@ def test_the_other_bundled_battles(cli, tmp_path, name):
     assert sum(each["wins"] for each in result["sides"]) + result["draw"] == pytest.approx(1)
     assert "casualties" in (tmp_path / "c.svg").read_text(encoding="utf-8")
     page = (tmp_path / "r.html").read_text(encoding="utf-8")
-    assert all(each["frames"] for each in json.loads(re.search('application/json">(.*)</script>', page)[1]))
+    assert all(each["frames"] for each in json.loads(re.search("data-battles='(.*?)'", page)[1]))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")

@@ -59,6 +59,7 @@ def test_on_a_phone_the_answer_comes_into_view_and_on_a_tablet_tags_do_not_break
     page.set_viewport_size({"width": 375, "height": 667})
     page.goto("/duel")
     page.get_by_role("button", name="Solve the duel").click()
+    expect(page.locator("#job")).to_contain_text("Troll")
     expect(page.locator("#job")).to_be_in_viewport()
     follow(page, "Blow", exact=True)
     follow(page, "Duel")
