@@ -92,6 +92,7 @@ def create_app(data_dir: Path, plugins: Plugins | None = None, library: Path | N
         api,
     ):
         app.include_router(module.router)
+    app.get("/running", include_in_schema=False)(_identify)
     app.get("/static/{name}", include_in_schema=False)(_static)
     return app
 
@@ -101,6 +102,12 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     """End the worker processes when the server stops."""
     yield
     app.state.workers.close()
+
+
+def _identify(request: Request) -> dict[str, str]:
+    """Say which program and campaign this is, so that a second start can open this page instead."""
+    data = request.app.state.campaign.store.path.resolve()
+    return {"program": "gambeson", "version": request.app.version, "data": str(data)}
 
 
 def _static(name: str) -> Response:

@@ -1,6 +1,15 @@
 """Tests of gambeson.cli.commands.serve."""
 
 import asyncio
+import json
+import subprocess
+import sys
+from urllib.parse import urlsplit
+
+import pytest
+
+from gambeson.cli.commands.serve import serve as start
+from gambeson.errors import BadInput
 
 
 def test_the_server_does_not_use_the_systems_usual_loop(cli, monkeypatch, tmp_path):
@@ -19,3 +28,24 @@ def test_the_server_does_not_use_the_systems_usual_loop(cli, monkeypatch, tmp_pa
     )
     cli(["serve", "--port=0", "--no-browser", f"--data-dir={tmp_path}"])
     assert loops == [chosen]
+
+
+def test_a_second_start_opens_the_running_page_if_it_has_the_same_campaign_and_version(monkeypatch, tmp_path):
+    opened = []
+    monkeypatch.setattr("webbrowser.open", opened.append)
+    flags = ["--port=0", "--no-browser", "--json", f"--data-dir={tmp_path / 'ours'}", f"--library={tmp_path}"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "gambeson", "serve", *flags], stdout=subprocess.PIPE
+    ) as first:
+        try:
+            url = json.loads(first.stdout.readline())["url"]
+            start(port=urlsplit(url).port, data_dir=tmp_path / "ours")
+            assert opened == [url]
+            with pytest.raises(BadInput, match="cannot be used"):
+                start(port=urlsplit(url).port, data_dir=tmp_path / "other")
+            monkeypatch.setattr("importlib.metadata.version", lambda _: "99")
+            with pytest.raises(BadInput, match="Another version"):
+                start(port=urlsplit(url).port, data_dir=tmp_path / "ours")
+            assert opened == [url] and not (tmp_path / "other").exists()
+        finally:
+            first.terminate()

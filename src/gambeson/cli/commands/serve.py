@@ -2,13 +2,16 @@
 
 import socket
 import webbrowser
-from contextlib import suppress
-from json import dumps
+from contextlib import closing, suppress
+from json import dumps, loads
 from pathlib import Path
 from threading import Thread
 
 from gambeson import limits
 from gambeson.errors import BadInput
+
+_PATIENCE = 10  # seconds, for a copy that is still starting to say who it is
+_LONGEST_ANSWER = 10_000  # bytes
 
 
 def serve(
@@ -21,6 +24,8 @@ def serve(
     json: bool = False,
 ) -> None:
     """Open the table-side web page. It works offline, and only this computer can reach it.
+
+    If it is already running with the same campaign, this opens that page.
 
     Example: gambeson serve --data-dir my-campaign
 
@@ -49,17 +54,18 @@ def serve(
     from gambeson.web.app import create_app
 
     limits.check_range(port, 0, 65535, "port")
-    app = create_app(
-        data_dir or user_data_path("gambeson", appauthor=False),
-        load_plugins(plugin or ()),
-        library=library or _gcs_folder(),
-    )
+    data_dir = data_dir or user_data_path("gambeson", appauthor=False)
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
-        raise BadInput(
-            f"port {port} cannot be used: {error.strerror}. Is Gambeson already running? Try --port 0."
-        ) from None
+        # The campaign is left unopened, since another copy of the program may be using it.
+        _open_running_page(port, data_dir, error, no_browser=no_browser, json=json)
+        return
+    try:
+        app = create_app(data_dir, load_plugins(plugin or ()), library=library or _gcs_folder())
+    except BaseException:
+        listener.close()
+        raise
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer waits 40 ms for an ACK
     _host, bound_port = listener.getsockname()
     url, store_path = f"http://127.0.0.1:{bound_port}/", app.state.campaign.store.path
@@ -79,6 +85,37 @@ def serve(
     # The usual loop on Windows prints a traceback whenever a browser drops its connection. This one does not.
     with suppress(KeyboardInterrupt), asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
         runner.run(server.serve([listener]))
+
+
+def _open_running_page(port: int, data_dir: Path, error: OSError, *, no_browser: bool, json: bool) -> None:
+    """Open the page of the Gambeson that has this port and this campaign. Raise BadInput if anything else has it."""
+    from importlib.metadata import version
+
+    url, running = f"http://127.0.0.1:{port}/", _who_has(port)
+    if "data" not in running or Path(str(running["data"])).parent != data_dir.resolve():
+        raise BadInput(
+            f"port {port} cannot be used: {error.strerror}. Is Gambeson already running? Try --port 0."
+        )
+    if running.get("version") != version("gambeson"):
+        raise BadInput(
+            "Another version of Gambeson is running. Close its window, and then start this one again."
+        )
+    print(dumps({"url": url, "data": running["data"]}) if json else f"Gambeson is already running at {url}")
+    if not no_browser:
+        webbrowser.open(url)
+
+
+def _who_has(port: int) -> dict[str, object]:
+    """Return what the Gambeson on this port says of itself, or nothing if some other program is there."""
+    from http.client import HTTPConnection, HTTPException
+
+    connection = HTTPConnection("127.0.0.1", port, timeout=_PATIENCE)
+    with suppress(OSError, HTTPException, ValueError), closing(connection):
+        connection.request("GET", "/running")
+        answer = loads(connection.getresponse().read(_LONGEST_ANSWER))
+        if isinstance(answer, dict) and answer.get("program") == "gambeson":
+            return answer
+    return {}
 
 
 def _gcs_folder() -> Path | None:
