@@ -74,7 +74,7 @@ def compare(
 
         save_chart(compare_chart(effects), plot, force)
     if shared.json:
-        print_json(list(map(words.compare_json, effects)))
+        print_json([words.compare_json(effect, base=effects[0]) for effect in effects])
     else:
         print_report(words.compare_report(effects, opening))
 

@@ -9,13 +9,13 @@ from math import log
 from typing import Any
 
 from gambeson.fights.comparing import BlowAverages, HeroResult, KeptFigure, RulesetEffect
-from gambeson.model.fighter import Fighter
 from gambeson.names import Ratio, format_number
 from gambeson.report import caveats, unapplied_rules, unmodeled
 from gambeson.report.blocks import Report, Step, Table, counted, listed, percent
 from gambeson.report.exact.tactics import move_words
+from gambeson.report.fights.conclusion import NOTICEABLE_DUEL, conclusion
 
-_NOTICEABLE = 0.03  # a change in the chance to win, beyond what sampling gives
+_FOREGONE = 0.985  # a chance that rounds to 99% or more
 _LEAST_CAUSE = 0.02  # a figure that changes by under 2% explains nothing
 _KEPT_WORDS = {
     KeptFigure.LANDS: "blows landing as often",
@@ -32,14 +32,17 @@ def compare_report(effects: Sequence[RulesetEffect], opening: str = "") -> Repor
     runs = counted(min(effect.battle.runs for effect in effects), "run")
     if len({effect.battle.runs for effect in effects}) > 1:
         runs = f"at least {runs}"
-    summary = " ".join(filter(None, [opening, *(_summary(base, effect) for effect in others)]))
+    conclusions = [conclusion(base, effect) for effect in others]
+    summary = " ".join(filter(None, [opening, *conclusions]))
     steps = [
         *caveats.steps([*base.foes, *base.party]),
+        *(Step("Figures", _summary(base, effect)) for effect in others),
         *(step for effect in others for step in _change_steps(base, effect, names_rules=len(others) > 1)),
         Step(
             "Battles",
             f"the party against {against}, in contact in the open; {runs}, seed {base.seed}",
         ),
+        *_left_out_steps(effects),
         *unmodeled.step(words for effect in effects for words in _not_modeled(effect)),
     ]
     return Report(
@@ -81,7 +84,9 @@ def _hero_tables(effects: Sequence[RulesetEffect]) -> Iterator[Table]:
         return [[f"{results[0].fighter} {label}".strip(), *map(cell, results)] for results in by_hero]
 
     note = "Each looks one blow ahead. The figure is the mean over the foes."
-    yield Table("One against one", columns, rows("wins", lambda hero: f"{hero.wins:.0%}"), note)
+    all_duels = zip(rows("wins", lambda hero: f"{hero.wins:.0%}"), _are_foregone(effects), strict=True)
+    if duels := [row for row, is_foregone in all_duels if not is_foregone]:
+        yield Table("One against one", columns, duels, note)
 
     strikes = rows("strikes", lambda hero: _blows_cell(hero.deals))
     is_struck = rows("is struck", lambda hero: _blows_cell(hero.takes))
@@ -97,8 +102,25 @@ def _hero_tables(effects: Sequence[RulesetEffect]) -> Iterator[Table]:
     yield Table(f"Each one's best blow at {effects[0].foes[0]}", columns, rows("", _best_move_words))
 
 
-def compare_json(effect: RulesetEffect) -> dict[str, Any]:
-    """Return how the party and each hero fare under one ruleset, as JSON."""
+def _are_foregone(effects: Sequence[RulesetEffect]) -> list[bool]:
+    """Tell for each hero whether he nearly always wins his duels under every ruleset, or nearly never does."""
+    return [
+        all(hero.wins >= _FOREGONE for hero in results) or all(hero.wins <= 1 - _FOREGONE for hero in results)
+        for results in zip(*(effect.heroes for effect in effects), strict=True)
+    ]
+
+
+def _left_out_steps(effects: Sequence[RulesetEffect]) -> Iterator[Step]:
+    """Yield a line that names the heroes whose duels tell nothing, if there are any."""
+    heroes = zip(effects[0].party, _are_foregone(effects), strict=True)
+    if names := [hero.name for hero, is_foregone in heroes if is_foregone]:
+        yield Step(
+            "Left out", f"The duels of {listed(names)} nearly always end the same way, whatever the rules."
+        )
+
+
+def compare_json(effect: RulesetEffect, base: RulesetEffect) -> dict[str, Any]:
+    """Return how the party and each hero fare under one ruleset, as JSON. The baseline has no conclusion."""
     fighters = [
         {
             "name": hero.fighter.name,
@@ -116,6 +138,7 @@ def compare_json(effect: RulesetEffect) -> dict[str, Any]:
         "rules": str(effect.rules),
         **{name.value: effect.figure(name) for name in KeptFigure},
         "wins": effect.battle.wins,
+        "conclusion": None if effect is base else conclusion(base, effect),
         "fighters": fighters,
         "seed": effect.seed,
         **caveats.as_json([*effect.foes, *effect.party]),
@@ -151,26 +174,12 @@ def _summary(base: RulesetEffect, effect: RulesetEffect) -> str:
         now, was = (format(times * compared.figure(name), form) for compared in (effect, base))
         return f"{now} {words} ({'as before' if now == was else f'was {was}'})"
 
-    gains = _gains(base, effect)
-    gainers = [hero.name for hero, gain in gains.items() if gain > _NOTICEABLE]
-    losers = [hero.name for hero, gain in gains.items() if gain < -_NOTICEABLE]
-    shifts = [
-        f"{listed(names)} {'does' if len(names) == 1 else 'do'} {how} than before"
-        for names, how in ((gainers, "better"), (losers, "worse"))
-        if names
-    ]
     return " ".join([
         f"Going from {base.rules} to {effect.rules}, {versus(KeptFigure.LANDS, '.0%', 'of attacks land')},",
         f"and an attack does {versus(KeptFigure.MEAN_INJURY, '.2f', 'injury on average')}.",
         f"A battle lasts {versus(KeptFigure.TURNS, '.1f', 'turns')}.",
         f"In 100 battles, {versus(KeptFigure.DEATHS, '.0f', 'of the party would die', times=100)}.",
-        f"One against one, {'; '.join(shifts) or 'nobody gains or loses much'}.",
     ])  # fmt: skip
-
-
-def _gains(base: RulesetEffect, effect: RulesetEffect) -> dict[Fighter, float]:
-    """Return how much each hero's chance to win rises from the baseline."""
-    return {now.fighter: now.wins - was.wins for was, now in zip(base.heroes, effect.heroes, strict=True)}
 
 
 def _change_steps(base: RulesetEffect, effect: RulesetEffect, names_rules: bool) -> Iterator[Step]:
@@ -180,7 +189,7 @@ def _change_steps(base: RulesetEffect, effect: RulesetEffect, names_rules: bool)
     """
     under = f"under {effect.rules}, " if names_rules else ""
     for was, now in zip(base.heroes, effect.heroes, strict=True):
-        if abs(gain := now.wins - was.wins) > _NOTICEABLE:
+        if abs(gain := now.wins - was.wins) > NOTICEABLE_DUEL:
             yield Step(
                 now.fighter.name,
                 f"{under}wins {now.wins:.0%} (was {was.wins:.0%}), {_main_cause(was, now, gains=gain > 0)}",

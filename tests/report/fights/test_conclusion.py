@@ -1,0 +1,29 @@
+"""Tests of gambeson.report.fights.conclusion."""
+
+from types import SimpleNamespace
+
+from gambeson.fights.comparing import BattleSummary
+from gambeson.report.fights.conclusion import conclusion, fights_sentence, hero_sentences, sides_sentence
+
+
+def battle(wins=0.5, turns=8, deaths=0.4, runs=1000):
+    return BattleSummary(wins, turns, deaths, [], runs)
+
+
+def test_only_a_change_beyond_sampling_error_is_told():
+    assert "much the same" in fights_sentence("x", battle(), battle(), 4)
+    assert "much the same" in fights_sentence("x", battle(runs=10), battle(turns=10, deaths=0.8, runs=10), 4)
+    assert "longer and deadlier" in fights_sentence("x", battle(), battle(turns=10, deaths=0.8), 4)
+    assert "much the same" in sides_sentence(battle(), battle(wins=0.53))
+    assert sides_sentence(battle(), battle(wins=0.3)).startswith("The foes gain")
+
+
+def test_the_heroes_who_gain_and_lose_most_are_named():
+    assert hero_sentences({"A": 0.1, "B": 0, "C": -0.2}) == [
+        "One against one, A gains most, and C loses most."
+    ]
+
+
+def test_a_foe_with_something_missing_gives_no_conclusion():
+    effect = SimpleNamespace(rules="house", foes=[SimpleNamespace(missing=["spells"])])
+    assert conclusion(effect, effect).startswith("There is no conclusion")
